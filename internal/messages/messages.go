@@ -1,0 +1,94 @@
+// Package messages is the catalogue of diagnostics. Each is defined once, in the file of the phase that reports it;
+// bicepx explain and the table in the docs read the same definitions.
+package messages
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
+)
+
+// Message is one entry of the catalogue. Several may share a code.
+//
+// In Text and Hint, {name} stands for an argument. Arguments are given in the order in which their names first appear.
+type Message struct {
+	Code     string
+	Severity diag.Severity
+	Text     string // what is wrong
+	Hint     string // how to mend it
+}
+
+var catalogue []*Message
+
+func define(code string, severity diag.Severity, text, hint string) *Message {
+	message := &Message{code, severity, text, hint}
+	catalogue = append(catalogue, message)
+	return message
+}
+
+func newError(code, text, hint string) *Message   { return define(code, diag.Error, text, hint) }
+func newWarning(code, text, hint string) *Message { return define(code, diag.Warning, text, hint) }
+
+// All returns the catalogue, ordered by code.
+func All() []*Message {
+	return slices.SortedStableFunc(slices.Values(catalogue), func(a, b *Message) int { return cmp.Compare(a.Code, b.Code) })
+}
+
+// At returns the message as a diagnostic that has only offsets. Locate adds the rest.
+func (m *Message) At(span ast.Span, args ...string) diag.Diagnostic {
+	names := make([]string, 0, len(args))
+	return diag.Diagnostic{
+		Start:    diag.Position{Offset: int(span.Start)},
+		End:      diag.Position{Offset: int(span.End)},
+		Severity: m.Severity,
+		Code:     m.Code,
+		Message:  fill(m.Text, &names, args),
+		Hint:     fill(m.Hint, &names, args),
+	}
+}
+
+// fill replaces the placeholders of a template. Braces around anything but a lower-case word are text.
+func fill(template string, names *[]string, args []string) string {
+	if len(args) == 0 {
+		return template
+	}
+	var out strings.Builder
+	for {
+		before, rest, opened := strings.Cut(template, "{")
+		out.WriteString(before)
+		if !opened {
+			return out.String()
+		}
+		name, after, closed := strings.Cut(rest, "}")
+		isWord := closed && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' })
+		if isWord && len(*names) < len(args) && !slices.Contains(*names, name) {
+			*names = append(*names, name)
+		}
+		if i := slices.Index(*names, name); isWord && i >= 0 {
+			out.WriteString(args[i])
+			template = after
+		} else {
+			out.WriteByte('{')
+			template = rest
+		}
+	}
+}
+
+// Locate gives diagnostics their path, lines and columns, and sorts them by place.
+func Locate(file *ast.File, diagnostics []diag.Diagnostic) {
+	for i := range diagnostics {
+		d := &diagnostics[i]
+		d.Path = file.Path
+		d.Start.Line, d.Start.Column = file.Position(int32(d.Start.Offset))
+		d.End.Line, d.End.Column = file.Position(int32(d.End.Offset))
+	}
+	slices.SortStableFunc(diagnostics, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Start.Offset, b.Start.Offset) })
+}
+
+// HasError reports whether any diagnostic is an error.
+func HasError(diagnostics []diag.Diagnostic) bool {
+	return slices.ContainsFunc(diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
+}

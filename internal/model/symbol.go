@@ -1,0 +1,95 @@
+package model
+
+import (
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// SymbolKind says what declared a Symbol.
+type SymbolKind uint8
+
+// The kinds of Symbol.
+const (
+	Param SymbolKind = iota
+	Variable
+	Resource
+	Module
+	OutputValue
+	TypeAlias
+	Function
+	Metadata
+	Assignment // param in a .bicepparam file
+	Assertion
+	Imported  // one export of another file, by name or through a Wildcard
+	Wildcard  // import * as name
+	Namespace // sys, az, or an extension; Decl is nil unless the file declares it
+	This      // this, in a resource's body; Decl is that resource
+	Base      // base, in a .bicepparam file that extends another; Decl is the extends
+	LoopItem  // Decl is the For
+	LoopIndex
+	LambdaParam // Decl is the Lambda
+	FuncParam   // Decl is the FuncParam
+)
+
+// Symbol is something that has a name.
+type Symbol struct {
+	Kind SymbolKind
+	Name string
+	Decl ast.Node
+	At   ast.Span   // of the name in the declaration
+	Type types.Type // of its value, an Array for a loop; for a TypeAlias, the type itself
+
+	Uses []ast.Node // the nodes that name it, in source order
+	// Reads are the symbols, locals and namespaces aside, that the declaration names, each once, in source order.
+	// What a nested resource names counts for that resource alone.
+	Reads []*Symbol
+	// Cyclic is set for a symbol that depends on itself. It has been reported; following Reads from it never ends.
+	Cyclic bool
+
+	Block     *Block     // of a Resource or Module
+	Signature *Signature // of a Function, imported or not
+	Target    *File      // of a Module, Imported or Wildcard; nil if it could not be loaded
+	Export    *Export    // of an Imported; nil if there is none of that name
+
+	// Inline is set for a Variable that ARM cannot hold as a variable, so that its value stands at each use.
+	Inline bool
+}
+
+// Block is what a resource or module declaration deploys or reads.
+type Block struct {
+	Type *types.Resource // nil for a module, and where the type is wrong
+	Loop *ast.For        // or nil
+	Arms []*Arm          // one for a plain declaration
+	// Container is the arm whose body holds this resource, or nil at the top level.
+	Container *Arm
+	// Twins are the resources of this name in all arms of the container, if there are several. a::b names the first.
+	Twins []*Symbol
+}
+
+// Arm is one body of a resource or module. Only plain declarations reach the emitter, and they have exactly one.
+type Arm struct {
+	Owner    *Symbol
+	Cond     ast.Expr    // or nil
+	Mode     ast.Mode    // the arm's own, or the declaration's
+	Body     *ast.Object // nil where it could not be parsed
+	Children []*Symbol   // the resources nested in it
+
+	// Parent is the container, or what the parent property names; nil for neither.
+	Parent *Symbol
+	// ParentIndex picks the item where the parent property names a loop.
+	ParentIndex *ast.Index
+	Scope       Placement
+}
+
+// Placement is where a resource or module is deployed. Level is 0 for the scope of the deployment itself.
+type Placement struct {
+	Level           types.Scope
+	ManagementGroup ast.Expr // each of the three is nil for the current one
+	Subscription    ast.Expr
+	Group           ast.Expr
+	Resource        *Symbol    // what scope names, if it is a resource
+	Index           *ast.Index // picks the item where that is a loop
+}
+
+// MayBeAbsent reports whether no arm may be live.
+func (b *Block) MayBeAbsent() bool { return b.Arms[len(b.Arms)-1].Cond != nil }
