@@ -46,7 +46,7 @@ type Bound struct {
 // Limit returns a Bound that is set.
 func Limit(value int64) Bound { return Bound{true, value} }
 
-// Special is one of Any, Never, Null and Error, which are compared with ==.
+// Special is one of Any, Never, Null, Error and Dependency, which are compared with ==.
 type Special struct {
 	Flags
 	name string
@@ -59,6 +59,8 @@ var (
 	Null  Type = &Special{name: "null"}
 	// Error is the type of an expression whose mistake has been reported. It fits everywhere, so one mistake stays one.
 	Error Type = &Special{name: "error"}
+	// Dependency is what dependsOn takes: a resource, a module, or a loop of either.
+	Dependency Type = &Special{name: "module[] | (resource | module) | resource[]"}
 
 	AnyString Type = &String{}
 	AnyInt    Type = &Int{}
@@ -115,6 +117,9 @@ type (
 	Tuple struct {
 		Flags
 		Items []Ref
+
+		itemOnce sync.Once
+		item     Type
 	}
 
 	// Union is a value of any of two or more types, none of them a union. UnionOf builds one.
@@ -122,7 +127,8 @@ type (
 		Flags
 		Members []Type
 
-		literals literalSet
+		collapseOnce sync.Once
+		collapsed    Type
 	}
 
 	// Tagged is a union of objects that are told apart by the string in one property.
@@ -153,6 +159,12 @@ type (
 		Level Scope
 		Args  []ast.Expr // of the call that made it
 		Body  *Object    // what can be read from it; no properties when it names another scope
+	}
+
+	// Parent is what the parent property of a Child takes.
+	Parent struct {
+		Flags
+		Child ResourceName
 	}
 
 	// Module is the type of a module's symbol.
@@ -195,3 +207,4 @@ func (t *ScopeRef) Resolve() Type      { return t }
 func (t *Module) Resolve() Type        { return t }
 func (t *Object) Resolve() Type        { return t }
 func (t *Resource) Resolve() Type      { return t }
+func (t *Parent) Resolve() Type { return t }

@@ -1,0 +1,63 @@
+package types
+
+import "slices"
+
+// Assignable reports whether a value of type source can be of the right kind for target. It does not look inside
+// objects and arrays or at limits: the checker does that, with the source text at hand to say where a mismatch lies.
+func Assignable(source, target Type) bool {
+	if source == target || source == Any || target == Any || source == Never || source == Error || target == Error {
+		return true
+	}
+	if union, ok := source.(*Union); ok {
+		return !slices.ContainsFunc(union.Members, func(member Type) bool { return !Assignable(member, target) })
+	}
+	switch target := target.(type) {
+	case *Union:
+		if literal, ok := source.(*StringLiteral); ok && target.hasLiteral(literal) {
+			return true
+		}
+		return slices.ContainsFunc(target.Members, func(member Type) bool { return Assignable(source, member) })
+	case *StringLiteral, *IntLiteral, *BoolLiteral:
+		if rank(source) == rank(target) {
+			return compareScalars(source, target) == 0
+		}
+		return source.Has(Loose) && family(source) == family(target)
+	case *Lambda:
+		lambda, ok := source.(*Lambda)
+		return ok && lambdaAssignable(lambda, target)
+	case *ScopeRef:
+		return isScope(source)
+	case *Parent:
+		resource, ok := source.(*Resource)
+		return ok && resource.Name.IsParentOf(target.Child)
+	case *Resource:
+		resource, ok := source.(*Resource)
+		return ok && resource.Name.Is(target.Name.Type)
+	case *Special:
+		if array, ok := source.(*Array); ok {
+			source = array.Item.Resolve()
+		}
+		return target == Dependency && (isScope(source) || source == Error)
+	}
+	return family(target) != nil && family(target) == family(BodyOf(source))
+}
+
+func isScope(t Type) bool {
+	switch t.(type) {
+	case *Resource, *Module, *ScopeRef:
+		return true
+	}
+	return false
+}
+
+func lambdaAssignable(source, target *Lambda) bool {
+	if len(source.Params) < len(target.Params)-target.Optional || len(source.Params)-source.Optional > len(target.Params) {
+		return false
+	}
+	for i := range min(len(source.Params), len(target.Params)) {
+		if !Assignable(source.Params[i], target.Params[i]) {
+			return false
+		}
+	}
+	return Assignable(source.Result, target.Result)
+}

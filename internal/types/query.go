@@ -1,0 +1,193 @@
+package types
+
+import (
+	"regexp"
+	"sync"
+	"unicode/utf16"
+)
+
+// IsString reports whether t is a string, a literal one included.
+func IsString(t Type) bool { return family(t) == AnyString }
+
+// IsInt reports whether t is an integer, a literal one included.
+func IsInt(t Type) bool { return family(t) == AnyInt }
+
+// IsBool reports whether t is a truth value, a literal one included.
+func IsBool(t Type) bool { return family(t) == AnyBool }
+
+// IsArray reports whether t is an Array or a Tuple.
+func IsArray(t Type) bool { return family(t) == AnyArray }
+
+// IsObject reports whether t is an Object or a Tagged union.
+func IsObject(t Type) bool { return family(t) == AnyObject }
+
+func family(t Type) Type {
+	switch t.(type) {
+	case *String, *StringLiteral:
+		return AnyString
+	case *Int, *IntLiteral:
+		return AnyInt
+	case *Bool, *BoolLiteral:
+		return AnyBool
+	case *Array, *Tuple:
+		return AnyArray
+	case *Object, *Tagged:
+		return AnyObject
+	}
+	return nil
+}
+
+// Primitive returns the one of AnyString, AnyInt, AnyBool, AnyArray and AnyObject that holds every value of t other
+// than null, or nil if there is none. It is the type that ARM knows.
+func Primitive(t Type) Type {
+	union, ok := NonNull(t).(*Union)
+	if !ok {
+		return family(NonNull(t))
+	}
+	common := family(union.Members[0])
+	for _, member := range union.Members[1:] {
+		if family(member) != common {
+			return nil
+		}
+	}
+	return common
+}
+
+// BodyOf returns the properties of a resource, module or scope, and any other type as it is.
+func BodyOf(t Type) Type {
+	switch t := t.(type) {
+	case *Resource:
+		return t.Body
+	case *Module:
+		return t.Body
+	case *ScopeRef:
+		if t.Body != nil {
+			return t.Body
+		}
+	}
+	return t
+}
+
+// ItemOf returns the type of any item of an Array or Tuple, or of a union of them, and Any for other types.
+func ItemOf(t Type) Type {
+	switch t := t.(type) {
+	case *Array:
+		return t.Item.Resolve()
+	case *Tuple:
+		t.itemOnce.Do(func() { t.item = UnionOf(resolveAll(t.Items)...) })
+		return t.item
+	case *Union:
+		items := make([]Type, len(t.Members))
+		for i, member := range t.Members {
+			items[i] = ItemOf(member)
+		}
+		return UnionOf(items...)
+	}
+	return Any
+}
+
+func resolveAll(refs []Ref) []Type {
+	resolved := make([]Type, len(refs))
+	for i, ref := range refs {
+		resolved[i] = ref.Resolve()
+	}
+	return resolved
+}
+
+// Length returns the limits on the length of a string or array. Neither is set for other types.
+func Length(t Type) (minimum, maximum Bound) {
+	switch t := t.(type) {
+	case *String:
+		return t.MinLength, t.MaxLength
+	case *Array:
+		return t.MinLength, t.MaxLength
+	case *StringLiteral:
+		length := Limit(TextLength(t.Value))
+		return length, length
+	case *Tuple:
+		length := Limit(int64(len(t.Items)))
+		return length, length
+	}
+	return Bound{}, Bound{}
+}
+
+// TextLength counts UTF-16 code units, as ARM does.
+func TextLength(text string) int64 {
+	var length int64
+	for _, r := range text {
+		length += int64(utf16.RuneLen(r))
+	}
+	return length
+}
+
+// Range returns the limits on an integer. Neither is set for other types.
+func Range(t Type) (minimum, maximum Bound) {
+	switch t := t.(type) {
+	case *Int:
+		return t.Min, t.Max
+	case *IntLiteral:
+		return Limit(t.Value), Limit(t.Value)
+	case *Union:
+		minimum, maximum = Range(t.Members[0])
+		for _, member := range t.Members[1:] {
+			low, high := Range(member)
+			minimum = Bound{minimum.Set && low.Set, min(minimum.Value, low.Value)}
+			maximum = Bound{maximum.Set && high.Set, max(maximum.Value, high.Value)}
+		}
+	}
+	return minimum, maximum
+}
+
+// Variant returns the body for a tag, or nil.
+func (t *Tagged) Variant(tag string) *Object {
+	for _, variant := range t.Variants {
+		if variant.Tag == tag {
+			body, _ := variant.Body.Resolve().(*Object)
+			return body
+		}
+	}
+	return nil
+}
+
+// Tags returns the union of the tags.
+func (t *Tagged) Tags() Type {
+	tags := make([]Type, len(t.Variants))
+	for i, variant := range t.Variants {
+		tags[i] = &StringLiteral{Value: variant.Tag}
+	}
+	return UnionOf(tags...)
+}
+
+// Bodies returns the variants of a Tagged union, an Object alone, and nothing for other types.
+func Bodies(t Type) []*Object {
+	switch t := t.(type) {
+	case *Object:
+		return []*Object{t}
+	case *Tagged:
+		bodies := make([]*Object, 0, len(t.Variants))
+		for _, variant := range t.Variants {
+			if body, ok := variant.Body.Resolve().(*Object); ok {
+				bodies = append(bodies, body)
+			}
+		}
+		return bodies
+	}
+	return nil
+}
+
+var compiledPatterns sync.Map
+
+// Matches reports whether text fits the string's pattern. A pattern that Go cannot read lets everything through.
+func (s *String) Matches(text string) bool {
+	if s.Pattern == "" {
+		return true
+	}
+	cached, ok := compiledPatterns.Load(s.Pattern)
+	if !ok {
+		compiled, _ := regexp.Compile(s.Pattern)
+		cached, _ = compiledPatterns.LoadOrStore(s.Pattern, compiled)
+	}
+	pattern := cached.(*regexp.Regexp)
+	// Azure's patterns take \w to include every script, and Go's does not.
+	return pattern == nil || TextLength(text) != int64(len(text)) || pattern.MatchString(text)
+}
