@@ -1,0 +1,41 @@
+package messages
+
+// References to registries and template specs.
+var (
+	UnknownScheme = newError("BCP189", `"{scheme}" is not a kind of reference.`,
+		`Start with "br:" for a registry or "ts:" for a template spec, or give a relative path.`)
+	NotRestored   = newError("BCP190", `"{reference}" is not in the module cache.`, `Run "bicepx restore", or build without --no-restore.`)
+	RestoreFailed = newError("BCP192", `"{reference}" could not be restored: {cause}.`, "Check the reference, the network and your sign-in.")
+
+	BadRegistryReference = newError("BCP193", `"{reference}" is not a registry reference.`, "Write br:REGISTRY/PATH:TAG or br/ALIAS:PATH:TAG.")
+	BadSpecReference     = newError("BCP194", `"{reference}" is not a template spec reference.`,
+		"Write ts:SUBSCRIPTION/GROUP/NAME:VERSION or ts/ALIAS:NAME:VERSION.")
+	BadRepositorySegment = newError("BCP195", `"{segment}" cannot be part of the path in "{reference}".`,
+		`Use lower-case letters and digits, with a single ".", "_" or "-" between them.`)
+	MissingTag        = newError("BCP196", `"{reference}" has no tag or digest.`, `End it with ":TAG" or "@sha256:DIGEST".`)
+	TagTooLong        = newError("BCP197", `The tag in "{reference}" is longer than 128 characters.`, "Use a shorter tag.")
+	BadTag            = newError("BCP198", `"{tag}" in "{reference}" is not a valid tag.`, `Use letters, digits, "_", "." and "-", and start with none of the last two.`)
+	RepositoryTooLong = newError("BCP199", `The path in "{reference}" is longer than 255 characters.`, "Use a shorter path.")
+	RegistryTooLong   = newError("BCP200", `The registry's name in "{reference}" is longer than 255 characters.`, "Check the host name.")
+	BadDigest         = newError("BCP224", `"{digest}" in "{reference}" is not a digest.`, `Write "sha256:" and 64 lower-case hexadecimal digits.`)
+
+	BadAliasName             = newError("BCP211", `"{alias}" cannot be the name of a module alias.`, `Use letters, digits, "_" and "-".`)
+	UnknownSpecAlias         = newError("BCP212", `There is no template spec alias "{alias}" in {config}.`, "Add it under moduleAliases.ts in bicepconfig.json.")
+	UnknownRegistryAlias     = newError("BCP213", `There is no registry alias "{alias}" in {config}.`, "Add it under moduleAliases.br in bicepconfig.json.")
+	AliasWithoutSubscription = newError("BCP214", `The alias "{alias}" in {config} names no subscription.`, `Give it a "subscription".`)
+	AliasWithoutGroup        = newError("BCP215", `The alias "{alias}" in {config} names no resource group.`, `Give it a "resourceGroup".`)
+	AliasWithoutRegistry     = newError("BCP216", `The alias "{alias}" in {config} names no registry.`, `Give it a "registry".`)
+
+	BadSpecSubscription = newError("BCP217", `The subscription "{subscription}" in "{reference}" is not a GUID.`, "Use the subscription's id, not its name.")
+	SpecGroupTooLong    = newError("BCP218", `The resource group in "{reference}" is longer than 90 characters.`, "Check the group's name.")
+	BadSpecGroup        = newError("BCP219", `"{group}" in "{reference}" cannot be a resource group's name.`, specNameHint)
+	SpecNameTooLong     = newError("BCP220", `The template spec's name in "{reference}" is longer than 90 characters.`, "Check the name.")
+	BadSpecName         = newError("BCP221", `"{name}" in "{reference}" cannot be a template spec's name.`, specNameHint)
+	SpecVersionTooLong  = newError("BCP222", `The version in "{reference}" is longer than 90 characters.`, "Check the version.")
+	BadSpecVersion      = newError("BCP223", `"{version}" in "{reference}" cannot be a template spec's version.`, specNameHint)
+
+	UntrustedRegistry = newError("BCP446", `bicepx does not contact "{registry}", because it is not a trusted registry.`,
+		"If you trust it, add its host name to BICEP_TRUSTED_REGISTRIES, a list with commas.")
+)
+
+const specNameHint = `Use letters, digits, "_", "-", ".", "(" and ")", and do not end with ".".`

@@ -1,0 +1,151 @@
+// Package registry reads references to published modules and extensions, and finds them in the module cache, whose
+// layout is that of Microsoft's compiler so that the two can share it. It never uses the network.
+package registry
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/messages"
+)
+
+// Settings are the parts of bicepconfig.json that references depend on.
+type Settings struct {
+	ConfigPath string // empty for the defaults
+	CacheRoot  string
+	Registries map[string]RegistryAlias // "public" need not be among them
+	Specs      map[string]SpecAlias
+	Mocks      map[string]string // folders of Bicep files that stand in for registry aliases
+}
+
+// RegistryAlias is what br/NAME: stands for.
+type RegistryAlias struct{ Registry, ModulePath string }
+
+// SpecAlias is what ts/NAME: stands for.
+type SpecAlias struct{ Subscription, ResourceGroup string }
+
+// Kind says where a Reference points.
+type Kind uint8
+
+// The kinds of Reference.
+const (
+	Artifact Kind = iota // a module or extension in a registry
+	Spec                 // a template spec
+	Mock                 // a local Bicep file that stands in for a module
+)
+
+// Reference is a valid br: or ts: reference, with its alias expanded.
+type Reference struct {
+	Kind Kind
+	// Dir is its folder in the module cache. Equal references have the same one.
+	Dir string
+
+	Registry, Repository string // of an Artifact
+	Tag, Digest          string // one of the two
+
+	SpecID string // the resource id of a Spec
+
+	text, mock string
+}
+
+// String returns the reference without an alias.
+func (r Reference) String() string { return r.text }
+
+// Problem is why a reference cannot be used.
+type Problem struct {
+	Message *messages.Message
+	Args    []string
+}
+
+func problem(message *messages.Message, args ...string) *Problem { return &Problem{message, args} }
+
+// At returns the problem as a diagnostic.
+func (p *Problem) At(span ast.Span) diag.Diagnostic { return p.Message.At(span, p.Args...) }
+
+func (p *Problem) Error() string {
+	d := p.At(ast.Span{})
+	return d.Code + ": " + d.Message + " " + d.Hint
+}
+
+// IsReference reports whether the path of a declaration is for Parse, rather than a relative path.
+func IsReference(path string) bool { return strings.Contains(path, ":") }
+
+// Parse reads a reference of any scheme.
+func Parse(text string, settings Settings) (Reference, *Problem) {
+	prefix, rest, _ := strings.Cut(text, ":")
+	scheme, alias, aliased := strings.Cut(prefix, "/")
+	if scheme != "br" && scheme != "ts" {
+		return Reference{}, problem(messages.UnknownScheme, scheme)
+	}
+	if aliased {
+		if folder, mocked := settings.Mocks[alias]; mocked && scheme == "br" {
+			return parseMock(text, rest, folder, settings)
+		}
+		expansion, failure := settings.expand(scheme, alias)
+		if failure != nil {
+			return Reference{}, failure
+		}
+		rest = expansion + "/" + rest
+	}
+	if scheme == "ts" {
+		return parseSpec(rest, settings.CacheRoot)
+	}
+	return parseArtifact(rest, settings.CacheRoot)
+}
+
+func (s Settings) expand(scheme, name string) (string, *Problem) {
+	if !consistsOf(name, "-_") {
+		return "", problem(messages.BadAliasName, name)
+	}
+	source := cmp.Or(s.ConfigPath, "the default settings")
+	if scheme == "ts" {
+		alias, found := s.Specs[name]
+		switch {
+		case !found:
+			return "", problem(messages.UnknownSpecAlias, name, source)
+		case alias.Subscription == "":
+			return "", problem(messages.AliasWithoutSubscription, name, source)
+		case alias.ResourceGroup == "":
+			return "", problem(messages.AliasWithoutGroup, name, source)
+		}
+		return alias.Subscription + "/" + alias.ResourceGroup, nil
+	}
+	alias, found := s.Registries[name]
+	switch {
+	case name == "public":
+		alias = RegistryAlias{cmp.Or(alias.Registry, "mcr.microsoft.com"), cmp.Or(alias.ModulePath, "bicep")}
+	case !found:
+		return "", problem(messages.UnknownRegistryAlias, name, source)
+	case alias.Registry == "":
+		return "", problem(messages.AliasWithoutRegistry, name, source)
+	}
+	if alias.ModulePath == "" {
+		return alias.Registry, nil
+	}
+	return alias.Registry + "/" + alias.ModulePath, nil
+}
+
+func parseMock(text, rest, folder string, settings Settings) (Reference, *Problem) {
+	if end := strings.IndexAny(rest, ":@"); end >= 0 {
+		rest = rest[:end]
+	}
+	if failure := checkRepository(rest, text); failure != nil {
+		return Reference{}, failure
+	}
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(filepath.Dir(settings.ConfigPath), folder)
+	}
+	return Reference{Kind: Mock, text: text, mock: filepath.Join(folder, rest+".bicep")}, nil
+}
+
+// consistsOf reports whether text is one or more ASCII letters, digits and characters of extra.
+func consistsOf(text, extra string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
+		return !isLowerOrDigit(r) && (r < 'A' || r > 'Z') && !strings.ContainsRune(extra, r)
+	})
+}
+
+func isLowerOrDigit(r rune) bool { return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' }
