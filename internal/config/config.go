@@ -1,10 +1,30 @@
 // Package config reads bicepconfig.json.
 package config
 
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/bicepx/bicepx/diag"
+)
+
 // Config is the settings that apply to one file. It is shared, and never changed once read.
 type Config struct {
-	Path     string // empty for the defaults
-	Features Features
+	Path string `json:"-"` // empty for the defaults
+	// Problem is why the file could not be used, for the start of each file that it applies to. The settings are then
+	// the defaults.
+	Problem *diag.Diagnostic `json:"-"`
+
+	Analyzers          Analyzers         `json:"analyzers"`
+	CacheRootDirectory string            `json:"cacheRootDirectory"` // absolute; ~/.bicep unless set
+	Cloud              Cloud             `json:"cloud"`
+	Extensions         map[string]string `json:"extensions"` // "builtin:", a br: reference, or a path from Path's folder
+	ImplicitExtensions []string          `json:"implicitExtensions"`
+	Features           Features          `json:"experimentalFeaturesEnabled"`
+	FeaturesWarning    bool              `json:"experimentalFeaturesWarning"`
+	Formatting         Formatting        `json:"formatting"`
+	ModuleAliases      ModuleAliases     `json:"moduleAliases"`
+	ModuleAliasesMock  ModuleAliasesMock `json:"moduleAliasesMock"`
 }
 
 // Features are the switches under experimentalFeaturesEnabled.
@@ -24,4 +44,101 @@ type Features struct {
 	Patch                         bool `json:"patch"`
 	RuntimeValuesInTagsAndSku     bool `json:"runtimeValuesInTagsAndSku"`
 	AzExtensionConfig             bool `json:"azExtensionConfig"`
+	OciEnabled                    bool `json:"ociEnabled"`
+}
+
+// Analyzers configures the linter, and the levels of the compiler's own warnings.
+type Analyzers struct {
+	Core struct {
+		Enabled bool            `json:"enabled"`
+		Rules   map[string]Rule `json:"rules"` // by a rule's name, or a code such as BCP081
+	} `json:"core"`
+}
+
+// Rule is one rule's level and options.
+type Rule map[string]json.RawMessage
+
+// Off is the severity of a rule that is switched off.
+const Off diag.Severity = 0
+
+// Level returns the configured severity of a linter rule or a code, which may be Off, or else fallback.
+func (c *Config) Level(rule string, fallback diag.Severity) diag.Severity {
+	switch strings.ToLower(Option(c, rule, "level", "")) {
+	case "off":
+		return Off
+	case "info":
+		return diag.Info
+	case "warning":
+		return diag.Warning
+	case "error":
+		return diag.Error
+	}
+	return fallback
+}
+
+// Option returns a linter rule's option, or fallback where it is not set. The schema holds the options' types.
+func Option[T bool | int | string | []string](c *Config, rule, name string, fallback T) T {
+	raw, set := c.Analyzers.Core.Rules[rule][name]
+	if !set {
+		return fallback
+	}
+	var value T
+	if json.Unmarshal(raw, &value) != nil {
+		return fallback
+	}
+	return value
+}
+
+// Formatting is the formatter's options. The kinds may be in any letter case.
+type Formatting struct {
+	IndentKind         string `json:"indentKind"`  // Space or Tab
+	NewlineKind        string `json:"newlineKind"` // LF, CRLF or CR
+	IndentSize         int    `json:"indentSize"`
+	Width              int    `json:"width"`
+	InsertFinalNewline bool   `json:"insertFinalNewline"`
+}
+
+// ModuleAliases are the names that br/NAME: and ts/NAME: stand for.
+type ModuleAliases struct {
+	Registries    map[string]RegistryAlias     `json:"br"`
+	TemplateSpecs map[string]TemplateSpecAlias `json:"ts"`
+}
+
+// RegistryAlias is a registry and a path in it. A field that the file leaves out is empty.
+type RegistryAlias struct {
+	Registry   string `json:"registry"`
+	ModulePath string `json:"modulePath"`
+}
+
+// TemplateSpecAlias is a resource group that holds template specs. A field that the file leaves out is empty.
+type TemplateSpecAlias struct {
+	Subscription  string `json:"subscription"`
+	ResourceGroup string `json:"resourceGroup"`
+}
+
+// ModuleAliasesMock points registry aliases at local folders.
+type ModuleAliasesMock struct {
+	Registries map[string]struct {
+		MapToFilePath string `json:"mapToFilePath"` // from the folder of Config.Path
+	} `json:"br"`
+}
+
+// Cloud says which Azure to sign in to, and how.
+type Cloud struct {
+	CurrentProfile       string                  `json:"currentProfile"` // always a key of Profiles
+	Profiles             map[string]CloudProfile `json:"profiles"`
+	CredentialPrecedence []string                `json:"credentialPrecedence"`
+	CredentialOptions    struct {
+		ManagedIdentity struct {
+			Type       string `json:"type"` // SystemAssigned or UserAssigned
+			ClientID   string `json:"clientId"`
+			ResourceID string `json:"resourceId"`
+		} `json:"managedIdentity"`
+	} `json:"credentialOptions"`
+}
+
+// CloudProfile is the endpoints of one Azure cloud.
+type CloudProfile struct {
+	ResourceManagerEndpoint  string `json:"resourceManagerEndpoint"`
+	ActiveDirectoryAuthority string `json:"activeDirectoryAuthority"`
 }

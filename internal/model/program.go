@@ -1,0 +1,12 @@
+package model
+
+// Program is an entry file and, through its Targets, every file that it uses. The public semantic.Program has the same
+// underlying type, so a package of this module converts a pointer to get at the file, and nobody else can.
+type Program struct{ entry *File }
+
+// NewProgram returns the program that starts at a checked file.
+func NewProgram(entry *File) *Program { return &Program{entry} }
+
+// Entry returns the file that was asked for. If it has an error, its Tree may be nil. If it has none, nor has any
+// file that it uses.
+func (p *Program) Entry() *File { return p.entry }

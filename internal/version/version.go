@@ -1,0 +1,9 @@
+// Package version says which release this is.
+package version
+
+const (
+	// Bicepx is the version of this compiler.
+	Bicepx = "0.1.0"
+	// Language is the release of Microsoft's Bicep whose language it compiles.
+	Language = "0.46.1"
+)
