@@ -1,0 +1,207 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// block walks a resource or module.
+func (v *validator) block(decl ast.Decl) {
+	if v.at.loops > 0 {
+		v.file.Report(messages.ResourceNestedInLoop, decl)
+	}
+	symbol := v.file.SymbolOf(decl)
+	if symbol == nil || symbol.Block == nil {
+		return
+	}
+	v.at = position{decl: decl, loops: v.at.loops}
+	for _, decorator := range decl.Decorations() {
+		v.node(decorator)
+	}
+	block := symbol.Block
+	// Bicep lets a plain existing resource take any value, since it is only a way to write an id.
+	v.at.anyTime = len(block.Arms) == 1 && block.Arms[0].Mode == ast.Existing && !usesAdditions(block.Arms[0])
+	if block.Loop != nil {
+		v.at.loops++
+		v.requireKnown(block.Loop.Source, messages.LateInLoopSource)
+		v.node(block.Loop.Source)
+	}
+	for _, arm := range block.Arms {
+		v.at.arm = nil
+		if arm.Cond != nil {
+			v.requireKnown(arm.Cond, messages.LateInCondition)
+			v.node(arm.Cond)
+		}
+		if arm.Body != nil {
+			v.at.arm = arm
+			v.checkBody(arm)
+			v.node(arm.Body)
+		}
+	}
+	if v.file.TargetScope == types.LocalScope && symbol.Target != nil &&
+		slices.ContainsFunc(symbol.Target.Outputs, func(output model.Output) bool { return output.Secure }) {
+		v.reportAtName(messages.SecureOutputInLocal, symbol, symbol.Name)
+	}
+}
+
+func (v *validator) reportAtName(message *messages.Message, symbol *model.Symbol, args ...string) {
+	v.file.Diagnostics = append(v.file.Diagnostics, message.At(symbol.At, args...))
+}
+
+func (v *validator) checkBody(arm *model.Arm) {
+	v.refuseSpreads(arm.Body)
+	if arm.Owner.Kind == model.Module {
+		v.requireLiteral(arm.Body, "params")
+		v.checkExtensionConfigs(arm.Body)
+		return
+	}
+	if asserts := arm.Body.Value("asserts"); asserts != nil && !v.file.Config.Features.Assertions {
+		v.file.Report(messages.AssertsAreOff, asserts)
+	}
+	dependsOn := arm.Body.Property("dependsOn")
+	if dependsOn == nil {
+		return
+	}
+	if arm.Owner.Inline {
+		v.file.Report(messages.LateIdentityDependsOn, dependsOn, arm.Owner.Name)
+		return
+	}
+	ast.Inspect(dependsOn.Value, func(n ast.Node) bool {
+		if symbol := v.file.SymbolOf(n); symbol != nil && symbol.Kind == model.Resource && symbol.Inline {
+			v.file.Report(messages.DependsOnLateIdentity, n, symbol.Name)
+			return false
+		}
+		return true
+	})
+}
+
+// requireLiteral returns a property that the template must take apart, if it is written as an object.
+func (v *validator) requireLiteral(body *ast.Object, name string) *ast.Object {
+	switch value := body.Value(name).(type) {
+	case nil, *ast.Bad:
+	case *ast.Object:
+		v.refuseSpreads(value)
+		return value
+	default:
+		v.file.Report(messages.NeedsObjectLiteral, value, name)
+	}
+	return nil
+}
+
+func (v *validator) checkExtensionConfigs(body *ast.Object) {
+	if !v.file.Config.Features.ModuleExtensionConfigs {
+		return
+	}
+	configs := v.requireLiteral(body, "extensionConfigs")
+	if configs == nil {
+		return
+	}
+	for _, member := range configs.Members {
+		property, ok := member.(*ast.Property)
+		if !ok {
+			continue
+		}
+		switch value := property.Value.(type) {
+		case *ast.Bad:
+		case *ast.Object:
+			v.refuseSpreads(value)
+		default:
+			if !v.isInheritedConfig(value) {
+				v.file.Report(messages.ExtensionConfigShape, property, v.file.Tree.Text(property.Key.Span()))
+			}
+		}
+	}
+}
+
+func (v *validator) isInheritedConfig(x ast.Expr) bool {
+	var base, key ast.Expr
+	switch x := ast.Unwrap(x).(type) {
+	case *ast.Ternary:
+		return v.isInheritedConfig(x.Then) && v.isInheritedConfig(x.Else)
+	case *ast.Select:
+		base, key = x.X, x.Name
+	case *ast.Index:
+		base, key = x.X, x.Key
+	default:
+		return false
+	}
+	name, _ := ast.KeyName(key)
+	return name == "config" && isExtension(v.file.SymbolOf(base))
+}
+
+func isExtension(symbol *model.Symbol) bool {
+	return symbol != nil && symbol.Kind == model.Namespace && symbol.Decl != nil
+}
+
+func (v *validator) refuseSpreads(x ast.Expr) {
+	if object, ok := x.(*ast.Object); ok {
+		v.reportSpreads(object, messages.SpreadNotAllowed)
+	}
+}
+
+func (v *validator) reportSpreads(object *ast.Object, message *messages.Message) {
+	for _, member := range object.Members {
+		if spread, ok := member.(*ast.Spread); ok {
+			v.file.Report(message, spread)
+		}
+	}
+}
+
+// checkObject refuses a spread beside a loop: the first makes the object an expression, and ARM has no loops in those.
+func (v *validator) checkObject(object *ast.Object) {
+	if !slices.ContainsFunc(object.Members, func(member ast.Member) bool { _, ok := member.(*ast.Spread); return ok }) {
+		return
+	}
+	hasLoop := false
+	ast.Inspect(object, func(n ast.Node) bool {
+		if property, ok := n.(*ast.Property); ok && !hasLoop {
+			_, hasLoop = property.Value.(*ast.For)
+		}
+		return !hasLoop
+	})
+	if hasLoop {
+		v.reportSpreads(object, messages.SpreadWithLoop)
+	}
+}
+
+func (v *validator) enterProperty(property *ast.Property) {
+	name, named := ast.KeyName(property.Key)
+	if !named {
+		if _, isLoop := property.Value.(*ast.For); isLoop {
+			v.file.Report(messages.LoopUnderComputedKey, property.Key)
+		}
+		return
+	}
+	object, _ := v.file.Parent(property).(*ast.Object)
+	arm := v.at.arm
+	if arm == nil || object == nil {
+		return
+	}
+	inBody := object == arm.Body
+	if inBody {
+		v.at.part = name
+	}
+	if v.at.anyTime {
+		return
+	}
+	isAzureIdentity := inBody && isAzure(arm.Owner) && (name == "name" || name == "id" && arm.Mode != ast.Deploy)
+	if isAzureIdentity || v.expectedFlags(object, name).Has(types.DeployTimeConstant) {
+		v.requireKnownAs(property.Value, inBody && (name == "scope" || name == "parent"), messages.LateInProperty, name)
+	}
+}
+
+func (v *validator) expectedFlags(object *ast.Object, name string) types.PropertyFlags {
+	switch expected := types.BodyOf(v.file.Expected(object)).(type) {
+	case *types.Object:
+		return propertyFlags(expected, name)
+	case *types.Tagged:
+		if name == expected.Tag {
+			return propertyFlags(expected, name)
+		}
+	}
+	return 0
+}

@@ -1,0 +1,193 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/builtins"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+func (v *validator) enterCall(call *ast.Call) {
+	if _, isDecorator := v.file.Parent(call).(*ast.Decorator); isDecorator {
+		if call.Name.Name == "validate" && len(call.Args) > 0 {
+			v.requireKnown(call.Args[0], messages.LateInValidator)
+		}
+		return
+	}
+	switch flags := flagsOf(v.file, call); {
+	case flags.Has(builtins.IgnoresArgumentValue):
+		v.at.unevaluated = true
+	case flags.Has(builtins.RunTime):
+		v.enterRunTimeCall(call)
+	case flags.Has(builtins.SecureParamOnly) && !v.file.Tree.Params:
+		if !v.feedsSecureParameter(call) {
+			v.file.Report(messages.SecretMisplaced, call, call.Name.Name)
+		}
+	case flags.Has(builtins.DirectAssignment):
+		if !v.isDirectlyAssigned(call) {
+			v.file.Report(messages.NotDirectlyAssigned, call, call.Name.Name)
+		}
+	}
+}
+
+func (v *validator) enterRunTimeCall(call *ast.Call) {
+	for _, arg := range call.Args {
+		v.requireKnown(arg, messages.LateInRunTimeCall, call.Name.Name)
+	}
+	for _, arg := range call.Args {
+		if param := v.lambdaParamIn(arg); param != nil {
+			v.file.Report(messages.LambdaInRunTimeCall, call, param.Name, call.Name.Name)
+			break
+		}
+	}
+	v.at.anyTime = true
+	if call.Receiver == nil {
+		return
+	}
+	if v.isOutputResource(call.Receiver) {
+		v.file.Report(messages.OutputResourceRead, call)
+	} else {
+		v.refuseLateIdentity(call, instance(v.file, call.Receiver))
+	}
+}
+
+// destination returns what takes the value of x, past the conditions that choose it, and the node that it holds.
+func (v *validator) destination(x ast.Node) (parent, child ast.Node) {
+	for {
+		parent, child = holder(v.file, x)
+		if choice, ok := parent.(*ast.Ternary); !ok || choice.Cond == child {
+			return parent, child
+		}
+		x = parent
+	}
+}
+
+// feedsSecureParameter reports whether a call's value goes straight to where ARM takes a key vault reference.
+func (v *validator) feedsSecureParameter(call *ast.Call) bool {
+	arm := v.at.arm
+	if arm == nil || arm.Owner.Kind != model.Module {
+		return false
+	}
+	if bodyOf(arm.Owner) == nil {
+		return true
+	}
+	parent, _ := v.destination(call)
+	property, ok := parent.(*ast.Property)
+	if !ok {
+		return false
+	}
+	object, _ := v.file.Parent(property).(*ast.Object)
+	if v.at.part != "extensionConfigs" && arm.Body.Value("params") != ast.Expr(object) {
+		return false
+	}
+	name, _ := ast.KeyName(property.Key)
+	expected := v.file.Expected(object)
+	if expected == nil {
+		return false
+	}
+	parameter := findProperty(types.NonNull(expected), name)
+	return parameter != nil && types.NonNull(parameter.Type.Resolve()).Has(types.Secure)
+}
+
+func (v *validator) isDirectlyAssigned(call *ast.Call) bool {
+	switch parent, _ := v.destination(call); parent.(type) {
+	case *ast.Assignment, *ast.Var:
+		return true
+	case *ast.Property:
+		config, ok := v.at.decl.(*ast.ExtensionConfig)
+		return ok && v.file.Parent(parent) == config.Config
+	}
+	return false
+}
+
+func (v *validator) enterLambda(lambda *ast.Lambda) {
+	v.at.inLambda = true
+	parent, child := holder(v.file, lambda)
+	if call, ok := parent.(*ast.Call); !ok || call.Receiver == child {
+		v.file.Report(messages.LambdaMisplaced, lambda)
+	}
+}
+
+// lambdaParamIn returns a parameter of an enclosing lambda that x uses, or nil. ARM resolves reads before lambdas run.
+func (v *validator) lambdaParamIn(x ast.Expr) *model.Symbol {
+	if !v.at.inLambda {
+		return nil
+	}
+	return v.findSymbol(x, func(symbol *model.Symbol) bool {
+		return symbol.Kind == model.LambdaParam && !x.Span().Contains(symbol.At)
+	})
+}
+
+func (v *validator) checkAccess(access, base, key ast.Expr) {
+	if v.at.unevaluated {
+		return
+	}
+	if symbol := instance(v.file, base); symbol != nil {
+		if symbol.Inline {
+			names, fixed := keyNames(v.file, access, key)
+			if !fixed || slices.ContainsFunc(names, func(name string) bool { return !isIdentityProperty(name) }) {
+				v.refuseLateIdentity(access, symbol)
+			}
+		}
+		return
+	}
+	if name, _ := ast.KeyName(key); !isIdentityProperty(name) && v.isOutputResource(base) {
+		v.file.Report(messages.OutputResourceRead, access)
+	}
+	if module := v.outputsOf(base); module != nil && instance(v.file, module) == nil {
+		if _, secure := types.SecretPath(v.file.TypeOf(access), true); secure {
+			v.file.Report(messages.SecureOutputIndirect, key)
+		}
+	}
+}
+
+func (v *validator) refuseLateIdentity(read ast.Node, symbol *model.Symbol) {
+	if symbol == nil {
+		return
+	}
+	if late := v.timing.lateIdentity(symbol); len(late) > 0 {
+		v.file.Report(messages.LateIdentityRead, read, symbol.Name, late[0])
+	}
+}
+
+// outputsOf returns the module in module.outputs, or nil if x is something else.
+func (v *validator) outputsOf(x ast.Expr) ast.Expr {
+	var module ast.Expr
+	switch x := ast.Unwrap(x).(type) {
+	case *ast.Select:
+		if x.Name.Name == "outputs" {
+			module = x.X
+		}
+	case *ast.Index:
+		if key, _ := ast.Literal(x.Key); key == "outputs" {
+			module = x.X
+		}
+	}
+	if module == nil {
+		return nil
+	}
+	for _, member := range types.Members(v.file.TypeOf(module)) {
+		if _, ok := member.(*types.Module); ok {
+			return module
+		}
+	}
+	return nil
+}
+
+// isOutputResource reports whether x is a resource that a module outputs, of which only the id is at hand.
+func (v *validator) isOutputResource(x ast.Expr) bool {
+	if !v.file.Config.Features.ResourceTypedParamsAndOutputs {
+		return false
+	}
+	if _, ok := types.NonNull(v.file.TypeOf(x)).(*types.Resource); !ok {
+		return false
+	}
+	for x = ast.Unwrap(x); valueOf(v.file.SymbolOf(x)) != nil; {
+		x = ast.Unwrap(valueOf(v.file.SymbolOf(x)))
+	}
+	output, ok := x.(*ast.Select)
+	return ok && v.outputsOf(output.X) != nil
+}

@@ -1,0 +1,89 @@
+package validate
+
+import (
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+)
+
+// spelling is a name in a section of the template, where ARM ignores letter case.
+type spelling struct {
+	section, name string
+	at            ast.Span
+}
+
+func (v *validator) checkSymbolNames() {
+	names := make([]spelling, 0, len(v.file.Symbols))
+	for _, symbol := range v.file.Symbols {
+		if symbol.Kind == model.Variable && strings.EqualFold(symbol.Name, "copy") {
+			v.reportAtName(messages.ReservedVariable, symbol, symbol.Name)
+		}
+		if section := sectionOf(symbol); section != "" {
+			names = append(names, spelling{section, symbol.Name, symbol.At})
+		}
+	}
+	v.checkCase(names)
+}
+
+func sectionOf(symbol *model.Symbol) string {
+	kind := symbol.Kind
+	if kind == model.Imported && symbol.Export != nil {
+		kind = symbol.Export.Kind
+	}
+	switch kind {
+	case model.Param:
+		return "parameters"
+	case model.Variable:
+		return "variables"
+	case model.OutputValue:
+		return "outputs"
+	case model.TypeAlias:
+		return "types"
+	case model.Assertion:
+		return "assertions"
+	case model.Function:
+		return "functions"
+	}
+	return ""
+}
+
+func (v *validator) checkFieldNames(object *ast.ObjectType) {
+	names := make([]spelling, 0, len(object.Fields))
+	for _, field := range object.Fields {
+		if name, ok := ast.KeyName(field.Key); ok {
+			names = append(names, spelling{"properties", name, field.Key.Span()})
+		}
+	}
+	v.checkCase(names)
+}
+
+// checkCase reports names that differ only in letter case. Equal names are the binder's to report.
+func (v *validator) checkCase(names []spelling) {
+	if len(names) < 2 {
+		return
+	}
+	firsts := make(map[[2]string]int, len(names))
+	var reported map[int]bool
+	for i, n := range names {
+		key := [2]string{n.section, strings.ToLower(n.name)}
+		j, seen := firsts[key]
+		if !seen {
+			firsts[key] = i
+			continue
+		}
+		first := names[j]
+		if first.name == n.name {
+			continue
+		}
+		if reported == nil {
+			reported = map[int]bool{}
+		}
+		if !reported[j] {
+			reported[j] = true
+			v.file.Diagnostics = append(v.file.Diagnostics, messages.NamesDifferInCase.At(first.at, n.section, first.name, n.name))
+		}
+		v.file.Diagnostics = append(v.file.Diagnostics, messages.NamesDifferInCase.At(n.at, n.section, n.name, first.name))
+	}
+}
