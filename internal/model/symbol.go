@@ -51,7 +51,9 @@ type Symbol struct {
 	Target    *File      // of a Module, Imported or Wildcard; nil if it could not be loaded
 	Export    *Export    // of an Imported; nil if there is none of that name
 
-	// Inline is set for a Variable that ARM cannot hold as a variable, so that its value stands at each use.
+	// Inline is set for a Variable that ARM cannot hold as a variable, so that its value stands at each use, and for an
+	// Assignment that needs an external input. On an existing Azure Resource it says that its name, parent or scope
+	// needs a run-time value, so that it has no entry in the template and is addressed by its id.
 	Inline bool
 }
 
@@ -81,7 +83,13 @@ type Arm struct {
 	Scope       Placement
 }
 
-// Placement is where a resource or module is deployed. Level is 0 for the scope of the deployment itself.
+// Placement is where a resource or module is deployed. Level is 0 for the scope of the deployment itself, however the
+// source spells it.
+//
+// A resource with a Parent has a copy of its topmost ancestor's placement, whose expressions may use that ancestor's
+// loop variables. Where scope names a resource group or management group that the file declares, Level is that of the
+// group, Group or ManagementGroup is the group's name as written, Subscription is from the group's own placement, and
+// Resource and Index are set as well, to bind the group's loop variables.
 type Placement struct {
 	Level           types.Scope
 	ManagementGroup ast.Expr // each of the three is nil for the current one

@@ -138,7 +138,7 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 		v.file.Report(messages.OutputResourceRead, access)
 	}
 	if module := v.outputsOf(base); module != nil && instance(v.file, module) == nil {
-		if _, secure := types.SecretPath(v.file.TypeOf(access), true); secure {
+		if _, secure := v.secrets.Path(v.file.TypeOf(access)); secure {
 			v.file.Report(messages.SecureOutputIndirect, key)
 		}
 	}

@@ -35,6 +35,7 @@ type validator struct {
 
 	placed      map[*model.Arm]site
 	collections map[*model.Symbol]*model.Symbol
+	secrets     types.Secrets
 }
 
 // position is what the walk knows about the nodes above the current one.
