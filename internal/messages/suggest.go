@@ -14,7 +14,13 @@ func Closest(name string, candidates iter.Seq[string]) string {
 	folded := strings.ToLower(name)
 	best, limit := "", len(name)*34/100+1
 	for candidate := range candidates {
-		if candidate == name || max(len(candidate)-len(name), len(name)-len(candidate)) >= limit {
+		if candidate == name || max(len(candidate)-len(name), len(name)-len(candidate)) > min(2, len(name)/3) {
+			continue
+		}
+		if strings.EqualFold(candidate, name) {
+			return candidate
+		}
+		if len(candidate) < 3 {
 			continue
 		}
 		if distance := levenshtein.ComputeDistance(folded, strings.ToLower(candidate)); distance < limit {

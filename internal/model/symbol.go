@@ -35,20 +35,22 @@ const (
 type Symbol struct {
 	Kind SymbolKind
 	Name string
-	Decl ast.Node
-	At   ast.Span   // of the name in the declaration
-	Type types.Type // of its value, an Array for a loop; for a TypeAlias, the type itself
+	// Number counts the symbols of one file, locals too, densely from 0.
+	Number int
+	Decl   ast.Node
+	At     ast.Span   // of the name in the declaration
+	Type   types.Type // of its value, an Array for a loop; for a TypeAlias, the type itself
 
 	Uses []ast.Node // the nodes that name it, in source order
 	// Reads are the symbols, locals and namespaces aside, that the declaration names, each once, in source order.
 	// What a nested resource names counts for that resource alone.
 	Reads []*Symbol
-	// Cyclic is set for a symbol that depends on itself. It has been reported; following Reads from it never ends.
+	// Cyclic is set for a symbol that depends on itself, which has been reported. A type may recur without it.
 	Cyclic bool
 
 	Block     *Block     // of a Resource or Module
 	Signature *Signature // of a Function, imported or not
-	Target    *File      // of a Module, Imported or Wildcard; nil if it could not be loaded
+	Target    *File      // of a Module, Imported, Wildcard, Base or inherited Assignment; nil if it could not be loaded
 	Export    *Export    // of an Imported; nil if there is none of that name
 
 	// Inline is set for a Variable that ARM cannot hold as a variable, so that its value stands at each use, and for an

@@ -13,7 +13,7 @@ func Assignable(source, target Type) bool {
 	}
 	switch target := target.(type) {
 	case *Union:
-		if literal, ok := source.(*StringLiteral); ok && target.hasLiteral(literal) {
+		if literal, ok := source.(*StringLiteral); ok && target.HasLiteral(literal) {
 			return true
 		}
 		return slices.ContainsFunc(target.Members, func(member Type) bool { return Assignable(source, member) })

@@ -3,6 +3,7 @@ package types
 import (
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Object is an object with some known properties. It must not be copied; use Clone.
@@ -14,6 +15,7 @@ type Object struct {
 
 	indexOnce sync.Once
 	index     map[string]int32
+	views     [viewCount]atomic.Pointer[Object]
 }
 
 // Property is one property of an Object.

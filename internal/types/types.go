@@ -28,7 +28,8 @@ const (
 	WarnOnMismatch Flags = 1 << iota
 	// WarnOnProperties does the same for properties that are unknown, missing, read-only or write-only.
 	WarnOnProperties
-	// Loose lets a plain string, int or bool be assigned to a literal type, which the deployment then checks.
+	// Loose lets a plain string, int or bool be assigned to a literal type, which the deployment then checks. On an object
+	// or a tagged union, it says that there may be properties or variants besides the known ones.
 	Loose
 	// Secure marks a secret.
 	Secure
@@ -207,4 +208,4 @@ func (t *ScopeRef) Resolve() Type      { return t }
 func (t *Module) Resolve() Type        { return t }
 func (t *Object) Resolve() Type        { return t }
 func (t *Resource) Resolve() Type      { return t }
-func (t *Parent) Resolve() Type { return t }
+func (t *Parent) Resolve() Type        { return t }

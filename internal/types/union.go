@@ -74,8 +74,8 @@ func NonNull(t Type) Type {
 	return unionOfDistinct(t.(*Union).Members[1:])
 }
 
-// hasLiteral finds a string literal among the sorted members, so that large unions stay cheap.
-func (u *Union) hasLiteral(literal *StringLiteral) bool {
+// HasLiteral finds a string literal among the sorted members, so that large unions stay cheap.
+func (u *Union) HasLiteral(literal *StringLiteral) bool {
 	_, found := slices.BinarySearchFunc(u.Members, Type(literal), compareScalars)
 	return found
 }
@@ -84,6 +84,8 @@ func isPlainArray(t Type) bool {
 	array, ok := t.(*Array)
 	return ok && array.Flags == 0 && array.Item == Any && !array.MinLength.Set && !array.MaxLength.Set
 }
+
+const rankOfComposites = 5
 
 // rank groups the members of a union. Null comes first, where IsNullable looks for it.
 func rank(t Type) int {
@@ -101,7 +103,7 @@ func rank(t Type) int {
 	case *IntLiteral:
 		return 4
 	}
-	return 5
+	return rankOfComposites
 }
 
 func compareScalars(a, b Type) int {
@@ -133,7 +135,7 @@ func distinct(sorted []Type) []Type {
 		if seen[t] || slices.ContainsFunc(recent, func(other Type) bool { return same(t, other, sameDepth) }) {
 			continue
 		}
-		if seen != nil && rank(t) == 5 {
+		if seen != nil && rank(t) == rankOfComposites {
 			seen[t] = true
 		}
 		kept = append(kept, t)
