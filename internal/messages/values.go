@@ -28,7 +28,7 @@ var (
 	ObjectIndexMismatch  = newError("BCP075", `The index of an object must be a string, but this one is of type "{type}".`, "")
 	NotIndexable         = newError("BCP076", `Only an array or an object can be indexed, and this is of type "{type}".`, "")
 	WriteOnlyProperty    = newError("BCP077", `"{name}" is write-only on "{type}", so it cannot be read.`, "")
-	MissingTag           = newError("BCP078", `This object needs the property "{name}", set to one of {values}, to say which variant it is.`, "")
+	MissingVariantTag    = newError("BCP078", `This object needs the property "{name}", set to one of {values}, to say which variant it is.`, "")
 	MisspelledProperty   = newError("BCP083", `A value of type "{type}" has no property "{name}".`, `Did you mean "{suggestion}"?`)
 	MisspelledValue      = newError("BCP088", `"{name}" takes a value of type "{want}", but this one is {got}.`, "Did you mean {suggestion}?")
 	MisspelledKey        = newError("BCP089", `An object of type "{type}" has no property "{name}" to set.`, `Did you mean "{suggestion}"?`)
