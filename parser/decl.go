@@ -1,0 +1,244 @@
+package parser
+
+import (
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+)
+
+func (p *parser) declarations() []ast.Decl {
+	var decls []ast.Decl
+	for p.skipNewlines(); !p.at(tEnd); p.skipNewlines() {
+		decls = append(decls, p.declaration())
+		p.endLine(messages.SyntaxNoLineEnd, false)
+	}
+	return decls
+}
+
+// endLine reports and skips whatever is left on the line.
+func (p *parser) endLine(message *messages.Message, muted bool) {
+	if !p.atLineEnd() {
+		p.unwanted(message, muted, toLineEnd)
+	}
+}
+
+// head is what comes before the part of a declaration that its keyword decides.
+type head struct {
+	start      int32
+	decorators []*ast.Decorator
+	keyword    ast.Span
+}
+
+func (p *parser) finish(h head) ast.DeclBase {
+	return ast.DeclBase{Base: p.base(h.start), Decorators: h.decorators, Keyword: h.keyword}
+}
+
+func (p *parser) declaration() ast.Decl {
+	m := p.mark()
+	h := head{start: p.start(), decorators: p.decoratorLines(), keyword: p.here()}
+	parse, unknown := templateDeclaration(p.wordAt(p.pos)), messages.SyntaxNoDeclaration
+	if p.params {
+		parse, unknown = paramsDeclaration(p.wordAt(p.pos)), messages.SyntaxNoParamsDeclaration
+	}
+	switch {
+	case parse != nil:
+		p.next()
+		if decl := parse(p, h); decl != nil {
+			return decl
+		}
+	case len(h.decorators) > 0 && !p.params:
+		// The checker says which declaration the decorators call for.
+		h.keyword = ast.Span{}
+		return &ast.BadDecl{DeclBase: p.finish(h)}
+	default:
+		p.fail(unknown)
+	}
+	return &ast.BadDecl{DeclBase: ast.DeclBase{Base: p.skip(m, false, toLineEnd).Base}}
+}
+
+type declarationParser func(*parser, head) ast.Decl
+
+func templateDeclaration(keyword string) declarationParser {
+	switch keyword {
+	case "param":
+		return (*parser).param
+	case "resource":
+		return func(p *parser, h head) ast.Decl { return p.resource(h) }
+	case "module":
+		return (*parser).module
+	case "output":
+		return (*parser).output
+	case "metadata":
+		return (*parser).metadata
+	case "func":
+		return (*parser).funcDecl
+	case "targetScope":
+		return (*parser).targetScope
+	case "assert":
+		return (*parser).assert
+	case "test":
+		return (*parser).test
+	}
+	return sharedDeclaration(keyword)
+}
+
+func paramsDeclaration(keyword string) declarationParser {
+	switch keyword {
+	case "param":
+		return (*parser).assignment
+	case "using":
+		return (*parser).using
+	case "extends":
+		return (*parser).extends
+	case "extensionConfig":
+		return (*parser).extensionConfig
+	}
+	return sharedDeclaration(keyword)
+}
+
+func sharedDeclaration(keyword string) declarationParser {
+	switch keyword {
+	case "var":
+		return (*parser).variable
+	case "type":
+		return (*parser).typeDecl
+	case "import":
+		return (*parser).importDecl
+	case "extension":
+		return (*parser).extension
+	}
+	return nil
+}
+
+func (p *parser) decoratorLines() []*ast.Decorator {
+	list := p.decoratorList.begin()
+	for p.at(tAt) {
+		start := p.next().start
+		x := p.decoratorCall()
+		p.decoratorList.add(p.decorators.put(ast.Decorator{Base: p.base(start), X: x}))
+		if !p.at(tNewline) {
+			p.unwanted(messages.SyntaxNoLineEnd, false, toLineEnd)
+		}
+		p.skipNewlines()
+	}
+	return p.decoratorList.end(list)
+}
+
+func (p *parser) decoratorCall() ast.Expr {
+	if !p.at(tName) {
+		return p.unwanted(messages.SyntaxNoDecoratorName, false, toLineEnd)
+	}
+	defer p.endChain(p.beginChain())
+	start, name := p.start(), p.ident()
+	var x ast.Expr = name
+	if p.at(tOpenParen) {
+		x = p.call(start, nil, name, anyValue)
+	}
+	for p.accept(tDot) {
+		x = p.selection(start, x, false, anyValue)
+		p.link()
+	}
+	return x
+}
+
+// identIn returns the name in a slot, or nil if the slot is optional and was left out.
+func identIn(slot nameSlot) *ast.Ident {
+	name, _ := slot.(*ast.Ident)
+	return name
+}
+
+func (p *parser) targetScope(h head) ast.Decl {
+	p.expect(tAssign, "=", false, toLineEnd)
+	value := p.exprOr(anyValue, false, toLineEnd)
+	return &ast.TargetScope{DeclBase: p.finish(h), Value: value}
+}
+
+func (p *parser) metadata(h head) ast.Decl {
+	p.form = form{noName: messages.SyntaxNoMetadataName, afterName: toAssign}
+	r := produce(p, &p.valueRule)
+	return &ast.Metadata{DeclBase: p.finish(h), Name: identIn(r.Name), Value: r.Value}
+}
+
+func (p *parser) assert(h head) ast.Decl {
+	p.form = form{noName: messages.SyntaxNoAssertName, afterName: toAssign}
+	r := produce(p, &p.valueRule)
+	return &ast.Assert{DeclBase: p.finish(h), Name: identIn(r.Name), Value: r.Value}
+}
+
+func (p *parser) assignment(h head) ast.Decl {
+	p.form = form{noName: messages.SyntaxNoParamName, afterName: toName}
+	r := produce(p, &p.valueRule)
+	return &ast.Assignment{DeclBase: p.finish(h), Name: identIn(r.Name), Value: r.Value}
+}
+
+func (p *parser) param(h head) ast.Decl {
+	p.form = form{
+		noName: messages.SyntaxNoParamName, afterName: toName,
+		parseType: (*parser).declaredType, afterType: toAssign | toOpening,
+	}
+	r := produce(p, &p.paramRule)
+	if r.Default == nil {
+		p.endLine(messages.SyntaxAfterParamType, p.muted)
+	}
+	return &ast.Param{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type, Default: r.Default}
+}
+
+func (p *parser) variable(h head) ast.Decl {
+	p.form = form{
+		noName: messages.SyntaxNoVariableName, afterName: toName,
+		parseType: (*parser).declaredType, afterType: toAssign, optionalType: true,
+	}
+	r := produce(p, &p.typedValueRule)
+	return &ast.Var{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type, Value: r.Value}
+}
+
+func (p *parser) output(h head) ast.Decl {
+	p.form = form{noName: messages.SyntaxNoOutputName, afterName: toName, parseType: (*parser).outputType, afterType: toAssign}
+	r := produce(p, &p.typedValueRule)
+	return &ast.Output{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type, Value: r.Value}
+}
+
+func (p *parser) typeDecl(h head) ast.Decl {
+	p.form = form{noName: messages.SyntaxNoTypeName, afterName: toAssign}
+	r := produce(p, &p.typeRule)
+	return &ast.TypeDecl{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type}
+}
+
+func (p *parser) funcDecl(h head) ast.Decl {
+	p.form = form{noName: messages.SyntaxNoVariableName, afterName: toAssign}
+	r := produce(p, &p.funcRule)
+	fn, _ := r.Function.(*ast.Func)
+	fn.DeclBase, fn.Name = p.finish(h), identIn(r.Name)
+	return fn
+}
+
+func (p *parser) extension(h head) ast.Decl {
+	p.form = form{noName: messages.SyntaxNoExtensionAlias, afterName: toLineEnd}
+	r := produce(p, &p.extensionRule)
+	if r.Alias == nil {
+		p.endLine(messages.SyntaxAfterExtension, false)
+	}
+	return &ast.Extension{DeclBase: p.finish(h), Spec: r.Spec, Config: r.Config, Alias: identIn(r.Alias)}
+}
+
+func (p *parser) extensionConfig(h head) ast.Decl {
+	p.form = form{noName: messages.SyntaxNoExtensionAlias, afterName: toName}
+	r := produce(p, &p.extensionConfigRule)
+	if r.Config == nil {
+		p.requireWord("with")
+		r.Config = p.skip(p.mark(), p.muted, toLineEnd)
+	}
+	return &ast.ExtensionConfig{DeclBase: p.finish(h), Alias: identIn(r.Alias), Config: r.Config}
+}
+
+func (p *parser) using(h head) ast.Decl {
+	r := produce(p, &p.usingRule)
+	if r.Config == nil {
+		p.endLine(messages.SyntaxAfterUsing, r.Path != nil && isAbsent(r.Path))
+	}
+	return &ast.Using{DeclBase: p.finish(h), Path: r.Path, Config: r.Config}
+}
+
+func (p *parser) extends(h head) ast.Decl {
+	path := p.stringOr(messages.SyntaxNoExtendsPath, false, toLineEnd)
+	return &ast.Extends{DeclBase: p.finish(h), Path: path}
+}

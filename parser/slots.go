@@ -1,0 +1,95 @@
+package parser
+
+import (
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+)
+
+// form holds what differs between declarations that share a slot.
+type form struct {
+	noName       *messages.Message
+	afterName    kinds
+	parseType    func(*parser) ast.Type
+	afterType    kinds
+	optionalType bool
+	noTarget     *messages.Message
+}
+
+func (p *parser) declaredName() ast.Expr {
+	name := p.nameOr(p.form.noName, p.form.afterName)
+	p.muted = isAbsent(name)
+	return name
+}
+
+func (p *parser) typeOfValue() ast.Type {
+	if p.form.optionalType && (p.atLineEnd() || p.at(tAssign)) {
+		return nil
+	}
+	t := p.typeOr(p.form.parseType, p.muted, p.form.afterType)
+	p.muted = isAbsent(t)
+	return t
+}
+
+func (p *parser) assignedValue() ast.Expr {
+	return p.exprOr(anyValue, p.expect(tAssign, "=", p.muted, toLineEnd), toLineEnd)
+}
+
+func (p *parser) assignedType() ast.Type {
+	p.expect(tAssign, "=", p.muted, toLineEnd)
+	return p.typeOr((*parser).declaredType, p.muted, toAssign|toOpening)
+}
+
+// target parses a resource's type, or the path of a module or test.
+func (p *parser) target() ast.Expr {
+	x := p.stringOr(p.form.noTarget, p.muted, toAssign)
+	p.muted = isAbsent(x)
+	return x
+}
+
+// function parses what follows a function's name.
+func (p *parser) function() *ast.Func {
+	fn := &ast.Func{}
+	if !p.at(tOpenParen) {
+		p.require(tOpenParen, "(")
+		fn.Result = p.skip(p.mark(), p.muted, toLineEnd)
+		fn.Body = p.bad(p.mark())
+		return fn
+	}
+	p.group(true, func() bool {
+		start := p.start()
+		name := p.nameOrMissing(messages.SyntaxNoVariableName)
+		t := p.typeOr((*parser).declaredType, false, toParen|orComma)
+		fn.Params = append(fn.Params, &ast.FuncParam{Base: p.base(start), Name: name, Type: t})
+		return false
+	})
+	fn.Result = p.typeOr((*parser).declaredType, false, toParen)
+	if p.require(tArrow, "=>") {
+		p.continueAfterArrow()
+	} else {
+		p.skip(p.mark(), false, toParen)
+	}
+	fn.Body = p.exprOr(anyValue, false, toParen)
+	return fn
+}
+
+func (p *parser) extensionSpec() ast.Expr {
+	if p.at(tName) {
+		return p.ident()
+	}
+	return p.stringOr(messages.SyntaxNoExtension, false, toLineEnd)
+}
+
+func (p *parser) config() ast.Expr { return p.objectOr(false, false, toLineEnd) }
+
+// usingPath gives nil for none.
+func (p *parser) usingPath() ast.Expr {
+	switch {
+	case p.at(tString):
+		return p.stringOr(messages.SyntaxNoFilePath, false, toLineEnd)
+	case !p.at(tName):
+		return p.missing(messages.SyntaxNoUsingPath)
+	case p.requireWord("none"):
+		return nil
+	}
+	return p.skip(p.mark(), false, toLineEnd)
+}

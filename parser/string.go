@@ -1,0 +1,84 @@
+package parser
+
+import (
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+)
+
+func (p *parser) atString() bool { return p.at(tString) || p.at(tStringHead) }
+
+// stringLiteral never fails. It gives a Bad node for a string that the scanner has reported.
+func (p *parser) stringLiteral() ast.Expr {
+	m, piece := p.mark(), p.next()
+	start, style := piece.start, styleOf(p.text(piece))
+	head, broken := p.pieceValue(piece, style), piece.broken
+	holes := p.holeList.begin()
+	for piece.kind == tStringHead || piece.kind == tStringMiddle {
+		x := p.interpolation()
+		if p.atLineEnd() {
+			broken = true
+			break
+		}
+		piece = p.next()
+		broken = broken || piece.broken
+		after := ""
+		if !broken {
+			after = p.pieceValue(piece, style)
+		}
+		p.holeList.add(ast.Hole{X: x, After: after})
+	}
+	list := p.holeList.end(holes)
+	if broken {
+		return p.bad(m)
+	}
+	return p.strings.put(ast.String{Base: p.base(start), Head: head, Holes: list, Multiline: style.multiline})
+}
+
+func (p *parser) interpolation() ast.Expr {
+	m := p.mark()
+	x := p.exprOr(noCollections, false, toHoleEnd)
+	if toHoleEnd.has(p.kind()) {
+		return x
+	}
+	extra := p.mark()
+	p.advanceTo(toHoleEnd)
+	p.report(messages.SyntaxAfterHole, p.bad(extra).Range)
+	return p.bad(m)
+}
+
+func styleOf(first string) hole {
+	dollars := strings.IndexByte(first, '\'')
+	return hole{multiline: strings.HasPrefix(first[dollars:], tripleQuote), dollars: dollars}
+}
+
+// pieceValue returns the text between a piece's delimiters.
+func (p *parser) pieceValue(piece token, style hole) string {
+	if piece.broken {
+		return ""
+	}
+	first, last := piece.kind == tString || piece.kind == tStringHead, piece.kind == tString || piece.kind == tStringTail
+	opener, closer := len("'"), len("${")
+	switch {
+	case style.multiline && last:
+		closer = len(tripleQuote)
+	case style.multiline:
+		closer = style.dollars + len("{")
+	case last:
+		closer = len("'")
+	}
+	if style.multiline && first {
+		opener = style.dollars + len(tripleQuote)
+	}
+	text := p.text(piece)
+	// After an error in an interpolation, the piece may be another string's, with other delimiters.
+	text = text[opener:max(opener, len(text)-closer)]
+	switch {
+	case piece.escaped && !style.multiline:
+		return unescape(text)
+	case style.multiline && first:
+		return strings.TrimPrefix(strings.TrimPrefix(text, "\r"), "\n")
+	}
+	return text
+}
