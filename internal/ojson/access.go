@@ -9,16 +9,12 @@ import (
 
 // IndexFold returns where a key is, whatever its case, or -1. An exact match wins.
 func (o Object) IndexFold(key string) int {
-	found := -1
 	for i := range o {
 		if o[i].Key == key {
 			return i
 		}
-		if found < 0 && strings.EqualFold(o[i].Key, key) {
-			found = i
-		}
 	}
-	return found
+	return slices.IndexFunc(o, func(m Member) bool { return strings.EqualFold(m.Key, key) })
 }
 
 // GetFold returns the value of a key as ARM finds it, whatever its case, or nil.

@@ -1,0 +1,66 @@
+package armexpr
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestParseAndPrint(t *testing.T) {
+	for text, want := range map[string]string{
+		"[ concat( 'it''s' ,\n-1,+2 ) ]":        "[concat('it''s', -1, 2)]",
+		"[ns . fn()['a'].$b['c-d'][0][f('x')]]": "[ns.fn().a.$b['c-d'][0][f('x')]]",
+		"['[x]']":                               "[[x]",
+		"[[x]":                                  "[[x]",
+		"[[x] y":                                "[[x] y",
+		"plain":                                 "plain",
+	} {
+		e, err := ParseString(text)
+		require.NoError(t, err, text)
+		assert.Equal(t, want, Embed(e))
+	}
+}
+
+func TestParseErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                       "character 1: expected a string, a number or a call",
+		"f(1,)":                                  "character 5: expected a string",
+		"true":                                   "character 5: expected '('",
+		"1.5":                                    "character 2: expected the end",
+		"'a'[0]":                                 "character 4: expected the end",
+		"f('a)":                                  "never closed",
+		"9223372036854775808":                    "fits 64 bits",
+		strings.Repeat("f(", MaxDepth+2):         "nests more than",
+		"f()" + strings.Repeat(".a", MaxDepth+2): "nests more than",
+	} {
+		_, err := Parse(text)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestRewriteLeavesTheOriginal(t *testing.T) {
+	e := Dot(NewCall("f", NewCall("VARIABLES", String("a"))), "b")
+	rewritten := Rewrite(e, func(e Expr) Expr {
+		if call, ok := e.(*Call); ok && call.Is("variables") {
+			return NewCall("parameters", call.Args...)
+		}
+		return e
+	})
+	assert.Equal(t, "f(parameters('a')).b", Print(rewritten))
+	assert.Equal(t, "f(VARIABLES('a')).b", Print(e))
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("ns.f('a''b', -1)['x y'].z[g()]")
+	f.Fuzz(func(t *testing.T, text string) {
+		e, err := Parse(text)
+		if err != nil {
+			return
+		}
+		again, err := ParseString(Embed(e))
+		require.NoError(t, err)
+		require.Equal(t, e, again)
+	})
+}
