@@ -8,8 +8,11 @@ import (
 func (p *parser) declarations() []ast.Decl {
 	var decls []ast.Decl
 	for p.skipNewlines(); !p.at(tEnd); p.skipNewlines() {
-		decls = append(decls, p.declaration())
-		p.endLine(messages.SyntaxNoLineEnd, false)
+		decl := p.declaration()
+		decls = append(decls, decl)
+		if _, bad := decl.(*ast.BadDecl); !bad {
+			p.endLine(messages.SyntaxNoLineEnd, false)
+		}
 	}
 	return decls
 }

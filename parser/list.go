@@ -3,6 +3,7 @@ package parser
 import (
 	"strings"
 
+	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/messages"
 )
 
@@ -70,9 +71,9 @@ func (p *parser) followsComment(i int) bool {
 type group struct {
 	open   token
 	count  int
-	commas bool
+	split  bool // by a comma or a line end
 	closed bool
-	inside mark
+	inside ast.Span
 }
 
 // group parses parentheses around items that are separated by commas. An item tells whether it was absent.
@@ -80,12 +81,13 @@ func (p *parser) group(multiline bool, item func() (absent bool)) group {
 	g := group{open: p.next()}
 	space := func() (found bool) {
 		if found = multiline && p.at(tNewline); found {
+			g.split = true
 			p.skipNewlines()
 		}
 		return found
 	}
+	g.inside.Start = p.start()
 	space()
-	g.inside = p.mark()
 	muted := false
 	for !p.at(tCloseParen) {
 		g.count++
@@ -94,24 +96,21 @@ func (p *parser) group(multiline bool, item func() (absent bool)) group {
 		if !p.accept(tComma) {
 			break
 		}
-		g.commas, muted = true, false
+		g.split, muted = true, false
 		space()
 	}
+	g.inside.End = p.start()
 	if g.closed = p.require(tCloseParen, ")"); !g.closed {
 		p.skip(p.mark(), muted, toCloser&^(1<<tCloseParen))
 	}
 	return g
 }
 
-// single reports parentheses that do not hold exactly one item.
+// single reports parentheses that do not hold exactly one item. Only a list of names may run over several lines.
 func (p *parser) single(g group) bool {
-	if g.count == 1 && !g.commas {
-		return true
+	if g.count != 1 || g.split {
+		p.report(messages.SyntaxParenthesesCount, g.inside)
+		return false
 	}
-	start := g.open.end
-	if g.count > 0 {
-		start = p.tokens[g.inside.pos].start
-	}
-	p.report(messages.SyntaxParenthesesCount, spanOf(int(start), int(max(start, p.tokens[p.pos-1].start))))
-	return false
+	return true
 }

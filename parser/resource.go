@@ -31,8 +31,12 @@ func (p *parser) nestedResource() ast.Member {
 	if p.acceptWord("resource") {
 		return p.resource(h)
 	}
-	if len(h.decorators) > 0 {
-		p.report(messages.SyntaxDanglingDecorator, h.decorators[len(h.decorators)-1].Range)
+	if len(h.decorators) > 0 && len(p.errors) == m.errors {
+		last, message := h.decorators[len(h.decorators)-1], messages.SyntaxDanglingDecorator
+		if call, ok := last.X.(*ast.Call); ok && call.Name.Name == "batchSize" {
+			message = messages.SyntaxDanglingBatchSize
+		}
+		p.report(message, last.Range)
 	}
 	return p.bad(m)
 }
