@@ -99,7 +99,9 @@ func (p *parser) group(multiline bool, item func() (absent bool)) group {
 		g.split, muted = true, false
 		space()
 	}
-	g.inside.End = p.start()
+	if g.inside.End = p.start(); g.count == 0 && !g.split {
+		g.inside.Start = g.open.end
+	}
 	if g.closed = p.require(tCloseParen, ")"); !g.closed {
 		p.skip(p.mark(), muted, toCloser&^(1<<tCloseParen))
 	}

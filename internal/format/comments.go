@@ -1,0 +1,99 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+)
+
+// Commas are layout: a list's style puts them back.
+const (
+	blanks    = " \t,"
+	allBlanks = blanks + "\r\n"
+)
+
+func (b *builder) skip(set string) {
+	for source := b.file.Source; b.pos < len(source) && source[b.pos] <= ',' && strings.IndexByte(set, source[b.pos]) >= 0; {
+		b.pos++
+	}
+}
+
+func (b *builder) atComment() bool {
+	return len(b.comments) > 0 && int(b.comments[0].Range.Start) == b.pos
+}
+
+// comment reads the comment at the builder's position.
+func (b *builder) comment() string {
+	comment := b.comments[0]
+	b.comments, b.pos = b.comments[1:], int(comment.Range.End)
+	text := b.file.Text(comment.Range)
+	switch comment.Kind {
+	case ast.LineComment:
+		return text
+	case ast.BlockComment:
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+		return strings.ReplaceAll(text, "\n", b.newline)
+	default:
+		return strings.Join(strings.Fields(text), " ")
+	}
+}
+
+// reach moves to the next token, laying out the comments before it.
+func (b *builder) reach() {
+	for b.skip(allBlanks); b.atComment(); b.skip(allBlanks) {
+		b.text(b.comment())
+		b.space()
+	}
+}
+
+// lineEnd reads one line end.
+func (b *builder) lineEnd() bool {
+	rest := b.file.Source[b.pos:]
+	switch {
+	case strings.HasPrefix(rest, "\r\n"):
+		b.pos += 2
+	case rest != "" && (rest[0] == '\n' || rest[0] == '\r'):
+		b.pos++
+	default:
+		return false
+	}
+	return true
+}
+
+// restOfLine reads the comments up to the end of the line, and the line's end. If a token comes first, it reads nothing.
+func (b *builder) restOfLine() (comments string, ok bool) {
+	pos, pending := b.pos, b.comments
+	var found []string
+	for b.skip(blanks); b.atComment(); b.skip(blanks) {
+		found = append(found, b.comment())
+	}
+	if b.lineEnd() || b.pos == len(b.file.Source) && found != nil {
+		return strings.Join(found, " "), true
+	}
+	b.pos, b.comments = pos, pending
+	return "", false
+}
+
+// commentLines lays out the lines of comments before the next token, and drops blank ones.
+func (b *builder) commentLines(before, after func()) {
+	for comments, ok := b.restOfLine(); ok; comments, ok = b.restOfLine() {
+		if comments != "" {
+			before()
+			b.text(comments)
+			b.breaks++
+			after()
+		}
+	}
+}
+
+// breakAfterComments lays out the comments before the next token on lines of their own, then a place to break.
+func (b *builder) breakAfterComments(flat string) {
+	b.commentLines(b.hardLine, func() {})
+	b.line(flat)
+}
+
+// commentLineBefore reports whether there are both a comment and a line end on the way to an offset.
+func (b *builder) commentLineBefore(offset int32) bool {
+	return len(b.comments) > 0 && b.comments[0].Range.Start < offset &&
+		strings.ContainsAny(b.file.Source[min(b.pos, int(offset)):offset], "\r\n")
+}

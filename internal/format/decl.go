@@ -1,0 +1,189 @@
+package format
+
+import "github.com/bicepx/bicepx/ast"
+
+func (b *builder) decorators(decorators []*ast.Decorator) {
+	for _, decorator := range decorators {
+		b.token("@")
+		b.expr(decorator.X)
+		b.hardLine()
+		b.commentLines(func() {}, b.hardLine)
+	}
+}
+
+func (b *builder) decl(decl ast.Decl) {
+	b.decorators(decl.Decorations())
+	switch d := decl.(type) {
+	case *ast.Param:
+		b.head(d.Keyword, d.Name)
+		b.typed(d.Type, d.Default)
+	case *ast.Var:
+		b.head(d.Keyword, d.Name)
+		b.typed(d.Type, d.Value)
+	case *ast.Output:
+		b.head(d.Keyword, d.Name)
+		b.typed(d.Type, d.Value)
+	case *ast.Resource:
+		b.head(d.Keyword, d.Name, d.Type)
+		if d.Mode != ast.Deploy {
+			b.space()
+			b.word(b.file.Text(d.ModeSpan))
+		}
+		b.assigned(d.Value)
+	case *ast.Module:
+		b.head(d.Keyword, d.Name, d.Path)
+		b.assigned(d.Value)
+	case *ast.TypeDecl:
+		b.head(d.Keyword, d.Name)
+		b.operator("=")
+		b.typeExpr(d.Type)
+	case *ast.Func:
+		b.function(d)
+	case *ast.Import:
+		b.importDecl(d)
+	default:
+		b.setting(d)
+	}
+}
+
+// setting lays out the declarations that have no type.
+func (b *builder) setting(decl ast.Decl) {
+	switch d := decl.(type) {
+	case *ast.TargetScope:
+		b.head(d.Keyword)
+		b.assigned(d.Value)
+	case *ast.Metadata:
+		b.head(d.Keyword, d.Name)
+		b.assigned(d.Value)
+	case *ast.Assert:
+		b.head(d.Keyword, d.Name)
+		b.assigned(d.Value)
+	case *ast.Assignment:
+		b.head(d.Keyword, d.Name)
+		b.assigned(d.Value)
+	case *ast.Test:
+		b.head(d.Keyword, d.Name, d.Path)
+		b.assigned(d.Value)
+	case *ast.Extension:
+		b.head(d.Keyword, d.Spec)
+		b.with(d.Config)
+		b.alias(d.Alias)
+	case *ast.ExtensionConfig:
+		b.head(d.Keyword, d.Alias)
+		b.with(d.Config)
+	case *ast.Extends:
+		b.head(d.Keyword, d.Path)
+	case *ast.Using:
+		if d.Path != nil {
+			b.head(d.Keyword, d.Path)
+		} else {
+			b.head(d.Keyword)
+			b.space()
+			b.word("none")
+		}
+		b.with(d.Config)
+	default:
+		b.lost = true
+	}
+}
+
+func (b *builder) head(keyword ast.Span, parts ...ast.Expr) {
+	b.word(b.file.Text(keyword))
+	for _, part := range parts {
+		b.space()
+		b.expr(part)
+	}
+}
+
+// typed lays out a type and a value, either of which may be absent.
+func (b *builder) typed(t ast.Type, value ast.Expr) {
+	if t != nil {
+		b.space()
+		b.typeExpr(t)
+	}
+	if value != nil {
+		b.assigned(value)
+	}
+}
+
+func (b *builder) assigned(value ast.Expr) {
+	b.operator("=")
+	if is[*ast.If](value) && b.commentLineBefore(value.Span().Start) {
+		b.below(value)
+	} else {
+		b.expr(value)
+	}
+}
+
+func (b *builder) with(config ast.Expr) {
+	if config != nil {
+		b.keyword("with")
+		b.expr(config)
+	}
+}
+
+func (b *builder) alias(name *ast.Ident) {
+	if name != nil {
+		b.keyword("as")
+		b.name(name)
+	}
+}
+
+// arms puts each else after the brace before it, unless a comment comes between.
+func (b *builder) arms(x *ast.If) {
+	for i, arm := range x.Arms {
+		if i > 0 {
+			b.beforeElse()
+			b.word("else")
+			b.space()
+		}
+		if arm.Cond != nil {
+			b.word("if")
+			b.space()
+			b.expr(arm.Cond)
+			b.space()
+		}
+		if arm.Mode != ast.Deploy {
+			b.word(b.file.Text(arm.ModeSpan))
+			b.space()
+		}
+		b.expr(arm.Body)
+	}
+}
+
+func (b *builder) beforeElse() {
+	ownLine := b.atEnd
+	b.commentLines(b.hardLine, func() { ownLine = true })
+	if ownLine {
+		b.hardLine()
+	} else {
+		b.space()
+	}
+}
+
+func (b *builder) function(d *ast.Func) {
+	b.head(d.Keyword, d.Name)
+	listOf(b, parentheses, d.Params, func(param *ast.FuncParam) {
+		b.name(param.Name)
+		b.typed(param.Type, nil)
+	})
+	b.typed(d.Result, nil)
+	b.operator("=>")
+	b.functionBody(d.Body)
+}
+
+func (b *builder) importDecl(d *ast.Import) {
+	b.head(d.Keyword)
+	b.space()
+	if d.Wildcard != nil {
+		b.token("*")
+		b.alias(d.Wildcard)
+	} else {
+		listOf(b, braces.keptBroken(true), d.Items, func(item *ast.ImportItem) {
+			b.expr(item.Name)
+			b.alias(item.Alias)
+		})
+	}
+	b.keyword("from")
+	b.expr(d.Path)
+}

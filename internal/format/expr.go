@@ -1,0 +1,197 @@
+package format
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+)
+
+func (b *builder) expr(node ast.Expr) {
+	switch x := node.(type) {
+	case *ast.Ident, *ast.String, *ast.Int, *ast.Bool, *ast.Null:
+		b.verbatim(x)
+	case *ast.Object, *ast.Array:
+		b.collection(x)
+	case *ast.Spread:
+		b.token("...")
+		b.expr(x.X)
+	case *ast.For:
+		b.loop(x)
+	case *ast.If:
+		b.arms(x)
+	case *ast.Paren:
+		b.token("(")
+		b.expr(x.X)
+		b.word(")")
+	case *ast.Unary:
+		b.token(x.Op.String())
+		b.expr(x.X)
+	case *ast.Binary:
+		b.expr(x.X)
+		b.operator(x.Op.String())
+		b.expr(x.Y)
+	case *ast.Ternary:
+		b.indented(func() {
+			b.expr(x.Cond)
+			b.branch("?", x.Then)
+			b.branch(":", x.Else)
+		})
+	case *ast.Lambda:
+		b.lambdaHead(x)
+		b.functionBody(x.Body)
+	default:
+		b.access(x)
+	}
+}
+
+func (b *builder) access(node ast.Expr) {
+	switch x := node.(type) {
+	case *ast.NonNull:
+		b.expr(x.X)
+		b.word("!")
+	case *ast.Select:
+		b.expr(x.X)
+		b.token(".")
+		b.tokenIf(x.Safe, "?")
+		b.verbatim(x.Name)
+	case *ast.Index:
+		b.expr(x.X)
+		b.token("[")
+		b.tokenIf(x.Safe, "?")
+		b.tokenIf(x.FromEnd, "^")
+		b.expr(x.Key)
+		b.word("]")
+	case *ast.Nested:
+		b.expr(x.X)
+		b.token("::")
+		b.verbatim(x.Name)
+	case *ast.Call:
+		if x.Receiver != nil {
+			b.expr(x.Receiver)
+			b.token(".")
+		}
+		b.verbatim(x.Name)
+		b.arguments(x)
+	default:
+		b.lost = true
+	}
+}
+
+func (b *builder) tokenIf(present bool, text string) {
+	if present {
+		b.token(text)
+	}
+}
+
+func (b *builder) branch(sign string, x ast.Expr) {
+	b.breakAfterComments(" ")
+	b.token(sign)
+	b.space()
+	b.add(indent)
+	b.expr(x)
+	b.add(outdent)
+}
+
+func isCollection(x ast.Expr) bool {
+	switch x.(type) {
+	case *ast.Object, *ast.Array:
+		return true
+	}
+	return false
+}
+
+// collection lays out an object or an array, and returns what list does.
+func (b *builder) collection(node ast.Expr) (settled bool) {
+	switch x := node.(type) {
+	case *ast.Array:
+		return listOf(b, squares.keptBroken(slices.ContainsFunc(x.Items, isNot[*ast.Spread, ast.Expr])), x.Items, b.expr)
+	case *ast.Object:
+		return listOf(b, braces.keptBroken(slices.ContainsFunc(x.Members, is[*ast.Property, ast.Member])), x.Members, b.member)
+	}
+	return false
+}
+
+func is[Kind, N ast.Node](n N) bool {
+	_, ok := ast.Node(n).(Kind)
+	return ok
+}
+
+func isNot[Kind, N ast.Node](n N) bool { return !is[Kind](n) }
+
+func (b *builder) member(member ast.Member) {
+	switch m := member.(type) {
+	case *ast.Property:
+		b.expr(m.Key)
+		b.token(":")
+		b.space()
+		b.expr(m.Value)
+	case *ast.Resource:
+		b.decl(m)
+	case ast.Expr:
+		b.expr(m)
+	}
+}
+
+func (b *builder) name(name *ast.Ident) { b.verbatim(name) }
+
+func (b *builder) loop(x *ast.For) {
+	b.list(squares, 1, func(int) int {
+		b.word("for")
+		b.space()
+		if x.Index == nil {
+			b.name(x.Item)
+		} else {
+			listOf(b, loopNames, []*ast.Ident{x.Item, x.Index}, b.name)
+		}
+		b.keyword("in")
+		b.expr(x.Source)
+		b.token(":")
+		b.space()
+		b.expr(x.Body)
+		return 0
+	})
+}
+
+func (b *builder) lambdaHead(x *ast.Lambda) {
+	if b.file.Source[x.Range.Start] == '(' {
+		listOf(b, parentheses, x.Params, b.name)
+	} else {
+		b.name(x.Params[0])
+	}
+	b.operator("=>")
+}
+
+func (b *builder) functionBody(body ast.Expr) {
+	if b.staysAfterArrow(body) {
+		b.expr(body)
+	} else {
+		b.below(body)
+	}
+}
+
+// below lays out an expression that moves to an indented line if it does not fit, or if comments come first.
+func (b *builder) below(x ast.Expr) {
+	b.indented(func() {
+		b.breakAfterComments("")
+		b.expr(x)
+	})
+}
+
+// staysAfterArrow reports whether a body starts on the line of its =>. A name that could start a declaration must.
+func (b *builder) staysAfterArrow(body ast.Expr) bool {
+	if isCollection(body) {
+		return !b.commentLineBefore(body.Span().Start)
+	}
+	text := b.file.Text(body.Span())
+	end := 0
+	for end < len(text) && isNameByte(text[end]) {
+		end++
+	}
+	switch text[:end] {
+	case "assert", "import", "metadata", "module", "output", "param", "resource", "type", "var":
+		return true
+	}
+	return false
+}
+
+func isNameByte(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' }
