@@ -29,6 +29,7 @@ func commands() []*cobra.Command {
 		// offline deployments
 
 		// registries and types
+		newTypesCommand(),
 
 		// deploying
 	}
