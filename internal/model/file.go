@@ -3,6 +3,9 @@
 package model
 
 import (
+	"io"
+	"sync"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/config"
@@ -30,6 +33,8 @@ type File struct {
 	Tree   *ast.File
 	JSON   ojson.Object // the ARM template
 	SpecID string       // the resource id of a template spec's version
+	// Reference is the br: or ts: reference of a restored file, without an alias.
+	Reference string
 
 	Interface
 	Diagnostics []diag.Diagnostic
@@ -53,6 +58,12 @@ type File struct {
 	Facts []Fact
 	// Calls has the resolved function of each call, decorators aside.
 	Calls map[*ast.Call]Call
+
+	// Template is the one part that is filled after the file is frozen: the emitter builds it on first use.
+	Template struct {
+		Once sync.Once
+		JSON io.WriterTo
+	}
 }
 
 // Fact is what is known about one node.

@@ -1,0 +1,91 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// namedProperties returns the members of an object whose keys the template spells out.
+func (f frame) namedProperties(x ast.Expr) []*ast.Property {
+	object, isObject := ast.Unwrap(x).(*ast.Object)
+	if !isObject {
+		f.refuseNode(x, messages.NoARMForm, "anything but an object literal here")
+	}
+	properties := make([]*ast.Property, len(object.Members))
+	for i, member := range object.Members {
+		property, isProperty := member.(*ast.Property)
+		if !isProperty || keyOf(property) == "" {
+			f.refuseNode(member, messages.NoARMForm, "a member without a fixed name here")
+		}
+		properties[i] = property
+	}
+	return properties
+}
+
+// arguments translates the params of a module, or without a target the configuration of one of its extensions.
+func (f frame) arguments(x ast.Expr, target *model.File, secretKey string) *value {
+	properties := f.namedProperties(x)
+	arguments := f.object(len(properties))
+	for _, property := range properties {
+		name := keyOf(property)
+		if written, isLoop := property.Value.(*ast.For); isLoop {
+			loop := f.loop(written, f.call("copyIndex", f.str("value")))
+			loop.items[1] = f.asExpression(f.asInput(loop.items[1]))
+			f.add(arguments, name, f.pair("value", loop))
+			continue
+		}
+		argument := f.operand(property.Value)
+		if argument.isResource() && takesResource(target, name) {
+			argument = operand{plain: f.idOf(argument)}
+		}
+		f.push(arguments, f.str(name), f.wrapArgument(f.force(argument), secretKey))
+	}
+	return arguments
+}
+
+func takesResource(module *model.File, parameter string) bool {
+	return module != nil && slices.ContainsFunc(module.Parameters, func(p model.Parameter) bool {
+		_, isResource := p.Type.(*types.Resource)
+		return isResource && p.Name == parameter
+	})
+}
+
+// wrapArgument says whether an argument is a value or a secret. Each branch of a ternary says so for itself.
+func (f frame) wrapArgument(v *value, secretKey string) *value {
+	if v.size > maxTemplateSize {
+		f.refuseAsTooLarge()
+	}
+	switch {
+	case v.kind == secretKind:
+		return f.pair(secretKey, v.items[0])
+	case v.ternary:
+		f.spend()
+		return f.call("if", v.items[0], f.wrapArgument(v.items[1], secretKey), f.wrapArgument(v.items[2], secretKey))
+	case secretKey == extensionSecretKey && isExtensionSetting(v):
+		return v
+	}
+	return f.pair("value", v)
+}
+
+const extensionSecretKey = "keyVaultReference"
+
+// isExtensionSetting reports whether a value is extension.config.name, which is already wrapped.
+func isExtensionSetting(v *value) bool {
+	return v.kind == accessKind && v.items[0].kind == accessKind && v.items[0].items[0].isCall("extensions")
+}
+
+func (f frame) extensionConfigs(x ast.Expr) *value {
+	configs := f.object(1)
+	for _, property := range f.namedProperties(x) {
+		if _, isLiteral := ast.Unwrap(property.Value).(*ast.Object); isLiteral {
+			f.add(configs, keyOf(property), f.arguments(property.Value, nil, extensionSecretKey))
+		} else {
+			f.add(configs, keyOf(property), f.value(property.Value))
+		}
+	}
+	return configs
+}

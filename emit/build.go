@@ -1,0 +1,164 @@
+package emit
+
+import (
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/ojson"
+)
+
+const (
+	// maxNesting is how deep expressions may lie within each other once variables are inlined.
+	maxNesting = 100_000
+	// spareSteps is how many expressions may be translated beyond a few visits to each. Names that are built from
+	// other names at ever new indexes cannot be shared, so they cost time before their size is known.
+	spareSteps = 1 << 20
+)
+
+// workspace is the memory that building a template needs for a while.
+type workspace struct {
+	arena
+	renderer
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// builder builds the template of one file.
+type builder struct {
+	*workspace
+	written *model.File // as the user wrote it
+	host    *unit       // as plain Bicep
+	imports closure
+	// symbolic is set for language version 2.0 and later, where resources have names of their own.
+	symbolic bool
+
+	inlined     map[*model.Symbol]operand
+	names, ids  map[pick]*value
+	graph       dependencyGraph
+	extensions  []extension
+	at          *model.Symbol // the declaration in hand, for a refusal
+	steps, nest int
+}
+
+// unit is a Bicep file whose declarations go into the template: the host, or one that it imports from.
+type unit struct {
+	*builder
+	file    *model.File
+	hoisted map[*ast.Call]string // the generated variable of each load function that has one
+}
+
+func (b *builder) newUnit(file *model.File) *unit {
+	return &unit{builder: b, file: file, hoisted: hoistedCalls(file)}
+}
+
+// templateOf returns the template of a checked file, building it on first use.
+func templateOf(file *model.File) *template {
+	file.Template.Once.Do(func() { file.Template.JSON = build(file) })
+	return file.Template.JSON.(*template)
+}
+
+// refused unwinds the builder.
+type refused struct{ *diag.Diagnostic }
+
+func build(file *model.File) (result *template) {
+	plain := file
+	if file.Lowered != nil {
+		plain = file.Lowered
+	}
+	// Modules come first, so that a deep nest holds one workspace and not one for each level.
+	for _, module := range plain.Modules {
+		if nested := templateOf(module.Target); nested.refusal != nil {
+			return &template{refusal: nested.refusal}
+		}
+	}
+
+	b := &builder{workspace: workspaces.Get().(*workspace), written: file}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+			b.values.reset()
+			b.lists.reset()
+			b.holes = nil
+			workspaces.Put(b.workspace)
+		case refused:
+			result = &template{refusal: cause.Diagnostic}
+		default:
+			panic(cause)
+		}
+	}()
+	b.out.Reset(nil, ojson.Indented)
+	switch file.Kind {
+	case model.TemplateFile:
+		b.out.Value(file.JSON)
+		return b.freeze()
+	case model.TemplateSpecFile:
+		b.out.Value(ojson.Object{{Key: "id", Value: ojson.String(file.SpecID)}})
+		return b.freeze()
+	}
+
+	b.host = b.newUnit(plain)
+	b.steps = spareSteps + 8*plain.Tree.Nodes
+	b.inlined, b.names, b.ids = map[*model.Symbol]operand{}, map[pick]*value{}, map[pick]*value{}
+	whole := b.host.template()
+	b.at = nil
+	b.json(whole)
+	result = b.freeze()
+	if result.size > maxTemplateSize {
+		b.at = result.heaviestModule(plain)
+		b.refuseAsTooLarge()
+	}
+	result.sign()
+	return result
+}
+
+// spend counts one step of work whose result may not be shared.
+func (b *builder) spend() {
+	if b.steps--; b.steps < 0 {
+		b.refuseAsTooLarge()
+	}
+}
+
+// refuse gives up on the template, with an error at the declaration in hand.
+func (b *builder) refuse(message *messages.Message, args ...string) {
+	refuseAt(b.written, spanIn(b.written, b.at), message, args...)
+}
+
+func (b *builder) refuseAsTooLarge() {
+	b.refuse(messages.TemplateTooLarge, strconv.Itoa(maxTemplateSize>>20))
+}
+
+// refuseNode gives up with an error at a node of the unit, unless that is generated text.
+func (u *unit) refuseNode(at ast.Node, message *messages.Message, args ...string) {
+	if u.file == u.written.Lowered {
+		u.refuse(message, args...)
+	}
+	refuseAt(u.file, at.Span(), message, args...)
+}
+
+func refuseAt(file *model.File, span ast.Span, message *messages.Message, args ...string) {
+	panic(refused{located(file, message.At(span, args...))})
+}
+
+func located(file *model.File, d diag.Diagnostic) *diag.Diagnostic {
+	one := []diag.Diagnostic{d}
+	messages.Locate(file.Tree, one)
+	return &one[0]
+}
+
+// spanIn returns where a file declares a symbol, or one of its name if the symbol is from the lowered text. Failing
+// that it returns the start of the file.
+func spanIn(file *model.File, symbol *model.Symbol) ast.Span {
+	if symbol != nil {
+		for _, own := range slices.Concat(file.Symbols, file.Resources) {
+			if own == symbol || file.Lowered != nil && own.Kind == symbol.Kind && own.Name == symbol.Name {
+				return own.At
+			}
+		}
+	}
+	return ast.Span{}
+}

@@ -1,0 +1,270 @@
+package emit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/internal/armexpr"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/ojson"
+)
+
+const definitionsPointer = "#/definitions/"
+
+// armSource copies declarations out of an ARM template, in the form that Bicep of the same meaning would take.
+type armSource struct {
+	*builder
+	file *model.File
+}
+
+// shortName returns the name that a type or function had in Bicep, if it had one.
+func shortName(kind model.SymbolKind, key string) string {
+	prefix := definitionsPointer
+	if kind == model.Function {
+		prefix = functionNamespace + "."
+	}
+	if name, found := strings.CutPrefix(key, prefix); found && kind != model.Variable && isIdentifier(name) {
+		return name
+	}
+	return key
+}
+
+// includeUses includes what a declaration names. Translating it meets each such name, and the result is thrown away.
+func (s armSource) includeUses(o *origin) { s.declaration(o) }
+
+// nameOf returns the name here of a declaration there. It is empty while the closure is being gathered.
+func (s armSource) nameOf(kind model.SymbolKind, key string) string {
+	return s.include(s.file, kind, key).name
+}
+
+func (s armSource) refuse(cause string) {
+	for _, symbol := range s.host.file.Symbols {
+		if symbol.Target == s.file && symbol.Kind != model.Module {
+			s.at = symbol
+			break
+		}
+	}
+	s.builder.refuse(messages.BadImportedTemplate, s.sourceName(s.file), cause)
+}
+
+func (s armSource) declaration(o *origin) (copied *value) {
+	switch o.kind {
+	case model.TypeAlias:
+		if definition := definitionAt(s.file.JSON, o.key); definition != nil {
+			copied = s.field(definition)
+		}
+	case model.Variable:
+		copied = s.variable(o)
+	default:
+		copied = s.function(o.key)
+	}
+	if copied == nil {
+		s.refuse("it uses " + o.original + " and does not declare it")
+	}
+	return copied
+}
+
+func (s armSource) variable(o *origin) *value {
+	if declared := ojson.At(s.file.JSON, "variables", o.key); declared != nil && o.key != "copy" {
+		return s.value(declared, nil)
+	}
+	for _, loop := range ojson.ArrayAt(s.file.JSON, "variables", "copy") {
+		if strings.EqualFold(ojson.StringAt(loop, "name"), o.key) {
+			count := s.call("range", s.integer(0), s.value(ojson.At(loop, "count"), nil))
+			return s.node(loopKind, "", count, s.value(ojson.At(loop, "input"), o))
+		}
+	}
+	return nil
+}
+
+func (s armSource) function(key string) *value {
+	namespace, name, _ := strings.Cut(key, ".")
+	for _, group := range ojson.ArrayAt(s.file.JSON, "functions") {
+		declared := ojson.ObjectAt(group, "members", name)
+		if declared == nil || !strings.EqualFold(ojson.StringAt(group, "namespace"), namespace) {
+			continue
+		}
+		parameters := s.array()
+		for _, parameter := range ojson.ArrayAt(declared, "parameters") {
+			s.push(parameters, s.add(s.schema(parameter), "name", s.str(ojson.StringAt(parameter, "name"))))
+		}
+		output := ojson.At(declared, "output")
+		body := s.pair("parameters", parameters)
+		s.add(body, "output", s.add(s.schema(output), "value", s.value(ojson.At(output, "value"), nil)))
+		s.addUnlessEmpty(body, "metadata", s.pair("description", s.description(declared)))
+		return body
+	}
+	return nil
+}
+
+// value copies JSON that may hold expressions. Loop is the variable whose input it is, or nil.
+func (s armSource) value(data ojson.Value, loop *origin) *value {
+	return s.fromJSON(data, func(text string) *value {
+		if strings.EqualFold(text, "copy") {
+			// As a key it is a loop there, so it must stay one here.
+			return s.leaf(verbatimKind, text)
+		}
+		parsed, err := armexpr.ParseString(text)
+		if err != nil {
+			s.refuse(err.Error())
+		}
+		return s.expression(parsed, loop)
+	})
+}
+
+func (s armSource) expression(e armexpr.Expr, loop *origin) *value {
+	switch e := e.(type) {
+	case armexpr.String:
+		return s.str(string(e))
+	case armexpr.Int:
+		return s.integer(int64(e))
+	case *armexpr.Access:
+		return s.index(s.expression(e.Base, loop), s.expression(e.Key, loop))
+	}
+	call := e.(*armexpr.Call)
+	args := make([]*value, len(call.Args))
+	for i, arg := range call.Args {
+		args[i] = s.expression(arg, loop)
+	}
+	named := len(args) > 0 && args[0].kind == stringKind
+	switch {
+	case strings.Contains(call.Name, "."):
+		return s.call(qualified(s.nameOf(model.Function, call.Name)), args...)
+	case call.Is("variables") && !named:
+		s.refuse("it works out the name of a variable during the deployment")
+	case call.Is("variables"):
+		return s.call("variables", s.str(s.nameOf(model.Variable, args[0].text)))
+	case call.Is("copyIndex") && named && loop != nil && strings.EqualFold(args[0].text, loop.key):
+		index := s.call("copyIndex", s.str(loop.name))
+		if len(args) > 1 {
+			return s.call("add", index, args[1])
+		}
+		return index
+	}
+	return s.call(call.Name, args...)
+}
+
+// data copies JSON that holds no expressions.
+func (s armSource) data(data ojson.Value) *value {
+	return s.fromJSON(data, func(text string) *value { return s.str(armexpr.Unescape(text)) })
+}
+
+func (s armSource) description(declared ojson.Value) *value {
+	if text, isText := ojson.At(declared, "metadata", "description").(ojson.String); isText {
+		return s.data(text)
+	}
+	return nil
+}
+
+// field copies a type with what decorators would add to it.
+func (s armSource) field(declared ojson.Value) *value {
+	c := constraints{
+		secure:      strings.HasPrefix(strings.ToLower(ojson.StringAt(declared, "type")), "secure"),
+		sealed:      ojson.At(declared, "additionalProperties") == ojson.Bool(false),
+		description: s.description(declared),
+	}
+	for i, key := range constraintKeys {
+		switch v := ojson.At(declared, key).(type) {
+		case ojson.Int:
+			c.values[i] = s.data(v)
+		case ojson.Array:
+			c.values[i] = s.value(v, nil)
+		case ojson.Object:
+			if v = v.Without("description", exportKey); len(v) > 0 {
+				c.values[i] = s.data(v)
+			}
+		}
+	}
+	return s.constrain(s.schema(declared), c)
+}
+
+func (s armSource) schema(declared ojson.Value) *value {
+	schema := s.shape(declared)
+	if nullable, isSet := ojson.At(declared, "nullable").(ojson.Bool); isSet {
+		s.withNullable(schema, bool(nullable))
+	}
+	return schema
+}
+
+func (s armSource) shape(declared ojson.Value) *value {
+	name := strings.TrimPrefix(strings.ToLower(ojson.StringAt(declared, "type")), "secure")
+	if allowed := s.allowedValues(declared); len(allowed) > 0 {
+		if name == "array" && slices.ContainsFunc(allowed, func(v ojson.Value) bool { return v.Kind() != ojson.ArrayKind }) {
+			return s.add(s.typed(name), "allowedValues", s.constant(allowed))
+		}
+		return s.enumeration(allowed)
+	}
+	if ref := ojson.StringAt(declared, "$ref"); ref != "" {
+		return s.referenceSchema(location{pointer: definitionsPointer + escapePointer(s.nameOf(model.TypeAlias, ref))})
+	}
+	switch name {
+	case "array":
+		return s.arrayShape(declared)
+	case "object":
+		return s.objectShape(declared)
+	}
+	return s.typed(name)
+}
+
+func (s armSource) allowedValues(declared ojson.Value) ojson.Array {
+	allowed := slices.Clone(ojson.ArrayAt(declared, "allowedValues"))
+	for i, v := range allowed {
+		if text, isText := v.(ojson.String); isText {
+			allowed[i] = ojson.String(armexpr.Unescape(string(text)))
+		}
+	}
+	return sortLiterals(allowed)
+}
+
+func (s armSource) arrayShape(declared ojson.Value) *value {
+	if prefix, isTuple := ojson.At(declared, "prefixItems").(ojson.Array); isTuple {
+		items := s.array()
+		for _, item := range prefix {
+			s.push(items, s.field(item))
+		}
+		return s.tuple(items)
+	}
+	item, hasItem := ojson.At(declared, "items").(ojson.Object)
+	if !hasItem {
+		return s.typed("array")
+	}
+	isArray := strings.EqualFold(ojson.StringAt(item, "type"), "array")
+	if allowed := s.allowedValues(item); len(allowed) > 0 && !isArray && item.GetFold("nullable") == nil {
+		return s.add(s.typed("array"), "allowedValues", s.constant(allowed))
+	}
+	// Bicep has no decorators for an item type, but a secret must stay one.
+	secure := strings.HasPrefix(strings.ToLower(ojson.StringAt(item, "type")), "secure")
+	return s.add(s.typed("array"), "items", s.constrain(s.schema(item), constraints{secure: secure}))
+}
+
+func (s armSource) objectShape(declared ojson.Value) *value {
+	if tag := ojson.StringAt(declared, "discriminator", "propertyName"); tag != "" {
+		return s.discriminated(tag, s.variants(declared))
+	}
+	schema := s.typed("object")
+	rest := ojson.At(declared, "additionalProperties")
+	if ojson.At(declared, "properties") == nil && rest == nil {
+		return schema
+	}
+	members := ojson.ObjectAt(declared, "properties")
+	properties := s.object(len(members))
+	for _, member := range members {
+		s.push(properties, s.leaf(verbatimKind, member.Key), s.field(member.Value))
+	}
+	s.add(schema, "properties", properties)
+	if rest, isType := rest.(ojson.Object); isType {
+		s.add(schema, "additionalProperties", s.field(rest))
+	}
+	return schema
+}
+
+func (s armSource) variants(declared ojson.Value) *value {
+	members := slices.Clone(ojson.ObjectAt(declared, "discriminator", "mapping"))
+	slices.SortStableFunc(members, func(a, b ojson.Member) int { return strings.Compare(strings.ToUpper(a.Key), strings.ToUpper(b.Key)) })
+	mapping := s.object(len(members))
+	for _, member := range members {
+		s.add(mapping, member.Key, s.schema(member.Value))
+	}
+	return mapping
+}

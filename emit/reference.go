@@ -1,0 +1,247 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+func armOf(symbol *model.Symbol) *model.Arm { return symbol.Block.Arms[0] }
+
+func isExisting(symbol *model.Symbol) bool { return armOf(symbol).Mode == ast.Existing }
+
+func isAzure(resource *model.Symbol) bool { return resource.Block.Type.Extension == nil }
+
+// loopOf returns the loop of a resource, module or variable, or nil.
+func loopOf(symbol *model.Symbol) *ast.For {
+	if variable, ok := symbol.Decl.(*ast.Var); ok {
+		loop, _ := variable.Value.(*ast.For)
+		return loop
+	}
+	return symbol.Block.Loop
+}
+
+func (o operand) isResource() bool {
+	return o.given != nil || o.symbol != nil && o.symbol.Kind == model.Resource
+}
+
+func (o operand) typeName() types.ResourceName {
+	if o.given != nil {
+		return o.given.name
+	}
+	return o.symbol.Block.Type.Name
+}
+
+func (u *unit) idOf(resource operand) *value {
+	if resource.given != nil {
+		return resource.plain
+	}
+	return u.id(resource.pick)
+}
+
+// inside returns the frame of a declaration's own body, for the item that is picked.
+func (u *unit) inside(p pick) frame {
+	if p.index == nil {
+		return u.top()
+	}
+	return u.top().bind(loopOf(p.symbol), p.index)
+}
+
+// force returns an operand as a value. A resource or module becomes all that ARM can tell about it.
+func (u *unit) force(o operand) *value {
+	switch {
+	case o.symbol != nil:
+		return u.reference(o.pick, o.symbol.Kind == model.Resource)
+	case o.given != nil && !o.given.isOutput:
+		return u.call("reference", o.plain, u.str(o.given.name.Version), u.str("full"))
+	}
+	return o.plain
+}
+
+// symbolicName returns the key of a resource or module in the template, which is also the name of its loop.
+func symbolicName(symbol *model.Symbol) string {
+	if container := symbol.Block.Container; container != nil {
+		return symbolicName(container.Owner) + "::" + symbol.Name
+	}
+	return symbol.Name
+}
+
+func (u *unit) entryName(p pick) *value {
+	if p.index == nil {
+		return u.str(symbolicName(p.symbol))
+	}
+	return u.call("format", u.str(symbolicName(p.symbol)+"[{0}]"), p.index)
+}
+
+// hasEntry reports whether the template knows a resource or module by its symbolic name.
+func (u *unit) hasEntry(symbol *model.Symbol) bool { return u.symbolic && !symbol.Inline }
+
+// address returns what reference(), the list functions and dependsOn know a resource or module by.
+func (u *unit) address(p pick) *value {
+	if u.hasEntry(p.symbol) || p.isWholeLoop() {
+		return u.entryName(p)
+	}
+	return u.id(p)
+}
+
+func (p pick) isWholeLoop() bool { return p.index == nil && p.symbol.Block.Loop != nil }
+
+// reference reads a resource or module at run time: its properties, or if full, everything.
+func (u *unit) reference(p pick, full bool) *value {
+	full = full && isAzure(p.symbol)
+	call := u.push(u.open(callKind, "reference", 3), u.address(p))
+	switch {
+	case p.isWholeLoop():
+		call.text = "references"
+	case full || !u.hasEntry(p.symbol):
+		u.push(call, u.str(typeOf(p.symbol).Version))
+	}
+	if full {
+		u.push(call, u.str("full"))
+	}
+	return call
+}
+
+// condition returns when a resource or module is deployed, or nil for always. A nested resource has its containers'
+// conditions too.
+func (f frame) condition(symbol *model.Symbol) *value {
+	var outer *value
+	if container := symbol.Block.Container; container != nil {
+		outer = f.condition(container.Owner)
+	}
+	own := armOf(symbol).Cond
+	switch {
+	case own == nil:
+		return outer
+	case outer == nil:
+		return f.value(own)
+	}
+	return f.call("and", outer, f.value(own))
+}
+
+// guard makes what is read with .? null when the resource or module is not deployed.
+func (u *unit) guard(p pick, safe bool, read *value) *value {
+	if safe {
+		if condition := u.inside(p).condition(p.symbol); condition != nil {
+			return u.call("if", condition, read, null)
+		}
+	}
+	return read
+}
+
+func (u *unit) read(base *value, name string, safe bool) *value {
+	if safe {
+		return u.call("tryGet", base, u.str(name))
+	}
+	return u.member(base, name)
+}
+
+func (u *unit) resourceProperty(p pick, name string, safe bool) *value {
+	if !isAzure(p.symbol) {
+		return u.read(u.reference(p, false), name, safe)
+	}
+	if isIdentity(name) && u.file.Config.Features.ResourceInfoCodegen && u.hasEntry(p.symbol) {
+		info := u.call("resourceInfo", u.entryName(p))
+		if name == "name" && armOf(p.symbol).Parent != nil {
+			return u.guard(p, safe, u.lastSegment(u.member(info, name)))
+		}
+		return u.read(u.guard(p, safe, info), name, safe)
+	}
+	switch {
+	case name == "id":
+		return u.guard(p, safe, u.id(p))
+	case name == "name":
+		return u.guard(p, safe, u.name(p))
+	case name == "type":
+		return u.str(typeOf(p.symbol).Type)
+	case name == "apiVersion":
+		return u.str(typeOf(p.symbol).Version)
+	case name == "properties" && !safe:
+		return u.reference(p, false)
+	}
+	return u.read(u.guard(p, safe, u.reference(p, true)), name, safe)
+}
+
+// isIdentity reports whether a property of an Azure resource is known without reading it.
+func isIdentity(name string) bool {
+	return name == "id" || name == "name" || name == "type" || name == "apiVersion"
+}
+
+func (u *unit) lastSegment(path *value) *value {
+	return u.call("last", u.call("split", path, u.str("/")))
+}
+
+// givenProperty reads a property of a resource that came as a parameter or as a module's output.
+func (u *unit) givenProperty(resource operand, name string, safe bool) *value {
+	id := resource.plain
+	switch {
+	case name == "id":
+		return id
+	case name == "name" && resource.given.optional:
+		return u.call("if", u.binary(ast.NotEqual, id, null), u.lastSegment(id), null)
+	case name == "name":
+		return u.lastSegment(id)
+	case name == "type":
+		return u.str(resource.given.name.Type)
+	case name == "apiVersion":
+		return u.str(resource.given.name.Version)
+	case resource.given.isOutput:
+		u.refuse(messages.NoARMForm, "the property "+name+" of a resource that a module returns")
+	case name == "properties" && !safe:
+		return u.call("reference", id, u.str(resource.given.name.Version))
+	}
+	return u.read(u.force(resource), name, safe)
+}
+
+func (u *unit) moduleProperty(p pick, name string, safe bool) *value {
+	switch name {
+	case "name":
+		return u.guard(p, safe, u.name(p))
+	case "outputs":
+		return u.outputs(p, hasSecureOutput(p.symbol.Target), safe)
+	}
+	u.refuse(messages.NoARMForm, "the property "+name+" of a module")
+	return nil
+}
+
+// outputs reads all outputs of a module. Secure ones take a call of their own, which gives bare values.
+func (u *unit) outputs(p pick, secure, safe bool) *value {
+	if secure {
+		return u.guard(p, safe, u.call("listOutputsWithSecureValues", u.address(p), u.str(deploymentVersion)))
+	}
+	return u.read(u.guard(p, safe, u.reference(p, false)), "outputs", safe)
+}
+
+// moduleOutput reads module.outputs.name, where link is the step to outputs.
+func (f frame) moduleOutput(module operand, link step, name string, safe bool) *value {
+	var base *value
+	path := []*value{f.str(name), f.str("value")}
+	if module.symbol == nil {
+		base = f.access(module.plain, link, f.str("outputs"))
+	} else {
+		secure := slices.ContainsFunc(module.symbol.Target.Outputs, func(o model.Output) bool { return o.Secure && o.Name == name })
+		base = f.outputs(module.pick, secure, link.safe)
+		if secure {
+			path = path[:1]
+		}
+	}
+	switch {
+	case safe:
+		// The output may be missing, and a null one lacks its value.
+		for _, key := range path {
+			base = f.call("tryGet", base, key)
+		}
+	case isSafeAccess(base):
+		base = f.extend(base, path...)
+	case base.isCall("if") && base.items[2].kind == nullKind:
+		base = f.push(f.call("tryGet", base), path...)
+	default:
+		for _, key := range path {
+			base = f.index(base, key)
+		}
+	}
+	return base
+}

@@ -1,0 +1,188 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// resources returns the entries of the template: an array, or in language version 2.0 an object.
+func (u *unit) resources() *value {
+	entries := u.array()
+	if u.symbolic {
+		entries = u.object(0)
+	}
+	u.graph = newDependencyGraph(u.file)
+	for _, symbol := range slices.Concat(nestedFirst(u.file), u.file.Modules) {
+		if isExisting(symbol) && !u.hasEntry(symbol) {
+			continue
+		}
+		u.at = symbol
+		if u.symbolic {
+			u.add(entries, symbolicName(symbol), u.entry(symbol))
+		} else {
+			u.push(entries, u.entry(symbol))
+		}
+	}
+	return entries
+}
+
+// nestedFirst orders resources as Microsoft's compiler does: all nested ones, the deepest of each family first, and
+// then those at the top level.
+func nestedFirst(file *model.File) []*model.Symbol {
+	ordered := make([]*model.Symbol, 0, len(file.Resources))
+	var addLevel func(level []*model.Symbol)
+	addLevel = func(level []*model.Symbol) {
+		for _, resource := range level {
+			addLevel(armOf(resource).Children)
+		}
+		ordered = append(ordered, level...)
+	}
+	addLevel(slices.DeleteFunc(slices.Clone(file.Resources), func(s *model.Symbol) bool { return s.Block.Container != nil }))
+	return ordered
+}
+
+// entry returns what the template says about a resource or module.
+func (u *unit) entry(symbol *model.Symbol) *value {
+	self := pick{symbol: symbol}
+	entry := u.object(12)
+	if loop := symbol.Block.Loop; loop != nil {
+		self.index = u.call("copyIndex")
+		copies := u.pair("name", u.str(symbolicName(symbol)))
+		u.add(copies, "count", u.call("length", u.top().value(loop.Source)))
+		if size := model.Decorator(decoratorsOf(symbol), "batchSize"); size != nil {
+			u.add(copies, "mode", u.str("serial"))
+			u.add(copies, "batchSize", u.top().value(size.Args[0]))
+		}
+		u.add(entry, "copy", copies)
+	}
+	f := u.inside(self)
+	u.add(entry, "condition", f.condition(symbol))
+	if symbol.Kind == model.Module {
+		f.addModule(entry, self)
+	} else {
+		f.addResource(entry, self)
+	}
+	u.addUnlessEmpty(entry, "dependsOn", u.dependsOn(self))
+	if description := u.description(decoratorsOf(symbol)); description != nil {
+		u.merge(entry, "metadata", u.pair("description", description))
+	}
+	return entry
+}
+
+func (f frame) addResource(entry *value, self pick) {
+	resource := self.symbol
+	if isExisting(resource) {
+		f.add(entry, "existing", trueValue)
+	}
+	modern := f.file.Config.Features.ModuleExtensionConfigs
+	if alias := f.extensionAlias(resource); alias != "" && modern {
+		f.add(entry, "extension", f.str(alias))
+	} else if alias != "" {
+		f.add(entry, "import", f.str(alias))
+	}
+	f.addOptions(entry, decoratorsOf(resource))
+
+	name := typeOf(resource)
+	if isAzure(resource) || modern {
+		f.add(entry, "type", f.str(name.Type))
+		if name.Version != "" {
+			f.add(entry, "apiVersion", f.str(name.Version))
+		}
+	} else {
+		f.add(entry, "type", f.str(name.String()))
+	}
+	if !isAzure(resource) {
+		f.add(entry, "properties", f.body(resource, "dependsOn"))
+		return
+	}
+	f.addPlace(entry, f.placeOf(self))
+	f.add(entry, "name", f.fullName(self))
+	f.addBody(entry, f.body(resource, "name", "scope", "parent", "dependsOn"))
+}
+
+func (f frame) addOptions(entry *value, decorators []*ast.Decorator) {
+	if len(decorators) == 0 {
+		return
+	}
+	options := f.object(1)
+	for _, decorator := range decorators {
+		switch call := decorator.X.(*ast.Call); call.Name.Name {
+		case "onlyIfNotExists", "retryOn", "waitUntil", "nullIfNotFound":
+			f.add(options, call.Name.Name, f.values(f.array(), call.Args))
+		}
+	}
+	f.addUnlessEmpty(entry, "@options", options)
+	if model.Decorator(decorators, "patch") != nil {
+		f.add(entry, "method", f.str("PATCH"))
+	}
+}
+
+// body translates the properties of a resource or module, but for those that the compiler handles.
+func (f frame) body(symbol *model.Symbol, handled ...string) *value {
+	members := armOf(symbol).Body.Members
+	body := f.object(len(members))
+	for _, member := range members {
+		switch member := member.(type) {
+		case *ast.Property:
+			if !slices.Contains(handled, keyOf(member)) {
+				f.addProperty(body, member)
+			}
+		case *ast.Spread:
+			f.refuseNode(member, messages.NoARMForm, "a spread at the top of a body")
+		}
+	}
+	return body
+}
+
+// addBody adds the user's properties to an entry. One that repeats a key of ours takes its place.
+func (f frame) addBody(entry, body *value) {
+	ours := &value{items: entry.items}
+	for member := range slices.Chunk(body.items, 2) {
+		if at := ours.find(member[0].text); at >= 0 && member[0].isLiteral() && member[0].text != "copy" {
+			ours.items[at], entry.items[at] = member[1], member[1]
+		} else {
+			f.push(entry, member...)
+		}
+	}
+}
+
+func (f frame) addModule(entry *value, self pick) {
+	module := self.symbol
+	f.add(entry, "type", f.str(deploymentType))
+	f.add(entry, "apiVersion", f.str(deploymentVersion))
+	f.addBody(entry, f.body(module, "name", "params", "extensionConfigs", "scope", "dependsOn"))
+	f.add(entry, "name", f.name(self))
+	where := f.placeOf(self)
+	f.addPlace(entry, where)
+	if where.level != types.ResourceGroupScope {
+		// A deployment in a resource group has no location of its own.
+		source := "deployment"
+		if f.file.TargetScope == types.ResourceGroupScope {
+			source = "resourceGroup"
+		}
+		f.add(entry, "location", f.member(f.call(source), "location"))
+	}
+
+	properties := f.object(5)
+	f.add(properties, "expressionEvaluationOptions", f.pair("scope", f.str("inner")))
+	f.add(properties, "mode", f.str("Incremental"))
+	body := armOf(module).Body
+	if params := body.Value("params"); params != nil {
+		f.add(properties, "parameters", f.arguments(params, module.Target, "reference"))
+	}
+	if configs := body.Value("extensionConfigs"); configs != nil {
+		f.add(properties, "extensionConfigs", f.extensionConfigs(configs))
+	}
+	nested := f.leaf(nestedKind, module.Name)
+	nested.nested = templateOf(module.Target)
+	if module.Target.Kind == model.TemplateSpecFile {
+		f.add(properties, "templateLink", nested)
+	} else {
+		f.add(properties, "template", nested)
+	}
+	f.add(entry, "properties", properties)
+}

@@ -1,0 +1,288 @@
+package emit
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/ojson"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// schema returns a type expression as ARM declares types. The result is a new object that the caller may add to.
+func (u *unit) schema(t ast.Type) *value {
+	switch t := t.(type) {
+	case *ast.ParenType:
+		return u.schema(t.X)
+	case *ast.NullableType:
+		return u.withNullable(u.schema(t.X), true)
+	case *ast.NonNullType:
+		return u.withNullable(u.schema(t.X), false)
+	case *ast.LiteralType:
+		return u.enumeration(u.literals(t))
+	case *ast.UnionType:
+		if tagged, isTagged := u.file.TypeOf(t).(*types.Tagged); isTagged {
+			mapping := u.object(len(t.Members))
+			u.addVariants(mapping, tagged.Tag, t)
+			return u.discriminated(tagged.Tag, mapping)
+		}
+		return u.enumeration(u.literals(t))
+	case *ast.ResourceType:
+		return u.resourceSchema(u.file.TypeOf(t))
+	case *ast.ArrayType:
+		if allowed := u.literalItems(t.Item); allowed != nil {
+			return u.add(u.typed("array"), "allowedValues", u.constant(allowed))
+		}
+		return u.add(u.typed("array"), "items", u.schema(t.Item))
+	case *ast.TupleType:
+		items := u.open(arrayKind, "", len(t.Items))
+		for _, item := range t.Items {
+			u.push(items, u.field(item))
+		}
+		return u.tuple(items)
+	case *ast.ObjectType:
+		return u.objectSchema(t)
+	}
+	if name, isBuiltIn := u.builtInType(t); isBuiltIn {
+		return u.typed(name)
+	}
+	return u.referenceSchema(u.locate(t))
+}
+
+// builtInType returns the name of string, sys.int and the like.
+func (u *unit) builtInType(t ast.Type) (string, bool) {
+	switch t := t.(type) {
+	case *ast.TypeName:
+		return t.Name, u.file.SymbolOf(t) == nil
+	case *ast.TypeSelect:
+		if namespace := u.file.SymbolOf(t.X); namespace != nil && namespace.Kind == model.Namespace {
+			return t.Name.Name, true
+		}
+	}
+	return "", false
+}
+
+// typed starts the schema of an ARM type. Any other has no type key.
+func (a *arena) typed(name string) *value {
+	schema := a.object(4)
+	if name != "" && name != "any" {
+		a.add(schema, "type", a.str(name))
+	}
+	return schema
+}
+
+func (a *arena) withNullable(schema *value, nullable bool) *value {
+	a.set(schema, "nullable", boolean(nullable))
+	return schema
+}
+
+func (a *arena) tuple(items *value) *value {
+	return a.add(a.add(a.typed("array"), "prefixItems", items), "items", falseValue)
+}
+
+func (a *arena) discriminated(tag string, mapping *value) *value {
+	return a.add(a.typed("object"), "discriminator", a.add(a.pair("propertyName", a.str(tag)), "mapping", mapping))
+}
+
+func (u *unit) resourceSchema(t types.Type) *value {
+	resource, isResource := types.NonNull(t).(*types.Resource)
+	if !isResource {
+		u.refuse(messages.NoARMForm, "a resource of no single type")
+	}
+	return u.add(u.typed("string"), "metadata", u.pair("resourceType", u.str(resource.Name.String())))
+}
+
+func (u *unit) field(field *ast.Field) *value {
+	return u.constrain(u.schema(field.Type), u.constraintsOf(field.Decorators, false))
+}
+
+func (u *unit) objectSchema(t *ast.ObjectType) *value {
+	properties := u.object(len(t.Fields))
+	var rest *value
+	for _, field := range t.Fields {
+		if field.Key == nil {
+			rest = u.field(field)
+		} else {
+			name, _ := ast.KeyName(field.Key)
+			u.push(properties, u.str(name), u.field(field))
+		}
+	}
+	return u.add(u.add(u.typed("object"), "properties", properties), "additionalProperties", rest)
+}
+
+// literals returns every value of a literal type or a union of them.
+func (u *unit) literals(t ast.Type) ojson.Array {
+	var values ojson.Array
+	for _, member := range types.Members(u.file.TypeOf(t)) {
+		if _, isBool := member.(*types.Bool); isBool {
+			values = append(values, ojson.Bool(false), ojson.Bool(true))
+		} else if literal, isLiteral := types.ValueOf(member); isLiteral {
+			values = append(values, literal)
+		} else {
+			u.refuseNode(t, messages.NoARMForm, "a union whose members are not all literals")
+		}
+	}
+	return sortLiterals(values)
+}
+
+// literalItems returns the values of an item type that is written as literals, or nil.
+func (u *unit) literalItems(item ast.Type) ojson.Array {
+	switch item := item.(type) {
+	case *ast.ParenType:
+		return u.literalItems(item.X)
+	case *ast.LiteralType, *ast.UnionType:
+		if _, isTagged := u.file.TypeOf(item).(*types.Tagged); !isTagged {
+			return u.literals(item)
+		}
+	case *ast.ObjectType, *ast.TupleType:
+		if literal, isLiteral := types.ValueOf(u.file.TypeOf(item)); isLiteral {
+			return sortLiterals(ojson.Array{literal})
+		}
+	}
+	return nil
+}
+
+// enumeration returns the schema that allows some values, which are all of one type or null.
+func (a *arena) enumeration(values ojson.Array) *value {
+	others := slices.DeleteFunc(slices.Clone(values), ojson.IsNull)
+	if len(others) == 0 {
+		return a.add(a.typed(""), "allowedValues", a.constant(values))
+	}
+	schema := a.add(a.typed(armType(types.OfValue(others[0]))), "allowedValues", a.constant(others))
+	if len(others) < len(values) {
+		a.withNullable(schema, true)
+	}
+	return schema
+}
+
+// sortLiterals orders values by how Bicep spells them, and the keys within them too.
+func sortLiterals(values ojson.Array) ojson.Array {
+	type spelled struct {
+		value ojson.Value
+		text  string
+	}
+	all := make([]spelled, len(values))
+	for i, v := range values {
+		all[i].value, all[i].text = spellLiteral(v)
+	}
+	slices.SortFunc(all, func(a, b spelled) int { return strings.Compare(a.text, b.text) })
+	sorted := make(ojson.Array, 0, len(all))
+	for i, v := range all {
+		if i == 0 || v.text != all[i-1].text {
+			sorted = append(sorted, v.value)
+		}
+	}
+	return sorted
+}
+
+func spellLiteral(v ojson.Value) (sorted ojson.Value, text string) {
+	var parts []string
+	switch v := v.(type) {
+	case ojson.String:
+		return v, types.Quote(string(v))
+	case ojson.Int:
+		return v, strconv.FormatInt(int64(v), 10)
+	case ojson.Array:
+		items := make(ojson.Array, len(v))
+		for i, item := range v {
+			items[i], text = spellLiteral(item)
+			parts = append(parts, text)
+		}
+		return items, "[" + strings.Join(parts, ", ") + "]"
+	case ojson.Object:
+		members := v.Sorted()
+		for i, member := range members {
+			members[i].Value, text = spellLiteral(member.Value)
+			if !isIdentifier(member.Key) {
+				member.Key = types.Quote(member.Key)
+			}
+			parts = append(parts, member.Key+": "+text)
+		}
+		return members, "{ " + strings.Join(parts, ", ") + " }"
+	}
+	return v, ojson.Marshal(v)
+}
+
+// armType returns the one ARM type that all values of a type have, or nothing.
+func armType(t types.Type) (name string) {
+	for i, member := range types.Members(types.NonNull(t)) {
+		var own string
+		switch member.(type) {
+		case *types.String, *types.StringLiteral:
+			own = "string"
+		case *types.Int, *types.IntLiteral:
+			own = "int"
+		case *types.Bool, *types.BoolLiteral:
+			own = "bool"
+		case *types.Object, *types.Tagged:
+			own = "object"
+		case *types.Array, *types.Tuple:
+			own = "array"
+		}
+		if i > 0 && own != name {
+			return ""
+		}
+		name = own
+	}
+	return name
+}
+
+// constraints are what decorators add to a type. A value is nil where there is none.
+type constraints struct {
+	secure, sealed, exported bool
+	values                   [len(constraintKeys)]*value
+	description              *value
+}
+
+// constraintKeys are the decorators that become a key of their own name, in the order in which they are written.
+var constraintKeys = [...]string{"metadata", "minLength", "maxLength", "minValue", "maxValue", "validate"}
+
+func (u *unit) constraintsOf(decorators []*ast.Decorator, exported bool) constraints {
+	c := constraints{exported: exported, description: u.description(decorators)}
+	for _, decorator := range decorators {
+		call := decorator.X.(*ast.Call)
+		switch name := call.Name.Name; name {
+		case "description":
+		case "secure":
+			c.secure = true
+		case "sealed":
+			c.sealed = true
+		case "validate":
+			c.values[slices.Index(constraintKeys[:], name)] = u.top().values(u.array(), call.Args)
+		default:
+			if i := slices.Index(constraintKeys[:], name); i >= 0 {
+				c.values[i] = u.top().value(call.Args[0])
+			}
+		}
+	}
+	return c
+}
+
+func (a *arena) constrain(schema *value, c constraints) *value {
+	if at := schema.find("type"); c.secure && at >= 0 {
+		switch schema.items[at].text {
+		case "string":
+			schema.items[at] = a.str("securestring")
+		case "object":
+			schema.items[at] = a.str("secureObject")
+		}
+	}
+	if c.sealed {
+		a.set(schema, "additionalProperties", falseValue)
+	}
+	if c.exported {
+		a.merge(schema, "metadata", a.pair(exportKey, trueValue))
+	}
+	for i, v := range c.values {
+		if v != nil {
+			a.merge(schema, constraintKeys[i], v)
+		}
+	}
+	if c.description != nil {
+		a.merge(schema, "metadata", a.pair("description", c.description))
+	}
+	return schema
+}

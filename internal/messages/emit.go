@@ -1,0 +1,26 @@
+package messages
+
+// What is found while a template is built.
+var (
+	TemplateTooLarge = newError("BCX060",
+		"The template would be larger than the limit of {size} MB.",
+		"A module is copied into the template at each use, and so is a variable that holds a run-time value. Look for a chain in which each link uses the one before it more than once.")
+	TypeNotInCatalog = newError("BCX061",
+		"The template must state the type of this part of {type}, and the catalog of resource types lacks it.",
+		"Run bicepx types update, or write the type out.")
+	FeatureNotEmitted = newError("BCX062",
+		"bicepx cannot build templates for the experimental feature {feature}.",
+		"Build this file with Microsoft's compiler.")
+	NoARMForm = newError("BCX063",
+		"An ARM template cannot express {what}.",
+		"")
+	BadImportedTemplate = newError("BCX064",
+		"The import from {template} cannot be copied into this template: {cause}.",
+		"")
+	TemplateNearsLimit = newWarning("BCX065",
+		"The template is {size} without its layout, close to ARM's limit of 4 MB. {modules}.",
+		"Split the deployment, or publish large modules as template specs, which are linked and not copied.")
+	TemplatePassesLimit = newWarning("BCX065",
+		"The template is {size} without its layout, and ARM refuses more than 4 MB. {modules}.",
+		"Split the deployment, or publish large modules as template specs, which are linked and not copied.")
+)
