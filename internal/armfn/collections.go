@@ -50,7 +50,11 @@ func follow(v ojson.Value, keys args) (ojson.Value, error) {
 	}
 	var err error
 	for i := 0; i < len(keys) && err == nil; i++ {
-		v, err = Index(v, keys[i])
+		if n, ok := ojson.At(keys[i], "value").(ojson.Int); ok && v.Kind() == ojson.ArrayKind && ojson.At(keys[i], "fromEnd") == ojson.Bool(true) {
+			v, err = indexFromEnd(args{v, n}) // a.?b[^1]
+		} else {
+			v, err = Index(v, keys[i])
+		}
 	}
 	return v, err
 }

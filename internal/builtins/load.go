@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"io/fs"
+	"math"
 	"path"
 	"path/filepath"
 	"slices"
@@ -177,12 +178,35 @@ func loadData(c *Call, parse func(string) (ojson.Value, error), malformed *messa
 	if err != nil {
 		return c.fail(malformed, 0, err.Error())
 	}
+	respell(&value)
 	if query != "" {
 		if value = selectPath(value, query); value == nil {
 			return c.fail(messages.LoadNoMatch, 1)
 		}
 	}
 	return Result{Type: dataType(value), Value: value}
+}
+
+// respell writes fractions in their shortest form, in place, so that 1.50 and 1.5 give the same template.
+func respell(value *ojson.Value) {
+	switch v := (*value).(type) {
+	case ojson.Array:
+		for i := range v {
+			respell(&v[i])
+		}
+	case ojson.Object:
+		for i := range v {
+			respell(&v[i].Value)
+		}
+	case ojson.Number:
+		if number := v.Float(); strings.ContainsAny(string(v), ".eE") {
+			form := byte('f')
+			if size := math.Abs(number); size >= 1e15 || size != 0 && size < 1e-4 {
+				form = 'E'
+			}
+			*value = ojson.Number(strconv.FormatFloat(number, form, -1, 64))
+		}
+	}
 }
 
 func loadFolder(c *Call) Result {

@@ -94,7 +94,7 @@ func dataType(value ojson.Value) types.Type {
 	case ojson.Object:
 		object := &types.Object{Name: "object", Properties: make([]types.Property, len(value))}
 		for i, member := range value {
-			object.Properties[i] = types.Property{Name: member.Key, Type: lazyDataType(member.Value), Flags: types.ReadOnly | types.ReadableAtStart}
+			object.Properties[i] = types.Property{Name: member.Key, Type: lazyDataType(member.Value), Flags: types.Required | types.ReadOnly | types.ReadableAtStart}
 		}
 		return object
 	case ojson.Array:

@@ -8,7 +8,7 @@ var (
 	CallArgumentType = newError("BCP070", `"{function}" wants a value of type "{wanted}" for "{parameter}", but this is of type "{type}".`, "")
 	CallArity        = newError("BCP071", `"{function}" takes {wanted}, but this call has {count}.`, "Call it as {signature}.")
 	CallNeedsLiteral = newError("BCP032", `The compiler must know this argument of "{function}".`, "Use a literal, or a variable that holds one.")
-	CallWillFail     = newWarning("BCP234", `With these arguments, "{function}" fails: {reason}`, "")
+	CallWillFail     = newWarning("BCP234", `With these arguments, "{function}" fails: {reason}.`, "")
 	CallDeprecated   = newWarning("BCP241", `The function "{function}" is deprecated.`, "Write the API version or the location itself.")
 	CallCannotFlat   = newError("BCP309", `"{type}" cannot be flattened, because "{item}" is not an array.`, "Pass an array of arrays.")
 	CallNameless     = newError("BCP408", "This expression has no name for nameof to return.", "Pass a symbol, or a property of one.")

@@ -32,6 +32,7 @@ type File struct {
 	Config *config.Config
 	Tree   *ast.File
 	JSON   ojson.Object // the ARM template
+	Values ojson.Object // the parameters file that a ParamsFile stands for; nil if it has an error
 	SpecID string       // the resource id of a template spec's version
 	// Reference is the br: or ts: reference of a restored file, without an alias.
 	Reference string

@@ -1,0 +1,184 @@
+// Package params works out the values of a checked .bicepparam file.
+//
+// Each declaration is translated to an ARM expression, in which a link stands for another declaration. The expression
+// is then evaluated, unless it needs an external input: that one is written out, for the deploying tool to finish.
+package params
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/ojson"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// Evaluate matches a checked parameters file with its template, reports what is wrong, and sets File.Values.
+func Evaluate(file *model.File) {
+	e := newEvaluator(file)
+	assigned := assignments(file)
+	using, template := Using(file)
+	if using == nil {
+		file.Diagnostics = append(file.Diagnostics, messages.ParamsNoUsing.At(ast.Span{}))
+	} else if template != nil {
+		assigned = match(file, using, template, assigned)
+	}
+	e.checkImports()
+
+	// External inputs are numbered as they are met: in the parameters first, then in the variables.
+	for _, a := range assigned {
+		e.numberInputs(a.file, a.symbol.Decl)
+	}
+	for _, symbol := range file.Symbols {
+		if symbol.Kind == model.Variable {
+			e.numberInputs(file, symbol.Decl)
+		}
+	}
+	parameters := make(ojson.Object, len(assigned))
+	for i, a := range assigned {
+		parameters[i] = ojson.Member{Key: a.symbol.Name, Value: e.entry(e.define(a.file, a.symbol), "reference")}
+	}
+	for _, symbol := range file.Symbols {
+		if symbol.Kind == model.Variable || symbol.Kind == model.Assignment {
+			e.define(file, symbol) // one that nothing uses may still read what it must not
+		}
+	}
+	var rest ojson.Object
+	if configs := e.extensionConfigs(using, template); file.Config.Features.ModuleExtensionConfigs {
+		rest = append(rest, ojson.Member{Key: "extensionConfigs", Value: configs})
+	}
+	if using != nil && using.Config != nil {
+		config := e.defineValue(file, "using", using.Config)
+		config.deferred = true
+		rest = append(rest, ojson.Member{Key: "usingConfig", Value: e.entry(config, "")})
+	}
+	if messages.HasError(file.Diagnostics) {
+		return
+	}
+	file.Values = ojson.Object{
+		{Key: "$schema", Value: ojson.String("https://schema.management.azure.com/schemas/2019-04-01/deploymentParameters.json#")},
+		{Key: "contentVersion", Value: ojson.String("1.0.0.0")},
+		{Key: "parameters", Value: parameters},
+	}
+	if len(e.inputs) > 0 {
+		file.Values = append(file.Values, ojson.Member{Key: "externalInputDefinitions", Value: e.inputDefinitions()})
+	}
+	file.Values = append(file.Values, rest...)
+}
+
+// Using returns a file's using declaration, or nil, and the template that it names, or nil.
+func Using(file *model.File) (*ast.Using, *model.File) { return firstWithTarget[*ast.Using](file) }
+
+func firstWithTarget[D ast.Decl](file *model.File) (decl D, target *model.File) {
+	for _, candidate := range file.Tree.Decls {
+		if decl, ok := candidate.(D); ok {
+			return decl, file.Targets[decl]
+		}
+	}
+	return decl, nil
+}
+
+// extended returns the file that this one extends, or nil.
+func extended(file *model.File) *model.File {
+	if _, base := firstWithTarget[*ast.Extends](file); base != nil && base.Kind == model.ParamsFile && base.Tree != nil {
+		return base
+	}
+	return nil
+}
+
+type assignment struct {
+	file   *model.File
+	symbol *model.Symbol
+}
+
+// assignments returns a file's own assignments, and then those that it inherits and does not replace.
+func assignments(file *model.File) []assignment {
+	var all []assignment
+	seen := map[string]bool{"": true}
+	for ; file != nil; file = extended(file) {
+		for _, symbol := range file.Symbols {
+			if symbol.Kind == model.Assignment && !seen[symbol.Name] {
+				seen[symbol.Name] = true
+				all = append(all, assignment{file, symbol})
+			}
+		}
+	}
+	return all
+}
+
+// match reports missing and unknown parameters. It drops, without a word, those inherited that the template lacks:
+// one base file serves several templates.
+func match(file *model.File, using *ast.Using, template *model.File, assigned []assignment) []assignment {
+	declared := make(map[string]bool, len(template.Parameters))
+	for _, parameter := range template.Parameters {
+		declared[parameter.Name] = true
+	}
+	given := make(map[string]bool, len(assigned))
+	assigned = slices.DeleteFunc(assigned, func(a assignment) bool {
+		name := a.symbol.Name
+		given[name] = a.symbol.Type != types.Null
+		if !declared[name] && a.file == file {
+			closest := messages.Closest(name, slices.Values(slices.Sorted(maps.Keys(declared))))
+			file.Diagnostics = append(file.Diagnostics, messages.Suggest(messages.ParamsUnknown.At(a.symbol.Decl.Span(), name), closest))
+		}
+		return !declared[name] && a.file != file
+	})
+	var missing []string
+	for _, parameter := range template.Parameters {
+		if parameter.Required && !given[parameter.Name] {
+			missing = append(missing, parameter.Name)
+		}
+	}
+	if missing != nil {
+		file.Report(messages.ParamsMissing, using.Path, quoted(missing))
+	}
+	return assigned
+}
+
+func quoted(names []string) string { return `"` + strings.Join(names, `", "`) + `"` }
+
+// entry returns what a parameters file holds for one value: the value, an expression, or a reference to a secret under
+// the given key. It reports why there is none.
+func (e *evaluator) entry(d *definition, referenceKey string) ojson.Object {
+	key := "value"
+	var value ojson.Value
+	var err error
+	switch secret := e.secretOf(d); {
+	case d.broken:
+		err = errReported
+	case secret != nil:
+		key = referenceKey
+		value, err = e.reference(secret)
+	case d.deferred:
+		key = "expression"
+		value, err = e.write(d.body)
+	default:
+		value, err = e.valueOf(d)
+	}
+	if e.output += sizeOf(value, largestOutput); err == nil && e.output > largestOutput {
+		err = errTooLarge
+	}
+	if err != nil && !e.stopped && (!errors.Is(err, errReported) || !messages.HasError(e.file.Diagnostics)) {
+		e.file.Report(messages.ParamsEvaluation, e.place(d), d.name, err.Error())
+		e.stopped = errors.Is(err, errTooLarge) || errors.Is(err, errTooLong)
+	}
+	return ojson.Object{{Key: key, Value: value}}
+}
+
+// place returns where in the file under evaluation a definition's failure is shown.
+func (e *evaluator) place(d *definition) ast.Node {
+	if d.file == e.file {
+		return d.source
+	}
+	extends, _ := firstWithTarget[*ast.Extends](e.file)
+	return extends.Path
+}
+
+func sortByKey(object ojson.Object) ojson.Object {
+	slices.SortStableFunc(object, func(a, b ojson.Member) int { return strings.Compare(a.Key, b.Key) })
+	return object
+}
