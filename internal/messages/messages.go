@@ -92,3 +92,8 @@ func Locate(file *ast.File, diagnostics []diag.Diagnostic) {
 func HasError(diagnostics []diag.Diagnostic) bool {
 	return slices.ContainsFunc(diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
 }
+
+// Rule defines a message of a linter rule, from the rule's own file. Its severity is 0 if the rule is off by default.
+func Rule(name string, severity diag.Severity, text, hint string) *Message {
+	return define(name, severity, text, hint)
+}

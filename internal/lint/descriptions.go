@@ -1,0 +1,32 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/config"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+)
+
+func descriptionMessage(name, what string) *messages.Message {
+	return messages.Rule(name, config.Off, "The "+what+` "{name}" has no description.`, "Say what it is for in @description.")
+}
+
+func describedSymbols(kind model.SymbolKind) func(*pass, *model.Symbol) {
+	return func(p *pass, symbol *model.Symbol) {
+		if symbol.Kind == kind {
+			p.checkDescription(decorator(symbol, "description"), symbol.Name, symbol.At)
+		}
+	}
+}
+
+func (p *pass) checkDescription(description *ast.Call, name string, at ast.Span) {
+	if description == nil {
+		p.report(at, name)
+	} else if len(description.Args) > 0 {
+		if text, known := ast.Literal(description.Args[0]); known && strings.TrimSpace(text) == "" {
+			p.report(description.Args[0].Span(), name)
+		}
+	}
+}
