@@ -27,11 +27,7 @@ func languageOf(file *model.File) language {
 		return language{"2.2-experimental", true, features}
 	case len(features) > 0 || readsOwnState(file):
 		return language{"2.1-experimental", true, features}
-	case file.Config.Features.SymbolicNameCodegen,
-		slices.ContainsFunc(file.Tree.Decls, declNeedsVersion2),
-		hasSecureOutput(file),
-		slices.ContainsFunc(file.Resources, func(s *model.Symbol) bool { return resourceNeedsVersion2(file, s) }),
-		slices.ContainsFunc(file.Modules, func(s *model.Symbol) bool { return moduleNeedsVersion2(file, s) }):
+	case file.NeedsVersion2():
 		return language{version: "2.0"}
 	}
 	return language{}
@@ -75,71 +71,3 @@ func hasDecorator(symbol *model.Symbol, name string) bool {
 }
 
 func decoratorsOf(symbol *model.Symbol) []*ast.Decorator { return symbol.Decl.(ast.Decl).Decorations() }
-
-func hasSecureOutput(file *model.File) bool {
-	return slices.ContainsFunc(file.Outputs, func(output model.Output) bool { return output.Secure })
-}
-
-func declNeedsVersion2(decl ast.Decl) bool {
-	switch decl := decl.(type) {
-	case *ast.TypeDecl, *ast.Func, *ast.Extension:
-		return true
-	case *ast.Import:
-		return decl.Wildcard != nil || len(decl.Items) > 0
-	case *ast.Var:
-		return decl.Type != nil
-	case *ast.Param:
-		return isCompound(decl.Type)
-	case *ast.Output:
-		return isCompound(decl.Type)
-	}
-	return false
-}
-
-func isCompound(t ast.Type) (found bool) {
-	ast.Inspect(t, func(n ast.Node) bool {
-		switch n.(type) {
-		case *ast.ObjectType, *ast.ArrayType, *ast.TupleType, *ast.UnionType, *ast.NullableType:
-			found = true
-		}
-		return !found
-	})
-	return found
-}
-
-func resourceNeedsVersion2(file *model.File, resource *model.Symbol) bool {
-	return !isAzure(resource) ||
-		isExisting(resource) && armOf(resource).Body.Property("dependsOn") != nil ||
-		hasDecorator(resource, "onlyIfNotExists") || hasDecorator(resource, "retryOn") ||
-		isReadWhole(file, resource)
-}
-
-func moduleNeedsVersion2(file *model.File, module *model.Symbol) bool {
-	return armOf(module).Body.Property("name") == nil || hasSecureOutput(module.Target) || isReadWhole(file, module)
-}
-
-// isReadWhole reports whether a loop is used as an array, which takes references().
-func isReadWhole(file *model.File, symbol *model.Symbol) bool {
-	return symbol.Block.Loop != nil && slices.ContainsFunc(symbol.Uses, func(use ast.Node) bool {
-		parent := file.Parent(use)
-		for isParen(parent) {
-			parent = file.Parent(parent)
-		}
-		switch parent.(type) {
-		case *ast.Index, *ast.Select:
-			return false
-		}
-		reader, property := readerOf(file, use)
-		if property == nil || keyOf(property) != "dependsOn" {
-			return true
-		}
-		// Microsoft's compiler counts a dependsOn that follows a nested resource as a read.
-		children := armOf(reader).Children
-		return len(children) > 0 && children[0].At.Start < property.Span().Start
-	})
-}
-
-func isParen(n ast.Node) bool {
-	_, is := n.(*ast.Paren)
-	return is
-}

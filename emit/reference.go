@@ -201,7 +201,7 @@ func (u *unit) moduleProperty(p pick, name string, safe bool) *value {
 	case "name":
 		return u.guard(p, safe, u.name(p))
 	case "outputs":
-		return u.outputs(p, hasSecureOutput(p.symbol.Target), safe)
+		return u.outputs(p, p.symbol.Target.HasSecureOutput(), safe)
 	}
 	u.refuse(messages.NoARMForm, "the property "+name+" of a module")
 	return nil

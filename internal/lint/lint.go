@@ -54,20 +54,20 @@ type linter struct {
 	mending  bool
 	mends    []mend
 
-	secrets types.Secrets
-	timing  *validate.Timing
+	secrets   types.Secrets
+	timing    *validate.Timing
 	locations map[*model.File][]*model.Symbol
 
-	visit             func(ast.Node) // node, bound once
-	symbols           hooks[*model.Symbol]
+	visit              func(ast.Node) // node, bound once
+	symbols            hooks[*model.Symbol]
 	resources, modules hooks[*model.Arm]
-	calls             hooks[*ast.Call]
-	properties        hooks[*ast.Property]
-	accesses          hooks[access]
-	texts             hooks[*ast.String]
-	choices           hooks[*ast.Ternary]
-	typeNames         hooks[ast.Type]
-	fields            hooks[*ast.Field]
+	calls              hooks[*ast.Call]
+	properties         hooks[*ast.Property]
+	accesses           hooks[access]
+	texts              hooks[*ast.String]
+	choices            hooks[*ast.Ternary]
+	typeNames          hooks[ast.Type]
+	fields             hooks[*ast.Field]
 }
 
 // pass is one rule's part in a run.

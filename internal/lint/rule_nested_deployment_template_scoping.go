@@ -31,5 +31,5 @@ var _ = register(&rule{
 // evaluatesInside reports whether ARM evaluates the expressions of a nested deployment's template in its own scope.
 func (p *pass) evaluatesInside(deployment *model.Arm) bool {
 	scope, _ := p.constant(valueAt(deployment.Body, "properties", "expressionEvaluationOptions", "scope"))
-	return strings.EqualFold(scope, "inner") || state(p, func(p *pass) bool { return p.HasSymbolicNames() })
+	return strings.EqualFold(scope, "inner") || state(p, func(p *pass) bool { return p.NeedsVersion2() })
 }

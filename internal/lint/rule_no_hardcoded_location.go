@@ -11,7 +11,7 @@ import (
 )
 
 var _ = register(&rule{
-	Message: messages.Rule("no-hardcoded-location", config.Off, "The location {location} is fixed in the source.", "Take it from a parameter."),
+	Message:  messages.Rule("no-hardcoded-location", config.Off, "The location {location} is fixed in the source.", "Take it from a parameter."),
 	resource: func(p *pass, arm *model.Arm) { p.checkLocation(arm.Body.Value("location")) },
 	module: func(p *pass, arm *model.Arm) {
 		for _, param := range p.optionalLocations(arm.Owner) {

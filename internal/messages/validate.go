@@ -92,7 +92,6 @@ var (
 	SecureOutputIndirect = newError("BCP426", "A secure output can be read only from the module's own name.",
 		"Write module.outputs.name, with no variable or condition in place of the module.")
 	ExtensionConfigShape = newError("BCP431", `"{name}" must be written out as an object, or be the config of an extension.`, "")
-	IntegerOutOfRange    = newError("BCP010", "This number does not fit in 64 bits.", "")
 )
 
 // Experimental features that are off.

@@ -42,8 +42,7 @@ func (v *validator) block(decl ast.Decl) {
 			v.node(arm.Body)
 		}
 	}
-	if v.file.TargetScope == types.LocalScope && symbol.Target != nil &&
-		slices.ContainsFunc(symbol.Target.Outputs, func(output model.Output) bool { return output.Secure }) {
+	if v.file.TargetScope == types.LocalScope && symbol.Target.HasSecureOutput() {
 		v.reportAtName(messages.SecureOutputInLocal, symbol, symbol.Name)
 	}
 }

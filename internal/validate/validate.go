@@ -145,9 +145,9 @@ func (v *validator) checkInteger(n *ast.Int) {
 	}
 	sign, signed := v.file.Parent(n).(*ast.Unary)
 	if !signed || sign.Op != ast.Negate {
-		v.file.Report(messages.IntegerOutOfRange, n)
+		v.file.Report(messages.SyntaxHugeInteger, n)
 	} else if n.Value > -math.MinInt64 {
-		v.file.Report(messages.IntegerOutOfRange, sign)
+		v.file.Report(messages.SyntaxHugeInteger, sign)
 	}
 }
 

@@ -1,0 +1,91 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+)
+
+// NeedsVersion2 reports whether the file uses something that only language version 2.0 of ARM, or a later one, has.
+// Experimental features aside, that decides whether its resources have symbolic names.
+func (f *File) NeedsVersion2() bool {
+	return f.Config.Features.SymbolicNameCodegen || f.HasSecureOutput() ||
+		slices.ContainsFunc(f.Tree.Decls, declNeedsVersion2) ||
+		slices.ContainsFunc(f.Resources, f.resourceNeedsVersion2) ||
+		slices.ContainsFunc(f.Modules, f.moduleNeedsVersion2)
+}
+
+// HasSecureOutput reports whether any output is secure. The file may be nil.
+func (f *File) HasSecureOutput() bool {
+	return f != nil && slices.ContainsFunc(f.Outputs, func(output Output) bool { return output.Secure })
+}
+
+func declNeedsVersion2(decl ast.Decl) bool {
+	switch decl := decl.(type) {
+	case *ast.TypeDecl, *ast.Func, *ast.Extension:
+		return true
+	case *ast.Import:
+		return decl.Wildcard != nil || len(decl.Items) > 0
+	case *ast.Var:
+		return decl.Type != nil
+	case *ast.Param:
+		return isCompound(decl.Type)
+	case *ast.Output:
+		return isCompound(decl.Type)
+	}
+	return false
+}
+
+func isCompound(t ast.Type) (found bool) {
+	ast.Inspect(t, func(n ast.Node) bool {
+		switch n.(type) {
+		case *ast.ObjectType, *ast.ArrayType, *ast.TupleType, *ast.UnionType, *ast.NullableType:
+			found = true
+		}
+		return !found
+	})
+	return found
+}
+
+func (f *File) resourceNeedsVersion2(resource *Symbol) bool {
+	block, decorators := resource.Block, resource.Decl.(ast.Decl).Decorations()
+	return block.Type != nil && block.Type.Extension != nil ||
+		slices.ContainsFunc(block.Arms, func(arm *Arm) bool { return arm.Mode == ast.Existing && arm.Body.Property("dependsOn") != nil }) ||
+		Decorator(decorators, "onlyIfNotExists") != nil || Decorator(decorators, "retryOn") != nil ||
+		f.isReadWhole(resource)
+}
+
+func (f *File) moduleNeedsVersion2(module *Symbol) bool {
+	return slices.ContainsFunc(module.Block.Arms, func(arm *Arm) bool { return arm.Body.Property("name") == nil }) ||
+		module.Target.HasSecureOutput() || f.isReadWhole(module)
+}
+
+// isReadWhole reports whether a loop is used as an array, which takes references().
+func (f *File) isReadWhole(symbol *Symbol) bool {
+	return symbol.Block.Loop != nil && slices.ContainsFunc(symbol.Uses, func(use ast.Node) bool {
+		parent := f.Parent(use)
+		for paren, ok := parent.(*ast.Paren); ok; paren, ok = parent.(*ast.Paren) {
+			parent = f.Parent(paren)
+		}
+		switch parent.(type) {
+		case *ast.Index, *ast.Select:
+			return false
+		}
+		return !f.isInDependsOn(use)
+	})
+}
+
+// isInDependsOn leaves out a dependsOn that follows a nested resource, which Microsoft's compiler counts as a read.
+func (f *File) isInDependsOn(use ast.Node) bool {
+	for n := use; n != nil; n = f.Parent(n) {
+		switch n.(type) {
+		case *ast.Resource, *ast.Module:
+			return f.SymbolOf(n) != nil && slices.ContainsFunc(f.SymbolOf(n).Block.Arms, func(arm *Arm) bool {
+				dependsOn := arm.Body.Property("dependsOn")
+				return dependsOn != nil && dependsOn.Span().Contains(use.Span()) &&
+					(len(arm.Children) == 0 || arm.Children[0].At.Start > use.Span().Start)
+			})
+		}
+	}
+	return false
+}
