@@ -201,7 +201,7 @@ func respell(value *ojson.Value) {
 	case ojson.Number:
 		if number := v.Float(); strings.ContainsAny(string(v), ".eE") {
 			form := byte('f')
-			if size := math.Abs(number); size >= 1e15 || size != 0 && size < 1e-4 {
+			if size := math.Abs(number); size >= 1e17 || size != 0 && size < 1e-4 {
 				form = 'E'
 			}
 			*value = ojson.Number(strconv.FormatFloat(number, form, -1, 64))

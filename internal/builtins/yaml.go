@@ -71,7 +71,7 @@ func (r *yamlReader) value(node *yaml.Node, depth int) ojson.Value {
 }
 
 func (r *yamlReader) mapping(node *yaml.Node, depth int) ojson.Value {
-	object, places := ojson.Object{}, map[string]int{}
+	object, places, own := ojson.Object{}, map[string]int{}, map[string]bool{}
 	put := func(member ojson.Member, replace bool) {
 		if place, taken := places[member.Key]; !taken {
 			places[member.Key] = len(object)
@@ -89,25 +89,34 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) ojson.Value {
 		switch {
 		case key.Kind != yaml.ScalarNode:
 			return r.fail(key, "a key must be a plain value")
-		case key.Tag != "!!merge":
-			put(ojson.Member{Key: key.Value, Value: value}, true)
-			continue
-		}
-		sources, several := value.(ojson.Array)
-		if !several {
-			sources = ojson.Array{value}
-		}
-		for _, source := range sources {
-			members, ok := source.(ojson.Object)
-			if !ok {
-				return r.fail(key, "only mappings can be merged")
-			}
-			for _, member := range members {
+		case key.Tag == "!!merge":
+			for _, member := range r.merged(key, value) {
 				put(member, false)
 			}
+		case own[key.Value]:
+			return r.fail(key, "the key "+strconv.Quote(key.Value)+" is given twice")
+		default:
+			own[key.Value] = true
+			put(ojson.Member{Key: key.Value, Value: value}, true)
 		}
 	}
 	return object
+}
+
+// merged returns the members that the key << brings in, from one mapping or a list of them.
+func (r *yamlReader) merged(key *yaml.Node, value ojson.Value) (members []ojson.Member) {
+	sources, several := value.(ojson.Array)
+	if !several {
+		sources = ojson.Array{value}
+	}
+	for _, source := range sources {
+		object, ok := source.(ojson.Object)
+		if !ok {
+			r.fail(key, "only mappings can be merged")
+		}
+		members = append(members, object...)
+	}
+	return members
 }
 
 func (r *yamlReader) scalar(node *yaml.Node) ojson.Value {
