@@ -18,7 +18,7 @@ var (
 	pathBackslash = newError("BCP098", "The path holds a backslash.", `Separate folders with "/" on every system.`)
 	pathControl   = newError("BCP111", "The path holds a control character.", "Remove it.")
 
-	pathUnreadable = newError("BCP091", `Cannot read "{path}": {reason}.`, "Check the path, which is relative to this file.")
+	pathUnreadable = newError("BCP091", `Cannot read "{path}": {reason}.`, "Check the path; one in a source file starts at that file's folder.")
 	pathIsFolder   = newError("BCP275", `"{path}" is a folder.`, "Name a file in it.")
 )
 

@@ -1,0 +1,86 @@
+package semantic
+
+import (
+	"sync"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/config"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/registry"
+	"github.com/bicepx/bicepx/internal/source"
+)
+
+// loader is one call of LoadAll.
+type loader struct {
+	options Options
+	files   source.Files
+	configs *config.Finder
+	env     checkEnv
+
+	mutex sync.Mutex
+	units map[string]*unit // by path
+}
+
+func newLoader(options Options) *loader {
+	files := source.Overlay(options.Overlay)
+	return &loader{
+		options: options,
+		files:   files,
+		configs: config.NewFinder(files),
+		env:     checkEnv{files: source.Assets{Overlay: files}},
+		units:   map[string]*unit{},
+	}
+}
+
+// unit is one file on its way through the loader.
+type unit struct {
+	path      string
+	kind      model.FileKind
+	reference *registry.Reference // if it lies in the module cache
+	entries   []int               // the indexes at which it was asked for
+	links     []link
+
+	// file is nil before parsing, after a failure, and once no other unit needs it.
+	file      *model.File
+	hasErrors bool
+	// failure says, at the place that names the file, why there is none.
+	failure func(at ast.Span, written string) diag.Diagnostic
+
+	cycle   []*unit // the units in a cycle with it, itself included, by path
+	rank    int     // its place in the order of checking, from 1
+	users   []*unit // one for each link to it
+	waiting int     // its links whose target is not checked yet
+	needed  int     // its users that are not checked yet
+}
+
+// link is a declaration that names a file.
+type link struct {
+	decl    ast.Decl
+	at      ast.Span // of the path
+	written string
+	target  *unit
+}
+
+// guard runs a step, and makes a panic in it the failure of that unit alone.
+func (u *unit) guard(step func(*unit)) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fault := messages.DescribePanic(cause)
+			u.file = nil
+			u.failure = func(at ast.Span, _ string) diag.Diagnostic { return messages.InternalFault.At(at, u.path, fault) }
+		}
+	}()
+	step(u)
+}
+
+// program returns the program that starts at a checked unit.
+func (u *unit) program() *Program {
+	file := u.file
+	if u.failure != nil {
+		failure := messages.AtStart(u.path, u.failure(ast.Span{}, u.path))
+		file = &model.File{Kind: u.kind, Path: u.path, Config: config.Default(), Diagnostics: []diag.Diagnostic{failure}}
+	}
+	return (*Program)(model.NewProgram(file))
+}

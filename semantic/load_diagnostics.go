@@ -1,0 +1,106 @@
+package semantic
+
+import (
+	"math"
+	"sort"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/config"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+)
+
+// reportConfig reports a configuration that cannot be read, or that asks for an experimental feature which bicepx
+// lacks. Some of those change every template. The others only allow more, so they matter only to a file with errors.
+func reportConfig(file *model.File) {
+	on, hasErrors := file.Config.Features, messages.HasError(file.Diagnostics)
+	for _, feature := range [...]struct {
+		name    string
+		matters bool
+	}{
+		{"resourceInfoCodegen", on.ResourceInfoCodegen},
+		{"moduleExtensionConfigs", on.ModuleExtensionConfigs},
+		{"localDeploy", on.LocalDeploy},
+		{"deployCommands", on.DeployCommands && file.Kind == model.ParamsFile},
+		{"waitUntil", on.WaitUntil && hasErrors},
+		{"userDefinedConstraints", on.UserDefinedConstraints && hasErrors},
+		{"patch", on.Patch && hasErrors},
+		{"runtimeValuesInTagsAndSku", on.RuntimeValuesInTagsAndSku && hasErrors},
+		{"azExtensionConfig", on.AzExtensionConfig && hasErrors},
+	} {
+		if feature.matters {
+			file.Diagnostics = append(file.Diagnostics, messages.FeatureMissing.At(ast.Span{}, file.Config.Path, feature.name))
+		}
+	}
+	if file.Config.Problem != nil {
+		file.Diagnostics = append(file.Diagnostics, *file.Config.Problem)
+	}
+}
+
+// settleDiagnostics drops repeats and what is switched off, gives the compiler's warnings their configured levels, and
+// locates the rest. Nothing switches off one of the compiler's errors.
+func settleDiagnostics(file *model.File) {
+	if len(file.Diagnostics) == 0 {
+		return
+	}
+	disabled := disabledSpans(file.Tree)
+	seen := make(map[diag.Diagnostic]bool, len(file.Diagnostics))
+	kept := file.Diagnostics[:0]
+	for _, d := range file.Diagnostics {
+		fromCompiler := strings.HasPrefix(d.Code, "BC")
+		if !fromCompiler || d.Severity != diag.Error {
+			if covers(disabled[d.Code], int32(d.Start.Offset)) {
+				continue
+			}
+			if fromCompiler {
+				d.Severity = file.Config.Level(d.Code, d.Severity)
+			}
+		}
+		if d.Severity != config.Off && !seen[d] {
+			seen[d] = true
+			kept = append(kept, d)
+		}
+	}
+	file.Diagnostics = kept
+	messages.Locate(file.Tree, kept)
+}
+
+// disabledSpans returns where directives switch each code off. A code's spans are in order and do not overlap.
+func disabledSpans(tree *ast.File) map[string][]ast.Span {
+	const open = math.MaxInt32
+	disabled := map[string][]ast.Span{}
+	for _, comment := range tree.Comments {
+		if comment.Kind == ast.LineComment || comment.Kind == ast.BlockComment {
+			continue
+		}
+		span := ast.Span{Start: comment.Range.Start, End: open}
+		if afterNext := tree.Line(span.Start) + 1; comment.Kind == ast.DisableNextLine {
+			span.End = int32(len(tree.Source)) + 1
+			if afterNext < len(tree.Lines) {
+				span.End = tree.Lines[afterNext]
+			}
+		}
+		for _, code := range strings.Fields(tree.Text(comment.Range))[1:] {
+			spans := disabled[code]
+			last := len(spans) - 1
+			switch overlaps := last >= 0 && spans[last].End >= span.Start; {
+			case comment.Kind == ast.RestoreDiagnostics:
+				if overlaps && spans[last].End == open {
+					spans[last].End = comment.Range.End
+				}
+			case overlaps:
+				spans[last].End = max(spans[last].End, span.End)
+			default:
+				disabled[code] = append(spans, span)
+			}
+		}
+	}
+	return disabled
+}
+
+func covers(spans []ast.Span, offset int32) bool {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > offset })
+	return i < len(spans) && spans[i].Start <= offset
+}

@@ -1,0 +1,170 @@
+package semantic
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/registry"
+	"github.com/bicepx/bicepx/internal/source"
+	"github.com/bicepx/bicepx/parser"
+)
+
+// parseAll parses the entries and every Bicep file that they reach. ARM templates name no files, so they are read
+// later, when they are needed.
+func (l *loader) parseAll(ctx context.Context, paths []string) []*unit {
+	entries := make([]*unit, len(paths))
+	queue := newWorklist()
+	for i, path := range paths {
+		if absolute, err := filepath.Abs(path); err == nil {
+			path = absolute
+		}
+		entries[i] = l.unitAt(path, nil, queue)
+		entries[i].entries = append(entries[i].entries, i)
+	}
+	var early sync.WaitGroup
+	if len(entries) > 0 { // reading a configuration takes as long as parsing a small file
+		early.Go(func() { l.configs.For(entries[0].path) })
+	}
+	queue.run(ctx, runtime.GOMAXPROCS(0), func(u *unit) {
+		u.guard(func(u *unit) { l.parse(u, queue) })
+	})
+	early.Wait()
+	return entries
+}
+
+// unitAt returns the unit of a path, and queues it for parsing if it is new.
+func (l *loader) unitAt(path string, reference *registry.Reference, queue *worklist) *unit {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	u := l.units[path]
+	if u == nil {
+		u = &unit{path: path, kind: kindOf(path)}
+		l.units[path] = u
+		if u.kind != model.TemplateFile {
+			queue.add(u)
+		}
+	}
+	if reference != nil && reference.Kind != registry.Mock && u.reference == nil {
+		u.reference = reference
+		if reference.Kind == registry.Spec {
+			u.kind = model.TemplateSpecFile
+		}
+	}
+	return u
+}
+
+func kindOf(path string) model.FileKind {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".bicepparam":
+		return model.ParamsFile
+	case ".json", ".jsonc", ".arm":
+		return model.TemplateFile
+	}
+	return model.BicepFile
+}
+
+// read returns the text of a unit, or sets its failure.
+func (l *loader) read(u *unit) (string, bool) {
+	text, err := source.ReadText(l.files, u.path)
+	switch {
+	case err != nil && u.reference != nil && os.IsNotExist(err):
+		u.failure = func(at ast.Span, _ string) diag.Diagnostic { return messages.NotRestored.At(at, u.reference.String()) }
+	case err != nil:
+		u.failure = func(at ast.Span, written string) diag.Diagnostic { return messages.Unreadable(written, err, at) }
+	case strings.Contains(text[:min(len(text), 2)], "\x00"):
+		u.failure = func(at ast.Span, written string) diag.Diagnostic { return messages.NotText.At(at, written) }
+	}
+	return text, u.failure == nil
+}
+
+func (l *loader) parse(u *unit, queue *worklist) {
+	text, ok := l.read(u)
+	if !ok {
+		return
+	}
+	file := &model.File{Kind: u.kind, Path: u.path}
+	file.Tree, file.Diagnostics = parser.Parse(u.path, text)
+	file.Config = l.configs.For(u.path)
+	for _, decl := range file.Tree.Decls {
+		path, missing := pathOf(decl)
+		if path == nil {
+			continue
+		}
+		written, isLiteral := ast.Literal(path)
+		if _, isString := path.(*ast.String); !isString {
+			file.Report(missing, path)
+		} else if !isLiteral {
+			file.Report(messages.PathInterpolated, path)
+		} else if target := l.resolve(file, path, written, queue); target != nil {
+			u.links = append(u.links, link{decl, path.Span(), written, target})
+		}
+	}
+	u.file = file
+}
+
+// pathOf returns the path that a declaration gives, or nil, and what to say if that is no string.
+func pathOf(decl ast.Decl) (ast.Expr, *messages.Message) {
+	switch decl := decl.(type) {
+	case *ast.Module:
+		return decl.Path, messages.ModulePathMissing
+	case *ast.Import:
+		return decl.Path, messages.ImportPathMissing
+	case *ast.Test:
+		return decl.Path, messages.ImportPathMissing
+	case *ast.Using:
+		return decl.Path, messages.UsingPathMissing
+	case *ast.Extends:
+		return decl.Path, messages.ExtendsNeedsParams
+	}
+	return nil, nil
+}
+
+// resolve returns the unit that a path or reference names, or reports why there is none.
+func (l *loader) resolve(file *model.File, at ast.Node, written string, queue *worklist) *unit {
+	if registry.IsReference(written) {
+		reference, problem := registry.Parse(written, file.Config.Registry())
+		if problem != nil {
+			file.Diagnostics = append(file.Diagnostics, problem.At(at.Span()))
+			return nil
+		}
+		return l.unitAt(reference.File(), &reference, queue)
+	}
+	if problem, bad := messages.CheckPath(written, at.Span()); bad {
+		file.Diagnostics = append(file.Diagnostics, problem)
+		return nil
+	}
+	path := filepath.Join(filepath.Dir(file.Path), written)
+	if circles(path) {
+		file.Report(messages.LinkCycle, at, written)
+		return nil
+	}
+	return l.unitAt(path, nil, queue)
+}
+
+// circles reports whether a path enters one folder twice under one name, as it can only through a symbolic link.
+// Files are known by their paths, so following such paths would find new files without end.
+func circles(path string) bool {
+	const separator = string(filepath.Separator)
+	names := strings.Split(path, separator)
+	for i, name := range names {
+		for j := 1; j < i; j++ {
+			if names[j] != name {
+				continue
+			}
+			outer, outerErr := os.Stat(strings.Join(names[:j+1], separator))
+			inner, innerErr := os.Stat(strings.Join(names[:i+1], separator))
+			if outerErr == nil && innerErr == nil && os.SameFile(outer, inner) {
+				return true
+			}
+		}
+	}
+	return false
+}

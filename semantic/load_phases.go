@@ -1,0 +1,94 @@
+package semantic
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/validate"
+)
+
+// prepare gets what checking needs, once every Bicep file is parsed.
+func (l *loader) prepare(ctx context.Context) error {
+	return ctx.Err()
+}
+
+// checkAll checks each unit as soon as those that it uses are done.
+func (l *loader) checkAll(ctx context.Context, ordered []*unit, ready func(int, *Program)) error {
+	queue := newWorklist()
+	for _, u := range ordered {
+		if u.waiting == 0 {
+			queue.add(u)
+		}
+	}
+	queue.run(ctx, min(runtime.GOMAXPROCS(0), len(ordered)), func(u *unit) {
+		if u.failure == nil {
+			u.guard(l.checkUnit)
+		}
+		program := u.program()
+		l.release(u, queue)
+		for _, index := range u.entries {
+			ready(index, program)
+		}
+	})
+	return ctx.Err()
+}
+
+// release queues the users of a checked unit that waited for it alone, and forgets the files that nothing awaits.
+func (l *loader) release(u *unit, queue *worklist) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	for _, link := range u.links {
+		if link.target.needed--; link.target.needed == 0 {
+			link.target.file = nil
+		}
+	}
+	u.links = nil
+	if u.needed == 0 {
+		u.file = nil
+	}
+	for _, user := range u.users {
+		if user.waiting--; user.waiting == 0 {
+			queue.add(user)
+		}
+	}
+}
+
+func (l *loader) checkUnit(u *unit) {
+	if u.kind == model.TemplateFile || u.kind == model.TemplateSpecFile {
+		l.readTemplate(u)
+		return
+	}
+	attachTargets(u.file, u.links)
+	l.runPhases(u.file)
+	u.hasErrors = messages.HasError(u.file.Diagnostics)
+}
+
+func attachTargets(file *model.File, links []link) {
+	file.Targets = make(map[ast.Decl]*model.File, len(links))
+	for _, link := range links {
+		if link.target.failure != nil {
+			file.Diagnostics = append(file.Diagnostics, link.target.failure(link.at, link.written))
+			continue
+		}
+		file.Targets[link.decl] = link.target.file
+		if link.target.hasErrors {
+			file.Diagnostics = append(file.Diagnostics, messages.TargetHasErrors.At(link.at, link.written))
+		}
+	}
+}
+
+// runPhases takes a parsed file, whose Targets are checked, to its frozen result.
+func (l *loader) runPhases(file *model.File) {
+	l.analyze(file)
+	reportConfig(file)
+	settleDiagnostics(file)
+}
+
+// analyze runs the phases that emitting depends on.
+func (l *loader) analyze(file *model.File) {
+	check(file, l.env)
+	validate.File(file)
+}

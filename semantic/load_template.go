@@ -1,0 +1,52 @@
+package semantic
+
+import (
+	"errors"
+	"unicode/utf8"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/config"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/ojson"
+	"github.com/bicepx/bicepx/internal/registry"
+)
+
+// readTemplate loads an ARM template or a template spec, or sets the unit's failure.
+func (l *loader) readTemplate(u *unit) {
+	text, ok := l.read(u)
+	if !ok {
+		return
+	}
+	file := &model.File{Kind: u.kind, Path: u.path, Config: config.Default()}
+	if u.kind == model.TemplateSpecFile {
+		file.SpecID = u.reference.SpecID
+	}
+	if err := l.parseTemplate(file, text); err != nil {
+		u.failure = func(at ast.Span, written string) diag.Diagnostic {
+			return messages.TemplateIsBroken.At(at, written, err.Error())
+		}
+		return
+	}
+	u.file = file
+}
+
+func (l *loader) parseTemplate(file *model.File, text string) error {
+	if !utf8.ValidString(text) {
+		return errors.New("it is not saved with the UTF-8 encoding")
+	}
+	document, err := ojson.Parse(text)
+	if err != nil {
+		return err
+	}
+	template, ok := document.(ojson.Object)
+	if ok && file.Kind == model.TemplateSpecFile {
+		template, ok = registry.SpecTemplate(template)
+	}
+	if !ok {
+		return errors.New("it does not hold a template object")
+	}
+	file.JSON = template
+	return nil
+}

@@ -1,0 +1,59 @@
+// Package semantic loads Bicep programs and checks them.
+//
+// Loading has three steps. First every file that the entries reach is parsed (load_parse.go). Then the cycles among
+// them are cut and the rest is put in order (load_order.go). Then each file is checked once, after the files that it
+// uses (load_phases.go), and frozen. A file is forgotten as soon as no file that is still to be checked needs it.
+package semantic
+
+import (
+	"context"
+
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+)
+
+// Options says how files are found. The zero value reads the disk, and restores the modules that are not cached.
+type Options struct {
+	// NoRestore makes a module that is not in the cache an error, so that the network is never used.
+	NoRestore bool
+	// Overlay holds unsaved text by absolute path. It is read in place of the disk.
+	Overlay map[string]string
+}
+
+// Program is a checked .bicep or .bicepparam file with every file that it uses. It is safe for concurrent use.
+type Program model.Program
+
+// Load reads and checks a file. Whatever is wrong with the files is among the program's diagnostics, even that the
+// entry does not exist; an error means that there could be no checking, as when ctx is done.
+func Load(ctx context.Context, path string, options Options) (*Program, error) {
+	var loaded *Program
+	err := LoadAll(ctx, []string{path}, options, func(_ int, program *Program) { loaded = program })
+	return loaded, err
+}
+
+// LoadAll is Load for many files at once, in parallel, reading and checking those that they share only once. It calls
+// ready with the index of each path as soon as its program is checked, from several goroutines at a time. Memory stays
+// small if ready does not keep the programs.
+func LoadAll(ctx context.Context, paths []string, options Options, ready func(index int, program *Program)) error {
+	l := newLoader(options)
+	entries := l.parseAll(ctx, paths)
+	if err := l.prepare(ctx); err != nil {
+		return err
+	}
+	return l.checkAll(ctx, order(entries), ready)
+}
+
+// Diagnostics returns those of the entry and then those of the files that it uses, each file's in source order.
+func (p *Program) Diagnostics() []diag.Diagnostic {
+	var all []diag.Diagnostic
+	for file := range (*model.Program)(p).Files() {
+		all = append(all, file.Diagnostics...)
+	}
+	return all
+}
+
+// HasErrors reports whether any diagnostic is an error, so that nothing can be emitted.
+func (p *Program) HasErrors() bool {
+	return messages.HasError((*model.Program)(p).Entry().Diagnostics)
+}
