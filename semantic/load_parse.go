@@ -130,7 +130,7 @@ func pathOf(decl ast.Decl) (ast.Expr, *messages.Message) {
 // resolve returns the unit that a path or reference names, or reports why there is none.
 func (l *loader) resolve(file *model.File, at ast.Node, written string, queue *worklist) *unit {
 	if registry.IsReference(written) {
-		reference, problem := registry.Parse(written, file.Config.Registry())
+		reference, problem := registry.Parse(written, file.Config)
 		if problem != nil {
 			file.Diagnostics = append(file.Diagnostics, problem.At(at.Span()))
 			return nil

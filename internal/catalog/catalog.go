@@ -127,7 +127,7 @@ func (c *Catalog) Versions(resourceType string) []string {
 }
 
 // Resource returns a type, or nil. A version that may have come out since the catalog was made gets the shape of the
-// one before it, with room for new properties and values.
+// one before it.
 func (c *Catalog) Resource(name types.ResourceName) *types.Resource {
 	key := folded(name)
 	known, found := c.resources.Load(key)

@@ -21,7 +21,6 @@ const (
 type view struct {
 	at    offset
 	place place
-	open  bool // it stands in for a newer version, which may have more properties and values
 }
 
 // inner returns the view of a property's type.
@@ -36,7 +35,7 @@ func (v view) inner(at offset) view {
 func (c *Catalog) flags(v view, secure bool) (flags types.Flags) {
 	switch {
 	case c.dialect == strictDialect || v.place == inConfig:
-	case c.dialect == graphDialect || v.place == inNested || v.open:
+	case c.dialect == graphDialect || v.place == inNested:
 		flags = types.WarnOnMismatch | types.WarnOnProperties
 	case v.place == inTopLevel:
 		flags = types.WarnOnProperties
@@ -48,7 +47,6 @@ func (c *Catalog) flags(v view, secure bool) (flags types.Flags) {
 }
 
 func (c *Catalog) resource(r release, version string, match types.Match) *types.Resource {
-	open := match == types.Newer
 	resource := &types.Resource{
 		Name:           types.ResourceName{Type: c.record(r.spelling), Version: version},
 		Match:          match,
@@ -56,14 +54,14 @@ func (c *Catalog) resource(r release, version string, match types.Match) *types.
 		ReadOnlyScopes: r.readable &^ r.writable,
 		ReadOnly:       r.writable == 0,
 		WriteOnly:      r.readable == 0 && c.dialect != azureDialect,
-		Body:           c.body(view{r.body, inBody, open}, version),
+		Body:           c.body(view{r.body, inBody}, version),
 		Extension:      c.extension,
 	}
 	if r.actions == 0 {
 		return resource
 	}
 	for _, e := range c.node(r.actions).edges {
-		ref := c.ref(view{e.target, inNested, open})
+		ref := c.ref(view{e.target, inNested})
 		if last := len(resource.Actions) - 1; e.flags&inputEdge != 0 && last >= 0 {
 			resource.Actions[last].Input = ref
 		} else {
@@ -102,18 +100,14 @@ func (c *Catalog) decode(n node, v view) types.Type {
 		return types.Null
 	case n.kind == boolKind:
 		return &types.Bool{Flags: flags}
-	case n.kind == intKind && v.open:
-		return &types.Int{Flags: flags}
 	case n.kind == intKind:
 		return &types.Int{Flags: flags, Min: n.min, Max: n.max}
-	case n.kind == stringKind && v.open:
-		return &types.String{Flags: flags}
 	case n.kind == stringKind:
 		return &types.String{Flags: flags, MinLength: n.min, MaxLength: n.max, Pattern: n.text}
 	case n.kind == literalKind:
 		return &types.StringLiteral{Flags: flags, Value: n.text}
 	case n.kind == arrayKind && len(n.edges) == 1:
-		item := view{n.edges[0].target, max(v.place, inNested), v.open}
+		item := view{n.edges[0].target, max(v.place, inNested)}
 		return &types.Array{Flags: c.flags(item, false), Item: c.ref(item)}
 	case n.kind == unionKind:
 		return c.union(n, v)
@@ -128,7 +122,7 @@ func (c *Catalog) decode(n node, v view) types.Type {
 }
 
 func (c *Catalog) union(n node, v view) types.Type {
-	members := make([]types.Type, 0, len(n.edges)+1)
+	members := make([]types.Type, 0, len(n.edges))
 	for _, e := range n.edges {
 		v.at = e.target
 		switch member := c.node(v.at); member.kind {
@@ -139,9 +133,6 @@ func (c *Catalog) union(n node, v view) types.Type {
 		default:
 			members = append(members, c.decode(member, v))
 		}
-	}
-	if v.open && slices.ContainsFunc(members, func(t types.Type) bool { _, ok := t.(*types.StringLiteral); return ok }) {
-		members = append(members, &types.String{Flags: c.flags(v, false)})
 	}
 	result := types.UnionOf(members...)
 	if union, ok := result.(*types.Union); ok {
@@ -167,9 +158,6 @@ func (c *Catalog) object(n node, v view, version string) *types.Object {
 		} else {
 			object.Properties = append(object.Properties, property)
 		}
-	}
-	if v.open && object.Rest == nil {
-		object.Rest = &types.Property{Type: types.Any}
 	}
 	return object
 }

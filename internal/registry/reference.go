@@ -9,23 +9,9 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/config"
 	"github.com/bicepx/bicepx/internal/messages"
 )
-
-// Settings are the parts of bicepconfig.json that references depend on.
-type Settings struct {
-	ConfigPath string // empty for the defaults
-	CacheRoot  string
-	Registries map[string]RegistryAlias // "public" need not be among them
-	Specs      map[string]SpecAlias
-	Mocks      map[string]string // folders of Bicep files that stand in for registry aliases
-}
-
-// RegistryAlias is what br/NAME: stands for.
-type RegistryAlias struct{ Registry, ModulePath string }
-
-// SpecAlias is what ts/NAME: stands for.
-type SpecAlias struct{ Subscription, ResourceGroup string }
 
 // Kind says where a Reference points.
 type Kind uint8
@@ -74,35 +60,35 @@ func (p *Problem) Error() string {
 func IsReference(path string) bool { return strings.Contains(path, ":") }
 
 // Parse reads a reference of any scheme.
-func Parse(text string, settings Settings) (Reference, *Problem) {
+func Parse(text string, settings *config.Config) (Reference, *Problem) {
 	prefix, rest, _ := strings.Cut(text, ":")
 	scheme, alias, aliased := strings.Cut(prefix, "/")
 	if scheme != "br" && scheme != "ts" {
 		return Reference{}, problem(messages.UnknownScheme, scheme)
 	}
 	if aliased {
-		if folder, mocked := settings.Mocks[alias]; mocked && scheme == "br" {
-			return parseMock(text, rest, folder, settings)
+		if mock, mocked := settings.ModuleAliasesMock.Registries[alias]; mocked && scheme == "br" {
+			return parseMock(text, rest, mock.MapToFilePath, settings)
 		}
-		expansion, failure := settings.expand(scheme, alias)
+		expansion, failure := expand(scheme, alias, settings)
 		if failure != nil {
 			return Reference{}, failure
 		}
 		rest = expansion + "/" + rest
 	}
 	if scheme == "ts" {
-		return parseSpec(rest, settings.CacheRoot)
+		return parseSpec(rest, settings.CacheRootDirectory)
 	}
-	return parseArtifact(rest, settings.CacheRoot)
+	return parseArtifact(rest, settings.CacheRootDirectory)
 }
 
-func (s Settings) expand(scheme, name string) (string, *Problem) {
+func expand(scheme, name string, settings *config.Config) (string, *Problem) {
 	if !consistsOf(name, "-_") {
 		return "", problem(messages.BadAliasName, name)
 	}
-	source := cmp.Or(s.ConfigPath, "the default settings")
+	source := cmp.Or(settings.Path, "the default settings")
 	if scheme == "ts" {
-		alias, found := s.Specs[name]
+		alias, found := settings.ModuleAliases.TemplateSpecs[name]
 		switch {
 		case !found:
 			return "", problem(messages.UnknownSpecAlias, name, source)
@@ -113,10 +99,8 @@ func (s Settings) expand(scheme, name string) (string, *Problem) {
 		}
 		return alias.Subscription + "/" + alias.ResourceGroup, nil
 	}
-	alias, found := s.Registries[name]
+	alias, found := settings.ModuleAliases.Registries[name]
 	switch {
-	case name == "public":
-		alias = RegistryAlias{cmp.Or(alias.Registry, "mcr.microsoft.com"), cmp.Or(alias.ModulePath, "bicep")}
 	case !found:
 		return "", problem(messages.UnknownRegistryAlias, name, source)
 	case alias.Registry == "":
@@ -128,7 +112,7 @@ func (s Settings) expand(scheme, name string) (string, *Problem) {
 	return alias.Registry + "/" + alias.ModulePath, nil
 }
 
-func parseMock(text, rest, folder string, settings Settings) (Reference, *Problem) {
+func parseMock(text, rest, folder string, settings *config.Config) (Reference, *Problem) {
 	if end := strings.IndexAny(rest, ":@"); end >= 0 {
 		rest = rest[:end]
 	}
@@ -136,7 +120,7 @@ func parseMock(text, rest, folder string, settings Settings) (Reference, *Proble
 		return Reference{}, failure
 	}
 	if !filepath.IsAbs(folder) {
-		folder = filepath.Join(filepath.Dir(settings.ConfigPath), folder)
+		folder = filepath.Join(filepath.Dir(settings.Path), folder)
 	}
 	return Reference{Kind: Mock, text: text, mock: filepath.Join(folder, rest+".bicep")}, nil
 }

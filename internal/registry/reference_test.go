@@ -7,19 +7,31 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/bicepx/bicepx/internal/config"
+	"github.com/bicepx/bicepx/internal/source"
 )
 
 const subscription = "0A1B2C3D-0000-1111-2222-333344445555"
 
-var settings = Settings{
-	ConfigPath: "/repo/bicepconfig.json",
-	CacheRoot:  "/cache",
-	Registries: map[string]RegistryAlias{"team": {"team.example", "shared/bicep"}, "bare": {Registry: "team.example"}, "empty": {}},
-	Specs:      map[string]SpecAlias{"specs": {subscription, "Specs"}, "nosub": {ResourceGroup: "g"}, "nogroup": {Subscription: subscription}},
-	Mocks:      map[string]string{"local": "mocks"},
+func testSettings(t *testing.T) *config.Config {
+	settings := config.NewFinder(source.Overlay{"/repo/bicepconfig.json": `{
+		"cacheRootDirectory": "/cache",
+		"moduleAliases": {
+			"br": {"team": {"registry": "team.example", "modulePath": "shared/bicep"}, "bare": {"registry": "team.example"}},
+			"ts": {"specs": {"subscription": "` + subscription + `", "resourceGroup": "Specs"}}
+		},
+		"moduleAliasesMock": {"br": {"local": {"mapToFilePath": "mocks"}}}
+	}`}).For("/repo/main.bicep")
+	require.Nil(t, settings.Problem)
+	settings.ModuleAliases.Registries["empty"] = config.RegistryAlias{}
+	settings.ModuleAliases.TemplateSpecs["nosub"] = config.TemplateSpecAlias{ResourceGroup: "g"}
+	settings.ModuleAliases.TemplateSpecs["nogroup"] = config.TemplateSpecAlias{Subscription: subscription}
+	return settings
 }
 
 func TestReferencesLeadToTheirFiles(t *testing.T) {
+	settings := testSettings(t)
 	digest := strings.Repeat("ab", 32)
 	for text, want := range map[string]string{
 		"br/public:avm/res/web/site:0.1.0":          "/cache/br/mcr.microsoft.com/bicep$avm$res$web$site/0.1.0$/main.json",
@@ -39,12 +51,14 @@ func TestReferencesLeadToTheirFiles(t *testing.T) {
 }
 
 func TestSpecKeepsTheCaseOfItsID(t *testing.T) {
+	settings := testSettings(t)
 	reference, failure := Parse("ts/specs:Network:V2", settings)
 	require.Nil(t, failure)
 	assert.Equal(t, "/subscriptions/"+subscription+"/resourceGroups/Specs/providers/Microsoft.Resources/templateSpecs/Network/versions/V2", reference.SpecID)
 }
 
 func TestBadReferences(t *testing.T) {
+	settings := testSettings(t)
 	long, spec := strings.Repeat("a", 256), "ts:"+subscription
 	for text, code := range map[string]string{
 		"oci:a/b:1": "BCP189", ":a": "BCP189", "C:/main.bicep": "BCP189",
