@@ -129,7 +129,7 @@ func (b *builder) alias(name *ast.Ident) {
 	}
 }
 
-// arms puts each else after the brace before it, unless a comment comes between.
+// arms puts each else after the brace before it, unless a comment comes between. With an else, every body is broken.
 func (b *builder) arms(x *ast.If) {
 	for i, arm := range x.Arms {
 		if i > 0 {
@@ -147,7 +147,11 @@ func (b *builder) arms(x *ast.If) {
 			b.word(b.file.Text(arm.ModeSpan))
 			b.space()
 		}
-		b.expr(arm.Body)
+		if body, ok := arm.Body.(*ast.Object); ok && len(x.Arms) > 1 {
+			listOf(b, armBraces, body.Members, b.member)
+		} else {
+			b.expr(arm.Body)
+		}
 	}
 }
 

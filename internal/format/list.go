@@ -67,11 +67,13 @@ type brackets struct {
 	padding     string // inside the brackets, on one line
 	commas      bool   // they stay when the list is broken
 	flat        bool   // width alone never breaks it
+	broken      bool   // unless it is empty
 	keepBroken  bool   // a line end after the opening bracket keeps it broken
 }
 
 var (
 	braces      = brackets{open: "{", close: "}", padding: " "}
+	armBraces   = brackets{open: "{", close: "}", broken: true}
 	squares     = brackets{open: "[", close: "]"}
 	parentheses = brackets{open: "(", close: ")", commas: true}
 	loopNames   = brackets{open: "(", close: ")", commas: true, flat: true}
@@ -88,7 +90,7 @@ func (s brackets) keptBroken(keep bool) brackets {
 func (b *builder) list(style brackets, count int, item func(i int) (excused int)) (settled bool) {
 	g := b.open()
 	b.token(style.open)
-	if style.keepBroken && count > 0 && b.atLineEnd() {
+	if count > 0 && (style.broken || style.keepBroken && b.atLineEnd()) {
 		b.breaks++
 	}
 	b.add(indent)
@@ -151,6 +153,10 @@ func (b *builder) arguments(call *ast.Call) {
 		b.token("(")
 		for _, arg := range call.Args {
 			b.expr(arg)
+		}
+		if b.reach(); b.pieces[len(b.pieces)-1].kind == space {
+			b.pieces = b.pieces[:len(b.pieces)-1]
+			b.width--
 		}
 		b.word(")")
 		return
