@@ -141,6 +141,12 @@ func (f *Func) check(values []ojson.Value) error {
 	return unknown
 }
 
+// Known returns ErrUnknown or ErrTooLarge for a value that cannot be read in full.
+func Known(v ojson.Value) error {
+	budget := MaxSize
+	return scan(v, &budget)
+}
+
 // scan makes sure that v is known throughout and fits the budget. Values share their parts, so a small one in memory
 // can be huge when read.
 func scan(v ojson.Value, budget *int) error {

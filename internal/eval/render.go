@@ -1,0 +1,173 @@
+package eval
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/bicepx/bicepx/internal/armexpr"
+	"github.com/bicepx/bicepx/internal/ojson"
+)
+
+// The limits of what one Renderer gives out.
+const (
+	maxRendered    = 64 << 20
+	maxRenderDepth = ojson.MaxDepth - 10 // so that a file that holds the value can be read again
+)
+
+var (
+	errTooLarge = errors.New("the evaluated template is larger than the limit of 64 MiB")
+	errTooDeep  = errors.New("a value nests deeper than the limit of " + strconv.Itoa(maxRenderDepth))
+)
+
+// Renderer turns evaluated values into the JSON of a template, in which an unknown is an expression. Values share
+// their parts and can be far larger than they look, so it stops at a limit: check Err after the last use.
+type Renderer struct {
+	// Reveal shows what is behind secrets. Such a result is for comparing only, and must never be shown or stored.
+	Reveal bool
+
+	size int
+	err  error
+}
+
+// Err reports a limit that was passed.
+func (r *Renderer) Err() error { return r.err }
+
+func (r *Renderer) fits(size int) bool {
+	if r.size += size + 8; r.size > maxRendered && r.err == nil {
+		r.err = errTooLarge
+	}
+	return r.err == nil
+}
+
+func (r *Renderer) shown(v ojson.Value) ojson.Value {
+	if r.Reveal {
+		return actual(v)
+	}
+	return v
+}
+
+// JSON renders v, keeping the shape of the arrays and objects around its unknowns.
+func (r *Renderer) JSON(v ojson.Value) ojson.Value { return r.json(v, 0) }
+
+func (r *Renderer) json(v ojson.Value, depth int) ojson.Value {
+	if depth > maxRenderDepth && r.err == nil {
+		r.err = errTooDeep
+	}
+	if !r.fits(2 * depth) {
+		return ojson.Null{}
+	}
+	switch v := r.shown(v).(type) {
+	case ojson.String:
+		return ojson.String(r.text(v))
+	case ojson.Array:
+		out := make(ojson.Array, len(v))
+		for i, item := range v {
+			out[i] = r.json(item, depth+1)
+		}
+		return out
+	case ojson.Object:
+		out := make(ojson.Object, len(v))
+		for i, m := range v {
+			out[i] = ojson.Member{Key: r.text(ojson.String(m.Key)), Value: r.json(m.Value, depth+1)}
+		}
+		return out
+	case *Unknown:
+		if v.function != "createObject" {
+			return ojson.String(r.text(v))
+		}
+		out := make(ojson.Object, len(v.args)/2)
+		for i := range out {
+			out[i] = ojson.Member{Key: r.text(v.args[2*i]), Value: r.json(v.args[2*i+1], depth+1)}
+		}
+		return out
+	default:
+		return v
+	}
+}
+
+// Whole renders v as JSON if all of it is known, and else as one expression.
+func (r *Renderer) Whole(v ojson.Value) ojson.Value {
+	if rendered := r.JSON(v); r.err != nil || !HasExpression(rendered) {
+		return rendered
+	}
+	return ojson.String(r.text(v))
+}
+
+// HasExpression reports whether rendered JSON has an unknown anywhere.
+func HasExpression(v ojson.Value) bool {
+	switch v := v.(type) {
+	case ojson.String:
+		return armexpr.IsExpression(string(v))
+	case ojson.Array:
+		for _, item := range v {
+			if HasExpression(item) {
+				return true
+			}
+		}
+	case ojson.Object:
+		for _, m := range v {
+			if armexpr.IsExpression(m.Key) || HasExpression(m.Value) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (r *Renderer) text(v ojson.Value) string { return armexpr.Embed(r.expr(v)) }
+
+func (r *Renderer) expr(v ojson.Value) armexpr.Expr {
+	if !r.fits(0) {
+		return armexpr.Int(0)
+	}
+	switch v := r.shown(v).(type) {
+	case ojson.String:
+		r.fits(len(v))
+		return armexpr.String(v)
+	case ojson.Int:
+		return armexpr.Int(v)
+	case ojson.Bool:
+		return armexpr.NewCall(strconv.FormatBool(bool(v)))
+	case ojson.Number:
+		return armexpr.NewCall("json", armexpr.String(v))
+	case ojson.Array:
+		return r.call("createArray", v)
+	case ojson.Object:
+		return r.call("createObject", pairs(v))
+	case *Unknown:
+		if v.function == accessName {
+			return &armexpr.Access{Base: r.expr(v.args[0]), Key: r.expr(v.args[1])}
+		}
+		return r.call(v.function, v.args)
+	}
+	return armexpr.NewCall("null")
+}
+
+func (r *Renderer) call(function string, args []ojson.Value) armexpr.Expr {
+	// A node of the tree takes far more memory than its text.
+	r.fits(len(function) + 24)
+	call := &armexpr.Call{Name: function, Args: make([]armexpr.Expr, len(args))}
+	for i, arg := range args {
+		call.Args[i] = r.expr(arg)
+	}
+	return call
+}
+
+func pairs(o ojson.Object) []ojson.Value {
+	out := make([]ojson.Value, 0, 2*len(o))
+	for _, m := range o {
+		out = append(out, ojson.String(m.Key), m.Value)
+	}
+	return out
+}
+
+// Text renders a name or an id, with secrets masked.
+func Text(v ojson.Value) string { return new(Renderer).text(v) }
+
+// key is the same for two ids or names that ARM takes for the same. It holds secrets, and is never shown.
+func (r *run) key(v ojson.Value) string {
+	renderer := Renderer{Reveal: true}
+	text := renderer.text(v)
+	r.work += renderer.size / 2
+	return fold(text)
+}
