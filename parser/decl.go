@@ -179,9 +179,6 @@ func (p *parser) param(h head) ast.Decl {
 		parseType: (*parser).declaredType, afterType: toAssign | toOpening,
 	}
 	r := produce(p, &p.paramRule)
-	if r.Default == nil {
-		p.endLine(messages.SyntaxAfterParamType, p.muted)
-	}
 	return &ast.Param{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type, Default: r.Default}
 }
 

@@ -17,9 +17,9 @@ type (
 		Value assignedSlot `parser:"@@"`
 	}
 	paramRule struct {
-		Name    nameSlot  `parser:"@@"`
-		Type    typeSlot  `parser:"@@"`
-		Default valueSlot `parser:"( '=' @@ )?"`
+		Name    nameSlot    `parser:"@@"`
+		Type    typeSlot    `parser:"@@"`
+		Default defaultSlot `parser:"@@"`
 	}
 	// var and output.
 	typedValueRule struct {
@@ -66,7 +66,7 @@ type (
 type (
 	nameSlot         ast.Expr
 	typeSlot         ast.Type
-	valueSlot        ast.Expr
+	defaultSlot      ast.Expr
 	assignedSlot     ast.Expr
 	assignedTypeSlot ast.Type
 	functionSlot     ast.Decl
@@ -109,7 +109,7 @@ func (p *parser) startGrammar() {
 	p.slots = []participle.Option{
 		slot(p, func() nameSlot { return p.declaredName() }),
 		slot(p, func() typeSlot { return p.typeOfValue() }),
-		slot(p, func() valueSlot { return p.exprOr(anyValue, false, toLineEnd) }),
+		slot(p, func() defaultSlot { return p.defaultValue() }),
 		slot(p, func() assignedSlot { return p.assignedValue() }),
 		slot(p, func() assignedTypeSlot { return p.assignedType() }),
 		slot(p, func() functionSlot { return p.function() }),
@@ -173,7 +173,7 @@ func (o *outline) Next() (lexer.Token, error) {
 
 func (o *outline) spelledOut(t token) bool {
 	if t.kind != tName {
-		return t.kind == tAssign
+		return false
 	}
 	switch o.p.text(t) {
 	case "if", "existing", "update", "with", "as":

@@ -214,9 +214,10 @@ func (s *scanner) comment(start int) int {
 		if n := strings.IndexAny(rest, "\r\n"); n >= 0 {
 			length = n
 		}
-	} else if form = ast.BlockComment; strings.Contains(rest, "*/") {
-		length = strings.Index(rest, "*/") + 2
+	} else if n := strings.Index(rest, "*/"); n >= 0 {
+		form, length = ast.BlockComment, n+2
 	} else {
+		form = ast.BlockComment
 		s.report(messages.SyntaxOpenComment, start, len(s.source))
 	}
 	end := start + 2 + length

@@ -34,6 +34,15 @@ func (p *parser) assignedValue() ast.Expr {
 	return p.exprOr(anyValue, p.expect(tAssign, "=", p.muted, toLineEnd), toLineEnd)
 }
 
+// defaultValue gives nil for a parameter that has none.
+func (p *parser) defaultValue() ast.Expr {
+	if p.accept(tAssign) {
+		return p.exprOr(anyValue, false, toLineEnd)
+	}
+	p.endLine(messages.SyntaxAfterParamType, p.muted)
+	return nil
+}
+
 func (p *parser) assignedType() ast.Type {
 	p.expect(tAssign, "=", p.muted, toLineEnd)
 	return p.typeOr((*parser).declaredType, p.muted, toAssign|toOpening)

@@ -19,7 +19,11 @@ func (b *builder) decl(decl ast.Decl) {
 		b.typed(d.Type, d.Default)
 	case *ast.Var:
 		b.head(d.Keyword, d.Name)
-		b.typed(d.Type, d.Value)
+		if d.Type != nil {
+			b.space()
+			b.typeInPlace(d.Type)
+		}
+		b.assigned(d.Value)
 	case *ast.Output:
 		b.head(d.Keyword, d.Name)
 		b.typed(d.Type, d.Value)

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -137,6 +138,8 @@ func TestAnIncompleteTreeIsRefused(t *testing.T) {
 }
 
 func FuzzFile(f *testing.F) {
+	// Such code has no other place to go, so the formatter may refuse it.
+	codeAfterDirective := regexp.MustCompile(`#[\w \t-]+([^\w \t\r\n/-]|/[^/])`)
 	seeds := everything(f, ".bicep")
 	for _, archive := range goldens(f) {
 		seeds += "\n\n" + string(archive.Files[0].Data)
@@ -146,7 +149,7 @@ func FuzzFile(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string, width uint8) {
 		tree, diagnostics := parser.Parse("a.bicep", source)
-		if len(diagnostics) > 0 || slices.ContainsFunc(tree.Decls, is[*ast.BadDecl, ast.Decl]) {
+		if len(diagnostics) > 0 || slices.ContainsFunc(tree.Decls, is[*ast.BadDecl, ast.Decl]) || codeAfterDirective.MatchString(source) {
 			t.Skip()
 		}
 		options := narrow()

@@ -19,13 +19,13 @@ func (b *builder) typeExpr(node ast.Type) {
 			b.token(".")
 		}
 		b.name(t.Name)
-		listOf(b, angles, t.Args, b.typeItem)
+		listOf(b, angles, t.Args, b.typeInPlace)
 	case *ast.ObjectType:
 		listOf(b, braces.keptBroken(true), t.Fields, b.field)
 	case *ast.TupleType:
 		listOf(b, squares, t.Items, func(item *ast.Field) {
 			b.decorators(item.Decorators)
-			b.typeItem(item.Type)
+			b.typeInPlace(item.Type)
 		})
 	case *ast.UnionType:
 		b.union(t, true)
@@ -82,8 +82,9 @@ func (b *builder) field(field *ast.Field) {
 	b.typeExpr(field.Type)
 }
 
-// typeItem lays out a type that may start a line of a list, where a leading | would join it to the item before.
-func (b *builder) typeItem(t ast.Type) {
+// typeInPlace lays out a type that cannot move to the next line: in a list, a leading | would join it to the item before,
+// and a variable would be left without a type.
+func (b *builder) typeInPlace(t ast.Type) {
 	if union, ok := t.(*ast.UnionType); ok {
 		b.union(union, false)
 	} else {
