@@ -21,6 +21,7 @@ var (
 	DuplicateDecorator        = newError("BCP166", "@{name} is given more than once.", "Keep one.")
 	NegativeLength            = newError("BCP168", "A length cannot be negative.", "")
 	NotForMetadata            = newError("BCP269", "@{name} cannot decorate metadata.", "")
+	NotForThis                = newError("BCP152", "@{name} cannot decorate this kind of declaration.", "")
 	DanglingForTyped          = newError("BCP292", "A parameter, an output or a type must follow this decorator.", "")
 	DecoratorOnLiteral        = newError("BCP295", "@{name} does not apply to a literal type or a union of them, whose values are fixed already.", "")
 	NotForTypes               = newError("BCP297", "@{name} cannot decorate a type.", "")

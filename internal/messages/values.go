@@ -41,6 +41,7 @@ var (
 	LambdaArity          = newError("BCP244", "This lambda must have {want}, not {got}.", "")
 	TupleIndexOutOfRange = newError("BCP311", `"{type}" has {count} items, so there is none at index {index}.`, "")
 	MayBeNull            = newWarning("BCP318", `This value of type "{type}" may be null, and reading from it then fails the deployment.`, "Use .? or [?] to get null instead, or ! if it cannot be null here.")
+	MayBeAbsent          = newWarning("BCP318", `"{name}" may not be deployed, and reading from it then fails the deployment.`, "Use .? to get null instead, ! if it is deployed whenever this is read, or give it an else arm.")
 	NullNotAccepted      = newWarning("BCP321", `A value of type "{want}" is needed here, but this one may be null.`, "Give a fallback with ??, or add ! if it cannot be null here.")
 	TooLarge             = newError("BCP327", "This value is at least {value}, but the maximum is {limit}.", "")
 	TooSmall             = newError("BCP328", "This value is at most {value}, but the minimum is {limit}.", "")

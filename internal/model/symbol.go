@@ -64,6 +64,8 @@ type Block struct {
 	Type *types.Resource // nil for a module, and where the type is wrong
 	Loop *ast.For        // or nil
 	Arms []*Arm          // one for a plain declaration
+	// Extension is the declared extension that Type comes from, or nil for Azure's own.
+	Extension *Symbol
 	// Container is the arm whose body holds this resource, or nil at the top level.
 	Container *Arm
 	// Twins are the resources of this name in all arms of the container, if there are several. a::b names the first.

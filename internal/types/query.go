@@ -2,7 +2,6 @@ package types
 
 import (
 	"regexp"
-	"slices"
 	"sync"
 	"unicode/utf16"
 )
@@ -191,32 +190,4 @@ func (s *String) Matches(text string) bool {
 	pattern := cached.(*regexp.Regexp)
 	// Azure's patterns take \w to include every script, and Go's does not.
 	return pattern == nil || TextLength(text) != int64(len(text)) || pattern.MatchString(text)
-}
-
-// HoldsSecret reports whether t, or anything in it, is secure.
-func HoldsSecret(t Type) bool {
-	var seen map[Type]bool
-	var search func(Ref) bool
-	search = func(ref Ref) bool {
-		t := ref.Resolve()
-		if t.Has(Secure) || rank(t) < rankOfComposites || seen[t] {
-			return t.Has(Secure)
-		}
-		if seen == nil {
-			seen = map[Type]bool{}
-		}
-		seen[t] = true
-		switch t := t.(type) {
-		case *Union:
-			return slices.ContainsFunc(t.Members, func(member Type) bool { return search(member) })
-		case *Array:
-			return search(t.Item)
-		case *Tuple:
-			return slices.ContainsFunc(t.Items, search)
-		case *Object:
-			return t.Rest != nil && search(t.Rest.Type) || slices.ContainsFunc(t.Properties, func(p Property) bool { return search(p.Type) })
-		}
-		return false
-	}
-	return search(t)
 }

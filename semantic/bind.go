@@ -1,0 +1,321 @@
+package semantic
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/model"
+)
+
+// binder gives each name in use its symbol, and each node its parent. It reports no unknown name: typing does, which
+// knows whether a value, a type or a function was wanted.
+type binder struct {
+	*checker
+	parent     ast.Node
+	locals     []*model.Symbol // innermost last
+	containers []*model.Arm    // the bodies that it is in, innermost last
+	inFunction bool
+	// mayRecur is set in a part of an object or array type, where naming the enclosing type is no cycle.
+	mayRecur bool
+	visit    func(ast.Node)
+}
+
+func (c *checker) bind() {
+	b := &binder{checker: c}
+	b.visit = b.node
+	for _, decl := range c.Tree.Decls {
+		c.current = c.SymbolOf(decl)
+		b.node(decl)
+	}
+	c.current = nil
+}
+
+func (b *binder) node(node ast.Node) {
+	outer := b.parent
+	b.fact(node).Parent, b.parent = outer, node
+	switch n := node.(type) {
+	case *ast.Ident:
+		if isReference(n, outer) {
+			b.refer(n, b.lookup(n.Name))
+		}
+	case *ast.TypeName:
+		b.refer(n, b.lookup(n.Name))
+	case *ast.Field, *ast.ArrayType:
+		b.children(n, true)
+	case *ast.TypeValues, *ast.TypeItems:
+		b.children(n, false)
+	case *ast.Select:
+		b.member(n, n.X, n.Name.Name)
+	case *ast.TypeSelect:
+		b.member(n, n.X, n.Name.Name)
+	case *ast.Index:
+		name, _ := ast.Literal(n.Key)
+		b.member(n, n.X, name)
+	case *ast.TypeIndex:
+		name, _ := ast.Literal(n.Key)
+		b.member(n, n.X, name)
+	case *ast.Nested:
+		ast.Children(n, b.visit)
+		b.refer(n, nestedIn(b.SymbolOf(n.X), n.Name.Name))
+	case *ast.Call:
+		if n.Receiver != nil {
+			b.member(n, n.Receiver, n.Name.Name)
+			break
+		}
+		b.refer(n, b.lookup(n.Name.Name))
+		ast.Children(n, b.visit)
+	case *ast.GenericType:
+		if n.X == nil {
+			b.refer(n, b.lookup(n.Name.Name))
+		}
+		ast.Children(n, b.visit)
+	case *ast.For:
+		b.loop(n)
+	case *ast.Lambda:
+		b.lambda(n)
+	case *ast.Func:
+		b.function(n)
+	case *ast.Resource:
+		b.resource(n)
+	case *ast.Object:
+		b.object(n)
+	default:
+		ast.Children(n, b.visit)
+	}
+	b.parent = outer
+}
+
+// isReference tells a name in use from one that is declared, or that names a property or a function.
+func isReference(name *ast.Ident, parent ast.Node) bool {
+	switch p := parent.(type) {
+	case *ast.Property:
+		return p.Key != ast.Expr(name)
+	case *ast.Select:
+		return p.Name != name
+	case *ast.Call:
+		return p.Name != name
+	case *ast.Nested:
+		return p.Name != name
+	case *ast.For:
+		return p.Item != name && p.Index != name
+	case *ast.Lambda:
+		return p.Body == ast.Expr(name)
+	case *ast.Param:
+		return p.Name != name
+	case *ast.Var:
+		return p.Name != name
+	case *ast.Output:
+		return p.Name != name
+	case *ast.Metadata:
+		return p.Name != name
+	case *ast.Assert:
+		return p.Name != name
+	case *ast.Assignment:
+		return p.Name != name
+	case *ast.Func:
+		return p.Name != name
+	case *ast.Field, *ast.FuncParam, *ast.TypeSelect, *ast.GenericType, *ast.ImportItem, *ast.TypeDecl, *ast.Resource,
+		*ast.Module, *ast.Test, *ast.Import, *ast.Extension, *ast.ExtensionConfig:
+		return false
+	}
+	return true
+}
+
+func (b *binder) children(n ast.Node, mayRecur bool) {
+	outer := b.mayRecur
+	b.mayRecur = mayRecur
+	ast.Children(n, b.visit)
+	b.mayRecur = outer
+}
+
+// member binds an access, which names a symbol if it picks an export from a wildcard import.
+func (b *binder) member(access, base ast.Node, name string) {
+	b.children(access, false)
+	if namespace := b.SymbolOf(base); namespace != nil && namespace.Kind == model.Wildcard {
+		b.refer(access, b.exportOf(namespace, name))
+	}
+}
+
+func (b *binder) lookup(name string) *model.Symbol {
+	if name == "" {
+		return nil
+	}
+	for _, local := range slices.Backward(b.locals) {
+		if local.Name == name {
+			return local
+		}
+	}
+	if name == "this" {
+		for _, arm := range slices.Backward(b.containers) {
+			if arm.Mode != ast.Existing {
+				return b.memberOf(arm.Owner, name, model.This)
+			}
+		}
+	}
+	if global := b.globals[name]; global != nil && (!b.inFunction || visibleInFunctions(global)) {
+		return global
+	}
+	return b.implicitNamespace(name)
+}
+
+func visibleInFunctions(symbol *model.Symbol) bool {
+	switch symbol.Kind {
+	case model.Variable, model.Function, model.Wildcard, model.Resource, model.Namespace:
+		return true
+	case model.Imported:
+		return symbol.Export == nil || symbol.Export.Kind != model.TypeAlias
+	}
+	return false
+}
+
+// memberOf returns the symbol that has no declaration of its own, but belongs to another under a name.
+func (c *checker) memberOf(owner *model.Symbol, name string, kind model.SymbolKind) *model.Symbol {
+	state := c.state(owner)
+	if state.members == nil {
+		state.members = map[string]*model.Symbol{}
+	}
+	if state.members[name] == nil {
+		state.members[name] = c.newSymbol(kind, name, owner.Decl, owner.At)
+	}
+	return state.members[name]
+}
+
+func nestedIn(resource *model.Symbol, name string) *model.Symbol {
+	for _, child := range nestedResources(resource) {
+		if child.Name == name && name != "" {
+			return child
+		}
+	}
+	return nil
+}
+
+// nestedResources returns what a::b can name: the resources in any arm of a, or of one of its twins.
+func nestedResources(resource *model.Symbol) []*model.Symbol {
+	if resource == nil || resource.Kind != model.Resource {
+		return nil
+	}
+	if len(resource.Block.Arms) == 1 && resource.Block.Twins == nil {
+		return resource.Block.Arms[0].Children
+	}
+	var children []*model.Symbol
+	for _, twin := range twinsOf(resource) {
+		for _, arm := range twin.Block.Arms {
+			children = append(children, arm.Children...)
+		}
+	}
+	return children
+}
+
+func twinsOf(resource *model.Symbol) []*model.Symbol {
+	if resource.Block.Twins != nil {
+		return resource.Block.Twins
+	}
+	return []*model.Symbol{resource}
+}
+
+func (b *binder) refer(use ast.Node, symbol *model.Symbol) {
+	if symbol == nil {
+		return
+	}
+	b.fact(use).Symbol = symbol
+	symbol.Uses = append(symbol.Uses, use)
+	if b.current == nil || isLocal(symbol) || symbol.Kind == model.Namespace {
+		return
+	}
+	state, reader := b.state(symbol), b.state(b.current)
+	// A nested resource interrupts its container, so for that the last reader alone does not tell.
+	interrupted := b.current.Kind == model.Resource && state.lastRead != nil && state.lastRead.Number > b.current.Number
+	if state.lastRead != b.current && (!interrupted || !slices.Contains(b.current.Reads, symbol)) {
+		b.current.Reads = append(b.current.Reads, symbol)
+	}
+	state.lastRead = b.current
+	if _, throughContainer := use.(*ast.Nested); throughContainer {
+		reader.needs = append(reader.needs, twinsOf(symbol)...)
+	} else if !b.mayRecur {
+		reader.needs = append(reader.needs, symbol)
+	}
+}
+
+func isLocal(symbol *model.Symbol) bool {
+	switch symbol.Kind {
+	case model.LoopItem, model.LoopIndex, model.LambdaParam, model.FuncParam, model.This:
+		return true
+	}
+	return false
+}
+
+func (b *binder) declareLocal(kind model.SymbolKind, decl ast.Node, name *ast.Ident) {
+	local := b.newSymbol(kind, name.Name, decl, name.Span())
+	b.fact(name).Symbol = local
+	b.locals = append(b.locals, local)
+}
+
+// within binds a body that sees the locals declared since there were only outer of them.
+func (b *binder) within(outer int, body ast.Node) {
+	b.reportClashes(b.locals[outer:])
+	b.node(body)
+	b.locals = b.locals[:outer]
+}
+
+func (b *binder) loop(loop *ast.For) {
+	b.node(loop.Source)
+	outer := len(b.locals)
+	b.node(loop.Item)
+	b.declareLocal(model.LoopItem, loop, loop.Item)
+	if loop.Index != nil {
+		b.node(loop.Index)
+		b.declareLocal(model.LoopIndex, loop, loop.Index)
+	}
+	b.within(outer, loop.Body)
+}
+
+func (b *binder) lambda(lambda *ast.Lambda) {
+	outer := len(b.locals)
+	for _, param := range lambda.Params {
+		b.node(param)
+		b.declareLocal(model.LambdaParam, lambda, param)
+	}
+	b.within(outer, lambda.Body)
+}
+
+func (b *binder) function(function *ast.Func) {
+	ast.Children(function, func(part ast.Node) {
+		if part != ast.Node(function.Body) {
+			b.node(part)
+		}
+	})
+	for _, param := range function.Params {
+		b.declareLocal(model.FuncParam, param, param.Name)
+		b.fact(param).Symbol = b.SymbolOf(param.Name)
+	}
+	b.inFunction = true
+	b.within(0, function.Body)
+	b.inFunction = false
+}
+
+func (b *binder) resource(decl *ast.Resource) {
+	outer := b.current
+	// A resource in an object that is no resource's body has no symbol, and the parser has refused it.
+	if symbol := b.SymbolOf(decl); symbol != nil {
+		b.current = symbol
+		if container := symbol.Block.Container; container != nil {
+			b.state(symbol).needs = append(b.state(symbol).needs, container.Owner)
+		}
+	}
+	ast.Children(decl, b.visit)
+	b.current = outer
+}
+
+// object brings the nested resources of a resource's body into scope.
+func (b *binder) object(object *ast.Object) {
+	locals, containers := len(b.locals), len(b.containers)
+	if b.current != nil && b.current.Kind == model.Resource {
+		for _, arm := range b.current.Block.Arms {
+			if arm.Body == object {
+				b.locals, b.containers = append(b.locals, arm.Children...), append(b.containers, arm)
+			}
+		}
+	}
+	ast.Children(object, b.visit)
+	b.locals, b.containers = b.locals[:locals], b.containers[:containers]
+}

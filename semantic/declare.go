@@ -1,0 +1,181 @@
+package semantic
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+)
+
+// declare makes a symbol for every declaration, and reports the names that clash.
+func (c *checker) declare() {
+	for _, decl := range c.Tree.Decls {
+		switch d := decl.(type) {
+		case *ast.Param:
+			c.declareGlobal(model.Param, d, d.Name)
+		case *ast.Var:
+			c.declareGlobal(model.Variable, d, d.Name)
+		case *ast.TypeDecl:
+			c.declareGlobal(model.TypeAlias, d, d.Name)
+		case *ast.Func:
+			c.declareGlobal(model.Function, d, d.Name)
+		case *ast.Output:
+			c.declareGlobal(model.OutputValue, d, d.Name)
+		case *ast.Metadata:
+			c.declareGlobal(model.Metadata, d, d.Name)
+		case *ast.Assert:
+			c.declareGlobal(model.Assertion, d, d.Name)
+		case *ast.Assignment:
+			c.declareGlobal(model.Assignment, d, d.Name)
+		case *ast.Resource:
+			c.declareResource(c.declareGlobal(model.Resource, d, d.Name), nil)
+		case *ast.Module:
+			module := c.declareGlobal(model.Module, d, d.Name)
+			module.Target = c.Targets[d]
+			c.declareBlock(module, d.Value, ast.Deploy)
+			c.Modules = append(c.Modules, module)
+		case *ast.Import:
+			c.declareImport(d)
+		case *ast.Extension:
+			c.declareExtension(d)
+		}
+	}
+	c.declareImplicitNamespaces()
+	c.reportClashes(c.Symbols)
+	c.declareInherited()
+	reportRepeated[*ast.TargetScope](c, messages.DuplicateTargetScope)
+	reportRepeated[*ast.Using](c, messages.DuplicateUsing)
+	reportRepeated[*ast.Extends](c, messages.DuplicateExtends)
+}
+
+func (c *checker) newSymbol(kind model.SymbolKind, name string, decl ast.Node, at ast.Span) *model.Symbol {
+	state := &symbolState{Symbol: model.Symbol{Kind: kind, Name: name, Number: len(c.symbols), Decl: decl, At: at}}
+	c.symbols = append(c.symbols, state)
+	return &state.Symbol
+}
+
+func (c *checker) declareGlobal(kind model.SymbolKind, decl ast.Node, name *ast.Ident) *model.Symbol {
+	return c.publish(c.newSymbol(kind, name.Name, decl, name.Span()))
+}
+
+func (c *checker) publish(symbol *model.Symbol) *model.Symbol {
+	c.fact(symbol.Decl).Symbol = symbol
+	c.Symbols = append(c.Symbols, symbol)
+	if _, taken := c.globals[symbol.Name]; !taken && canBeNamed(symbol) {
+		c.globals[symbol.Name] = symbol
+	}
+	return symbol
+}
+
+// canBeNamed is false for outputs and metadata, whose names are apart from all others.
+func canBeNamed(symbol *model.Symbol) bool {
+	return symbol.Name != "" && symbol.Kind != model.OutputValue && symbol.Kind != model.Metadata
+}
+
+func (c *checker) declareBlock(symbol *model.Symbol, value ast.Expr, mode ast.Mode) {
+	block := &model.Block{}
+	symbol.Block = block
+	if loop, ok := value.(*ast.For); ok {
+		block.Loop, value = loop, loop.Body
+	}
+	addArm := func(cond, body ast.Expr, own ast.Mode) {
+		object, _ := body.(*ast.Object)
+		block.Arms = append(block.Arms, &model.Arm{Owner: symbol, Cond: cond, Mode: max(mode, own), Body: object})
+		c.UsesAdditions = c.UsesAdditions || own != ast.Deploy || mode == ast.Update || len(block.Arms) > 1
+	}
+	if choice, ok := value.(*ast.If); ok && len(choice.Arms) > 0 {
+		for _, arm := range choice.Arms {
+			addArm(arm.Cond, arm.Body, arm.Mode)
+		}
+	} else {
+		addArm(nil, value, ast.Deploy)
+	}
+}
+
+func (c *checker) declareResource(resource *model.Symbol, container *model.Arm) {
+	decl := resource.Decl.(*ast.Resource)
+	c.Resources = append(c.Resources, resource)
+	c.declareBlock(resource, decl.Value, decl.Mode)
+	resource.Block.Container = container
+	twins := map[string][]*model.Symbol{}
+	for _, arm := range resource.Block.Arms {
+		if container != nil {
+			arm.Parent = container.Owner
+		}
+		if arm.Body == nil {
+			continue
+		}
+		for _, member := range arm.Body.Members {
+			if nested, ok := member.(*ast.Resource); ok {
+				child := c.newSymbol(model.Resource, nested.Name.Name, nested, nested.Name.Span())
+				c.fact(nested).Symbol = child
+				arm.Children = append(arm.Children, child)
+				c.declareResource(child, arm)
+				if len(resource.Block.Arms) > 1 {
+					twins[child.Name] = append(twins[child.Name], child)
+				}
+			}
+		}
+		c.reportClashes(arm.Children)
+	}
+	for _, group := range twins {
+		for _, twin := range group {
+			if len(group) > 1 {
+				twin.Block.Twins = group
+			}
+		}
+	}
+}
+
+// reportClashes reports the symbols of one scope that share a name, or take that of a namespace.
+func (c *checker) reportClashes(scope []*model.Symbol) {
+	type key struct {
+		name string
+		kind model.SymbolKind
+	}
+	keyOf := func(symbol *model.Symbol) key {
+		if canBeNamed(symbol) {
+			return key{name: symbol.Name}
+		}
+		return key{symbol.Name, symbol.Kind}
+	}
+	var counts map[key]int
+	if len(scope) > 1 {
+		counts = make(map[key]int, len(scope))
+		for _, symbol := range scope {
+			counts[keyOf(symbol)]++
+		}
+	}
+	for _, symbol := range scope {
+		switch {
+		case symbol.Name == "":
+		case !canBeNamed(symbol) && counts[keyOf(symbol)] > 1:
+			c.add(messages.DuplicateOutput.At(symbol.At, symbol.Name))
+		case counts[keyOf(symbol)] > 1:
+			c.add(messages.DuplicateName.At(symbol.At, symbol.Name))
+		}
+		if canBeNamed(symbol) && (c.implicitNamespace(symbol.Name) != nil || symbol.Name == "this" && c.globals["this"] == symbol) {
+			c.add(messages.ReservedNamespace.At(symbol.At, symbol.Name))
+		}
+	}
+}
+
+// declarations returns the top-level declarations of one kind.
+func declarations[D ast.Decl](tree *ast.File) []D {
+	var found []D
+	for _, decl := range tree.Decls {
+		if d, ok := decl.(D); ok {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+func reportRepeated[D ast.Decl](c *checker, message *messages.Message) {
+	if all := declarations[D](c.Tree); len(all) > 1 {
+		for decl := range slices.Values(all) {
+			c.report(message, decl)
+		}
+	}
+}

@@ -1,0 +1,201 @@
+package semantic
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/builtins"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// site is a set of things that a decorator can stand on.
+type site uint16
+
+const (
+	onParam site = 1 << iota
+	onVariable
+	onResource
+	onModule
+	onOutput
+	onMetadata
+	onType // a declared type, or a field of one
+	onFunction
+	onOther
+
+	onTyped  = onParam | onOutput | onType
+	anywhere = onOther<<1 - 1
+)
+
+// decoration is one valid use of a decorator.
+type decoration struct {
+	*decoratorRule
+	node   *ast.Decorator
+	call   *ast.Call
+	target ast.Node   // the declaration or field
+	syntax ast.Type   // the target's type as written, or nil
+	t      types.Type // the target's type, without null
+}
+
+type decorations []decoration
+
+func (all decorations) find(name string) *decoration {
+	for i := range all {
+		if all[i].name == name {
+			return &all[i]
+		}
+	}
+	return nil
+}
+
+// decorate checks the decorators of a declaration whose type they do not change.
+func (c *checker) decorate(decl ast.Decl, where site, t types.Type) {
+	c.validateDecorations(c.resolveDecorators(decl, decl.Decorations(), where), nil, t)
+}
+
+// decoratedType returns the type of a declaration or field, with what its decorators add.
+func (c *checker) decoratedType(target ast.Node, nodes []*ast.Decorator, syntax ast.Type, where site) (types.Type, decorations) {
+	t := c.typeExpr(syntax)
+	found := c.resolveDecorators(target, nodes, where)
+	// A parameter may hold any value of its type, which the deployment checks against a narrower one.
+	loose := where == onParam && (len(nodes) > 0 || !types.IsNullable(t))
+	if refined := c.refine(types.NonNull(t), found, loose); types.IsNullable(t) && refined != types.NonNull(t) {
+		t = types.Nullable(refined)
+	} else if !types.IsNullable(t) {
+		t = refined
+	}
+	c.validateDecorations(found, syntax, t)
+	return t, found
+}
+
+func (c *checker) resolveDecorators(target ast.Node, nodes []*ast.Decorator, where site) decorations {
+	var found decorations
+	for _, node := range nodes {
+		if rule, call := c.resolveDecorator(node, where); rule != nil && c.checkDecoratorArguments(rule, call) {
+			found = append(found, decoration{decoratorRule: rule, node: node, call: call, target: target})
+			c.UsesAdditions = c.UsesAdditions || rule.addition
+		}
+	}
+	return found
+}
+
+func (c *checker) resolveDecorator(node *ast.Decorator, where site) (*decoratorRule, *ast.Call) {
+	call, ok := node.X.(*ast.Call)
+	if !ok {
+		if name, named := node.X.(*ast.Ident); named && c.SymbolOf(name) != nil || c.expr(node.X) != types.Error {
+			c.report(messages.DecoratorNotCalled, node.X)
+		}
+		return nil, nil
+	}
+	name := call.Name.Name
+	rule := c.decoratorRule(name)
+	switch {
+	case c.SymbolOf(call) != nil && kindOf(c.SymbolOf(call)) == model.Function:
+		c.report(messages.DecoratorNotCalled, call)
+	case c.SymbolOf(call) != nil && rule != nil:
+		c.report(messages.ShadowedFunction, call.Name, name, "sys")
+	case rule != nil && (call.Receiver == nil || c.builtinNamespace(call.Receiver) == "sys"):
+		if rule.sites&where != 0 {
+			return rule, call
+		}
+		c.report(misplacedDecorator(where), call.Name, name)
+	case c.SymbolOf(call) == nil && c.builtinFunction(call) != nil:
+		c.report(messages.NotADecorator, call.Name, name)
+	default:
+		// It is no decorator and no built-in function, and typing it as a call says what it is instead.
+		if c.expr(call) != types.Error {
+			c.report(messages.DecoratorNotCalled, call)
+		}
+	}
+	return nil, nil
+}
+
+func misplacedDecorator(where site) *messages.Message {
+	switch where {
+	case onParam:
+		return messages.NotForParameters
+	case onVariable:
+		return messages.NotForVariables
+	case onResource:
+		return messages.NotForResources
+	case onModule:
+		return messages.NotForModules
+	case onOutput:
+		return messages.NotForOutputs
+	case onMetadata:
+		return messages.NotForMetadata
+	case onType:
+		return messages.NotForTypes
+	}
+	return messages.NotForThis
+}
+
+func (c *checker) checkDecoratorArguments(rule *decoratorRule, call *ast.Call) bool {
+	outer := c.phase
+	c.phase = atStart
+	valid := c.checkArguments(call, rule.params, rule.optional)
+	c.phase = outer
+	for i := 0; valid && !rule.computed && i < len(call.Args); i++ {
+		c.requireConstant(call.Args[i])
+	}
+	return valid
+}
+
+func (c *checker) validateDecorations(found decorations, syntax ast.Type, t types.Type) {
+	for i := range found {
+		d := &found[i]
+		d.syntax, d.t = syntax, types.NonNull(t)
+		if slices.ContainsFunc(found, func(other decoration) bool { return other.name == d.name && other.node != d.node }) {
+			c.report(messages.DuplicateDecorator, d.node, d.name)
+		}
+		if t == types.Error {
+			continue
+		}
+		if d.appliesTo != nil && !slices.ContainsFunc(d.appliesTo, func(want types.Type) bool { return types.Assignable(d.t, want) }) {
+			c.report(messages.DecoratorMismatch, d.node, d.name, types.Name(types.UnionOf(d.appliesTo...)), types.Name(d.t))
+		}
+		if d.validate != nil && !c.muted {
+			c.later(func() { d.validate(c, *d) })
+		}
+	}
+}
+
+func (c *checker) refuseDecorators(decl ast.Decl) {
+	if all := decl.Decorations(); len(all) > 0 {
+		c.report(messages.NothingToDecorate, all[0])
+	}
+}
+
+// checkDangling reports decorators that no declaration follows.
+func (c *checker) checkDangling(decl *ast.BadDecl) {
+	if len(decl.Decorators) == 0 || c.damaged(decl) {
+		return
+	}
+	last := decl.Decorators[len(decl.Decorators)-1]
+	message := messages.DanglingDecorator
+	for _, d := range c.resolveDecorators(decl, decl.Decorators, anywhere) {
+		if d.node != last {
+			continue
+		}
+		switch d.sites {
+		case onParam:
+			message = messages.DanglingForParameter
+		case onTyped:
+			message = messages.DanglingForTyped
+		case onResource:
+			message = messages.DanglingForResource
+		case onResource | onModule:
+			message = messages.DanglingForDeployable
+		}
+	}
+	c.report(message, last)
+}
+
+// builtinFunction returns the function of sys or az that a call names, or nil.
+func (c *checker) builtinFunction(call *ast.Call) *builtins.Function {
+	if call.Receiver != nil {
+		return builtins.Lookup(c.builtinNamespace(call.Receiver), call.Name.Name, c.functions)
+	}
+	return c.lookupFunction(call.Name.Name)
+}

@@ -1,0 +1,187 @@
+package semantic
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/bodies"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+func (c *checker) checkResource(symbol *model.Symbol) types.Type {
+	decl, block := symbol.Decl.(*ast.Resource), symbol.Block
+	found := c.typeOfResource(symbol)
+	forms := make([]*types.Resource, len(block.Arms))
+	for i, arm := range block.Arms {
+		c.findParent(arm)
+		if found != nil {
+			forms[i] = c.inForm(found, c.formOf(arm))
+			c.checkMode(decl, arm.Mode, forms[i])
+		}
+	}
+	if found == nil {
+		return c.checkUntyped(decl, onResource, decl.Value)
+	}
+	block.Type, block.Extension = forms[0], found.extension
+	if len(forms) > 1 || block.Arms[0].Mode == ast.Update {
+		// What can be read is what any resource of the type has, whichever arm is live.
+		block.Type = c.inForm(found, bodies.Form{Mode: ast.Existing, HasParent: block.Arms[0].Parent != nil})
+	}
+	c.warnIfUnknown(decl.Type, found)
+	value := c.in(atRunTime, decl.Value)
+	for i, arm := range block.Arms {
+		f := fitting{checker: c, resource: true, patch: arm.Mode == ast.Update}
+		if arm.Mode == ast.Existing {
+			f.existingBody = arm.Body
+		}
+		f.fitArm(arm, forms[i].Body, value)
+	}
+	var t types.Type = block.Type
+	if body := block.Arms[0].Body; block.Type == forms[0] && len(forms) == 1 && len(symbol.Uses) > 0 && body != nil {
+		written := *block.Type
+		written.Body = asWritten(c.TypeOf(body), written.Body, 0)
+		t = &written
+	}
+	return c.finishBlock(decl, onResource, block, t)
+}
+
+func (c *checker) checkModule(symbol *model.Symbol) types.Type {
+	decl, block := symbol.Decl.(*ast.Module), symbol.Block
+	if symbol.Target == nil {
+		return c.checkUntyped(decl, onModule, decl.Value)
+	}
+	module := c.moduleType(symbol.Target)
+	value := c.in(atRunTime, decl.Value)
+	for _, arm := range block.Arms {
+		fitting{checker: c}.fitArm(arm, module.Body, value)
+	}
+	if name := block.Arms[0].Body.Value("name"); len(block.Arms) == 1 && len(symbol.Uses) > 0 && name != nil && types.IsString(c.TypeOf(name)) {
+		module = &types.Module{Scopes: module.Scopes, Body: module.Body.Clone()}
+		module.Body.Property("name").Type = c.TypeOf(name)
+	}
+	return c.finishBlock(decl, onModule, block, module)
+}
+
+// moduleType is shared by the modules of one file, which may be many.
+func (c *checker) moduleType(target *model.File) *types.Module {
+	if c.moduleTypes == nil {
+		c.moduleTypes = map[*model.File]*types.Module{}
+	}
+	if c.moduleTypes[target] == nil {
+		c.moduleTypes[target] = bodies.Module(&target.Interface, c.TargetScope)
+	}
+	return c.moduleTypes[target]
+}
+
+// checkUntyped handles a resource or module whose type is unknown, which has been reported.
+func (c *checker) checkUntyped(decl ast.Decl, where site, value ast.Expr) types.Type {
+	c.muted = true
+	c.in(atRunTime, value)
+	c.muted = false
+	c.decorate(decl, where, types.Error)
+	if _, loops := value.(*ast.For); loops {
+		return &types.Array{Item: types.Error}
+	}
+	return types.Error
+}
+
+func (c *checker) finishBlock(decl ast.Decl, where site, block *model.Block, t types.Type) types.Type {
+	if block.Loop != nil {
+		t = &types.Array{Item: t}
+	}
+	c.decorate(decl, where, t)
+	return t
+}
+
+// fitArm checks one body, unless the loop around it has a mistake.
+func (f fitting) fitArm(arm *model.Arm, want, whole types.Type) {
+	if arm.Body == nil {
+		return
+	}
+	f.recordExpected(arm.Body, want)
+	if whole != types.Error || len(arm.Owner.Block.Arms) > 1 {
+		f.fit(spelled(arm.Body, f.TypeOf(arm.Body)), want)
+	}
+}
+
+func (c *checker) checkMode(decl *ast.Resource, mode ast.Mode, t *types.Resource) {
+	if mode != ast.Existing && t.ReadOnly {
+		c.report(messages.ReadOnlyResourceType, decl.Type, t.Name.String())
+	}
+	if mode != ast.Deploy && t.WriteOnly {
+		c.report(messages.WriteOnlyResourceType, decl.Type, t.Name.String())
+	}
+}
+
+// findParent fills in what the parent property names, through any variables.
+func (c *checker) findParent(arm *model.Arm) {
+	x := arm.Body.Value("parent")
+	for x != nil && arm.Parent == nil {
+		parent, index := c.Instance(x)
+		if parent != nil && parent.Kind == model.Resource && !parent.Cyclic {
+			arm.Parent, arm.ParentIndex = parent, index
+		}
+		alias := c.SymbolOf(ast.Unwrap(x))
+		if x = nil; alias != nil && alias.Kind == model.Variable && !alias.Cyclic {
+			x = alias.Decl.(*ast.Var).Value
+		}
+	}
+}
+
+func (c *checker) formOf(arm *model.Arm) bodies.Form {
+	block := arm.Owner.Block
+	// In plain Bicep, id beside name is a mistake of its own kind.
+	plain := len(block.Arms) == 1 && arm.Owner.Decl.(*ast.Resource).Mode == ast.Existing && arm.Body.Property("name") != nil
+	byID := arm.Mode != ast.Deploy && arm.Body.Property("id") != nil && !plain && c.state(arm.Owner).found.extension == nil
+	c.UsesAdditions = c.UsesAdditions || byID
+	return bodies.Form{Mode: arm.Mode, Nested: block.Container != nil, HasParent: arm.Parent != nil, ByID: byID}
+}
+
+// asWritten narrows a declared type by the value that it was given, so that reading a resource's name, say, gives the
+// literal. Optional properties keep their declared type: Azure may fill in or change what they hold.
+func asWritten(got, declared types.Type, depth int) types.Type {
+	object, isObject := got.(*types.Object)
+	switch want := declared.(type) {
+	case *types.Tagged:
+		if !isObject {
+			return declared
+		}
+		if tag := tagOf(object, want.Tag); tag != nil && want.Variant(tag.Value) != nil {
+			return asWritten(got, want.Variant(tag.Value), depth)
+		}
+	case *types.Object:
+		if !isObject || depth > 8 {
+			break
+		}
+		narrowed := want.Clone()
+		for _, given := range object.Properties {
+			at := slices.IndexFunc(narrowed.Properties, func(p types.Property) bool { return p.Name == given.Name })
+			if at >= 0 && narrowed.Properties[at].Flags&(types.ImplicitNull|types.ReadOnly|types.WriteOnly) == 0 {
+				narrowed.Properties[at].Type = asWritten(given.Type.Resolve(), narrowed.Properties[at].Type.Resolve(), depth+1)
+			}
+		}
+		return narrowed
+	case *types.String, *types.Int, *types.Bool:
+		if _, literal := asText(got); literal && got != types.Null && types.Assignable(got, declared) {
+			return got
+		}
+		if text, ok := got.(*types.String); ok && types.IsString(declared) {
+			low, high := types.Length(declared)
+			return &types.String{Flags: declared.(*types.String).Flags, MinLength: tighter(text.MinLength, low, 1), MaxLength: tighter(text.MaxLength, high, -1)}
+		}
+	}
+	if got == types.Any && depth > 0 {
+		return got
+	}
+	return declared
+}
+
+// tighter returns the higher of two bounds for a positive sign, and else the lower.
+func tighter(a, b types.Bound, sign int64) types.Bound {
+	if !a.Set || b.Set && (b.Value > a.Value) == (sign > 0) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,149 @@
+package semantic
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// accessedFrom returns what an access such as a.b[*] starts at, or the type itself.
+func accessedFrom(t ast.Type) ast.Type {
+	for {
+		switch access := t.(type) {
+		case *ast.TypeSelect:
+			t = access.X
+		case *ast.TypeIndex:
+			t = access.X
+		case *ast.TypeValues:
+			t = access.X
+		case *ast.TypeItems:
+			t = access.X
+		default:
+			return t
+		}
+	}
+}
+
+// isDeclaredType reports whether a type expression is a declared or imported type, or a part of one.
+func (c *checker) isDeclaredType(t ast.Type) bool {
+	name, ok := accessedFrom(t).(*ast.TypeName)
+	if !ok || c.SymbolOf(name) == nil {
+		return false
+	}
+	kind := kindOf(c.SymbolOf(name))
+	return kind == model.TypeAlias || kind == model.Wildcard
+}
+
+// lookInto returns the type that an access looks into, without its null.
+func (c *checker) lookInto(access, base ast.Type) types.Type {
+	t := types.NonNull(c.typeExpr(base))
+	switch accessedFrom(base).(type) {
+	case *ast.TypeName, *ast.GenericType:
+	default:
+		if t != types.Error {
+			return c.fail(messages.AccessOfUnnamedType, access)
+		}
+	}
+	return t
+}
+
+// beyondCatalog reports whether an access goes into a resource type that may have more than the catalog knows. The
+// emitter refuses it if the output depends on what is not known.
+func (c *checker) beyondCatalog(access ast.Type) bool {
+	generic, ok := accessedFrom(access).(*ast.GenericType)
+	if !ok {
+		return false
+	}
+	resource, ok := c.TypeOf(generic.Name).(*types.Resource)
+	return ok && resource.Match != types.Exact
+}
+
+func (c *checker) typeProperty(access, base ast.Type, key ast.Node, name string) types.Type {
+	if namespace := c.SymbolOf(base); namespace != nil && (namespace.Kind == model.Wildcard || namespace.Kind == model.Namespace) {
+		return c.namespaceType(access, namespace, key, name)
+	}
+	t := c.lookInto(access, base)
+	object, isObject := t.(*types.Object)
+	switch {
+	case t == types.Error || name == "":
+		return types.Error
+	case isObject && object.Property(name) != nil:
+		return object.Property(name).Type.Resolve()
+	case (isObject || t == types.Any) && c.beyondCatalog(access):
+		return types.Any
+	case !isObject:
+		return c.fail(messages.PropertyOfNonObject, key, types.Name(t))
+	}
+	return c.unknownProperty(object, key, name, false)
+}
+
+func (c *checker) namespaceType(access ast.Type, namespace *model.Symbol, key ast.Node, name string) types.Type {
+	switch {
+	case c.SymbolOf(access) != nil, c.state(namespace).namespace == "sys" && (builtinType(name) != nil || c.isGeneric(name)):
+		return c.namedType(access, name)
+	case failedImport(namespace) || name == "":
+		return types.Error
+	case namespace.Kind == model.Wildcard:
+		return c.unknownProperty(c.typeOfSymbol(namespace), key, name, false)
+	}
+	return c.fail(messages.NoReadableProperties, key, namespace.Name, name)
+}
+
+func (c *checker) typeIndex(n *ast.TypeIndex) types.Type {
+	if name, ok := ast.Literal(n.Key); ok {
+		return c.typeProperty(n, n.X, n.Key, name)
+	}
+	if unary, ok := n.Key.(*ast.Unary); ok && unary.Op == ast.Negate {
+		return c.fail(messages.NegativeTypeIndex, n.Key)
+	}
+	index, ok := n.Key.(*ast.Int)
+	if !ok {
+		return c.fail(messages.ConstantRequired, n.Key)
+	}
+	t := c.lookInto(n, n.X)
+	switch tuple, ok := t.(*types.Tuple); {
+	case t == types.Error:
+		return t
+	case !ok:
+		return c.fail(messages.IndexOfNonTuple, n.Key, types.Name(t))
+	default:
+		return c.tupleItem(tuple, n.Key, int64(min(index.Value, math.MaxInt64)), false)
+	}
+}
+
+func (c *checker) tupleItem(tuple *types.Tuple, key ast.Node, index int64, fromEnd bool) types.Type {
+	at := index
+	if fromEnd {
+		at = int64(len(tuple.Items)) - index
+	}
+	if at < 0 || at >= int64(len(tuple.Items)) {
+		return c.fail(messages.TupleIndexOutOfRange, key, types.Name(tuple), strconv.Itoa(len(tuple.Items)), strconv.FormatInt(index, 10))
+	}
+	return tuple.Items[at].Resolve()
+}
+
+func (c *checker) typeValues(n *ast.TypeValues) types.Type {
+	t := c.lookInto(n, n.X)
+	if object, ok := t.(*types.Object); ok && object.Rest != nil && object.Rest.Type.Resolve() != types.Any {
+		return object.Rest.Type.Resolve()
+	}
+	if t == types.Error || t == types.Any && c.beyondCatalog(n) {
+		return t
+	}
+	return c.fail(messages.NoRestType, n, types.Name(t))
+}
+
+func (c *checker) typeItems(n *ast.TypeItems) types.Type {
+	t := c.lookInto(n, n.X)
+	if array, ok := t.(*types.Array); ok && t != types.AnyArray {
+		return array.Item.Resolve()
+	}
+	if t == types.Error || t == types.Any && c.beyondCatalog(n) {
+		return t
+	}
+	return c.fail(messages.NoItemType, n)
+}
