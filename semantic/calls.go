@@ -65,7 +65,7 @@ func (c *checker) callSymbol(x *ast.Call, symbol *model.Symbol) types.Type {
 		return c.useOfCyclic(x, symbol)
 	case failedImport(symbol):
 		return types.Error
-	case kindOf(symbol) == model.Function:
+	case exportedKind(symbol) == model.Function:
 	case hidden != nil && x.Receiver == nil:
 		return c.fail(messages.ShadowedFunction, x.Name, symbol.Name, hidden.Namespace)
 	default:

@@ -91,7 +91,7 @@ func (c *checker) resolveDecorator(node *ast.Decorator, where site) (*decoratorR
 	name := call.Name.Name
 	rule := c.decoratorRule(name)
 	switch {
-	case c.SymbolOf(call) != nil && kindOf(c.SymbolOf(call)) == model.Function:
+	case c.SymbolOf(call) != nil && exportedKind(c.SymbolOf(call)) == model.Function:
 		c.report(messages.DecoratorNotCalled, call)
 	case c.SymbolOf(call) != nil && rule != nil:
 		c.report(messages.ShadowedFunction, call.Name, name, "sys")

@@ -87,7 +87,7 @@ func (c *checker) name(x *ast.Ident) types.Type {
 
 // valueOf returns the type of a symbol that is used as a value.
 func (c *checker) valueOf(use ast.Node, symbol *model.Symbol) types.Type {
-	switch kind := kindOf(symbol); {
+	switch kind := exportedKind(symbol); {
 	case kind == model.TypeAlias:
 		return c.fail(messages.TypeAsValue, use, symbol.Name)
 	case symbol.Cyclic:

@@ -96,8 +96,8 @@ func importedType(symbol *model.Symbol) types.Type {
 	return symbol.Export.Type
 }
 
-// kindOf looks through an import, to tell a type, a function and a value apart.
-func kindOf(symbol *model.Symbol) model.SymbolKind {
+// exportedKind looks through an import, to tell a type, a function and a value apart.
+func exportedKind(symbol *model.Symbol) model.SymbolKind {
 	if symbol.Export != nil {
 		return symbol.Export.Kind
 	}

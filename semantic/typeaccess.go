@@ -34,7 +34,7 @@ func (c *checker) isDeclaredType(t ast.Type) bool {
 	if !ok || c.SymbolOf(name) == nil {
 		return false
 	}
-	kind := kindOf(c.SymbolOf(name))
+	kind := exportedKind(c.SymbolOf(name))
 	return kind == model.TypeAlias || kind == model.Wildcard
 }
 

@@ -110,7 +110,7 @@ func (c *checker) namedType(use ast.Node, name string) types.Type {
 		return c.undefinedType(use, name)
 	case symbol.Kind == model.Namespace || symbol.Kind == model.Wildcard:
 		return c.fail(messages.NamespaceAsType, use, name)
-	case kindOf(symbol) != model.TypeAlias:
+	case exportedKind(symbol) != model.TypeAlias:
 		return c.fail(messages.ValueAsType, use, name)
 	case c.typeOfSymbol(symbol) == types.Error && c.state(symbol).progress == finished:
 		return c.fail(messages.BrokenReference, use, name)
@@ -123,7 +123,7 @@ func (c *checker) namedType(use ast.Node, name string) types.Type {
 func (c *checker) undefinedType(use ast.Node, name string) types.Type {
 	known := slices.Clone(builtinTypeNames[:])
 	for _, symbol := range c.suggestible() {
-		if kindOf(symbol) == model.TypeAlias {
+		if exportedKind(symbol) == model.TypeAlias {
 			known = append(known, symbol.Name)
 		}
 	}
@@ -251,7 +251,7 @@ func (c *checker) genericType(n *ast.GenericType) types.Type {
 	name := n.Name.Name
 	symbol := c.SymbolOf(n)
 	switch {
-	case n.X != nil && c.builtinNamespace(n.X) != "sys", symbol != nil && kindOf(symbol) == model.TypeAlias:
+	case n.X != nil && c.builtinNamespace(n.X) != "sys", symbol != nil && exportedKind(symbol) == model.TypeAlias:
 		if symbol != nil && symbol.Cyclic {
 			return types.Error
 		}

@@ -38,7 +38,6 @@ var (
 	UndeclaredProperty   = newWarning("BCP187", `The type does not declare "{name}", though the property may exist.`, "")
 	UnknownVariant       = newWarning("BCP225", `The value of "{name}" is not known at compile time, so the other properties are not checked.`, "")
 	FailedOperation      = newWarning("BCP234", "This will fail in the deployment: {reason}.", "")
-	LambdaArity          = newError("BCP244", "This lambda must have {want}, not {got}.", "")
 	TupleIndexOutOfRange = newError("BCP311", `"{type}" has {count} items, so there is none at index {index}.`, "")
 	MayBeNull            = newWarning("BCP318", `This value of type "{type}" may be null, and reading from it then fails the deployment.`, "Use .? or [?] to get null instead, or ! if it cannot be null here.")
 	MayBeAbsent          = newWarning("BCP318", `"{name}" may not be deployed, and reading from it then fails the deployment.`, "Use .? to get null instead, ! if it is deployed whenever this is read, or give it an else arm.")
