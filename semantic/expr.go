@@ -25,7 +25,7 @@ func (c *checker) expr(x ast.Expr) types.Type {
 func (c *checker) infer(node ast.Expr) types.Type {
 	switch x := node.(type) {
 	case *ast.Ident:
-		return c.name(x)
+		return c.reference(x)
 	case *ast.String:
 		return c.text(x)
 	case *ast.Int:
@@ -70,7 +70,7 @@ func (c *checker) infer(node ast.Expr) types.Type {
 	return types.Error
 }
 
-func (c *checker) name(x *ast.Ident) types.Type {
+func (c *checker) reference(x *ast.Ident) types.Type {
 	symbol := c.SymbolOf(x)
 	if symbol == nil {
 		return c.undefinedName(x)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/bodies"
 	"github.com/bicepx/bicepx/internal/config"
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
@@ -29,7 +30,7 @@ func newLoader(options Options) *loader {
 		options: options,
 		files:   files,
 		configs: config.NewFinder(files),
-		env:     checkEnv{files: source.Assets{Overlay: files}},
+		env:     checkEnv{files: source.Assets{Overlay: files}, bodies: &bodies.Cache{}},
 		units:   map[string]*unit{},
 	}
 }

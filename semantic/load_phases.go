@@ -5,6 +5,7 @@ import (
 	"runtime"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/catalog"
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/validate"
@@ -12,6 +13,11 @@ import (
 
 // prepare gets what checking needs, once every Bicep file is parsed.
 func (l *loader) prepare(ctx context.Context) error {
+	azure, err := catalog.Open()
+	if err != nil {
+		return err
+	}
+	l.env.azure = azure
 	return ctx.Err()
 }
 
