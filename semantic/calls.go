@@ -100,7 +100,11 @@ func (c *checker) checkArguments(x *ast.Call, params []types.Type, optional int)
 		}
 	}
 	for i := 0; valid && i < len(x.Args); i++ {
-		c.assignArgument(x.Args[i], params[i])
+		if _, decorates := c.Parent(x).(*ast.Decorator); decorates {
+			c.assign(x.Args[i], c.expr(x.Args[i]), params[i])
+		} else {
+			c.assignArgument(x.Args[i], params[i])
+		}
 	}
 	return valid
 }

@@ -169,16 +169,14 @@ func (c *checker) refuseDecorators(decl ast.Decl) {
 
 // checkDangling reports decorators that no declaration follows.
 func (c *checker) checkDangling(decl *ast.BadDecl) {
-	if len(decl.Decorators) == 0 || c.damaged(decl) {
+	if len(decl.Decorators) == 0 || slices.ContainsFunc(decl.Decorators, func(d *ast.Decorator) bool { return c.damaged(d) }) {
 		return
 	}
+	c.resolveDecorators(decl, decl.Decorators, anywhere)
 	last := decl.Decorators[len(decl.Decorators)-1]
 	message := messages.DanglingDecorator
-	for _, d := range c.resolveDecorators(decl, decl.Decorators, anywhere) {
-		if d.node != last {
-			continue
-		}
-		switch d.sites {
+	if call, ok := last.X.(*ast.Call); ok && c.decoratorRule(call.Name.Name) != nil {
+		switch c.decoratorRule(call.Name.Name).sites {
 		case onParam:
 			message = messages.DanglingForParameter
 		case onTyped:

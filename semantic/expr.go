@@ -77,8 +77,8 @@ func (c *checker) reference(x *ast.Ident) types.Type {
 	}
 	if symbol.Kind == model.This || c.state(symbol).namespace != "" {
 		// A call does not ask for the type of the namespace before its dot.
-		if _, selected := c.Parent(x).(*ast.Select); selected {
-			return &types.Object{Name: x.Name}
+		if selection, ok := c.Parent(x).(*ast.Select); ok {
+			return c.memberOfNamespace(selection, symbol)
 		}
 		return c.fail(messages.NamespaceAsValue, x, x.Name)
 	}

@@ -336,7 +336,7 @@ func (f fitting) fitUnion(v value, union *types.Union) {
 
 func (f fitting) fitArray(v value, want types.Type) {
 	f.patch = false // an array is replaced whole
-	item := f.as(role{kind: asItem, warn: warnsOnMismatch(want)})
+	item := f.as(role{kind: asItem, warn: warnsOnMismatch(want), noAny: f.noAny})
 	target, wantsTuple := want.(*types.Tuple)
 	switch x := v.x.(type) {
 	case *ast.For:

@@ -56,6 +56,20 @@ func (c *checker) builtinNamespace(n ast.Node) string {
 	return ""
 }
 
+// memberOfNamespace reports a property read from a namespace, which has only functions and, for sys, types.
+func (c *checker) memberOfNamespace(x *ast.Select, namespace *model.Symbol) types.Type {
+	switch name := x.Name.Name; {
+	case name == "":
+		return types.Error
+	case c.state(namespace).namespace != "sys":
+		return c.fail(messages.NoReadableProperties, x.Name, namespace.Name, name)
+	case builtinType(name) != nil:
+		return c.fail(messages.TypeAsValue, x, name)
+	default:
+		return c.fail(messages.NoSuchProperty, x.Name, namespace.Name, name, "only functions and types")
+	}
+}
+
 // extensionOf returns what a namespace brings, or nil if it is built in or could not be loaded.
 func (c *checker) extensionOf(namespace *model.Symbol) *types.Extension {
 	decl, _ := namespace.Decl.(*ast.Extension)

@@ -2,6 +2,7 @@ package semantic
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/bodies"
@@ -112,6 +113,8 @@ func (c *checker) namedType(use ast.Node, name string) types.Type {
 		return c.fail(messages.NamespaceAsType, use, name)
 	case exportedKind(symbol) != model.TypeAlias:
 		return c.fail(messages.ValueAsType, use, name)
+	case symbol.Cyclic && c.current != nil && c.current.Kind == model.TypeAlias:
+		return types.Error
 	case c.typeOfSymbol(symbol) == types.Error && c.state(symbol).progress == finished:
 		return c.fail(messages.BrokenReference, use, name)
 	case c.state(symbol).progress != finished:
@@ -263,14 +266,14 @@ func (c *checker) genericType(n *ast.GenericType) types.Type {
 	case !c.isGeneric(name):
 		return c.undefinedType(n, name)
 	case len(n.Args) != 1:
-		return c.fail(messages.NeedsTypeArgument, n, name)
+		return c.fail(messages.WrongArgumentCount, n, name, "1 argument", strconv.Itoa(len(n.Args)))
 	}
 	argument, _ := n.Args[0].(*ast.LiteralType)
-	if argument == nil {
-		if _, bad := n.Args[0].(*ast.Bad); bad {
-			return types.Error
-		}
-		return c.fail(messages.ConstantRequired, n.Args[0])
+	if argument == nil || !types.IsString(c.expr(argument.Value)) {
+		return c.fail(messages.ResourceTypeArgument, n.Args[0], name)
+	}
+	if _, literal := ast.Literal(argument.Value); !literal {
+		return c.fail(messages.ConstantRequired, argument)
 	}
 	found := c.findResourceType(argument.Value, nil)
 	if found == nil {

@@ -2,6 +2,7 @@ package messages
 
 // Type expressions.
 var (
+	ResourceTypeArgument  = newError("BCP070", `"{name}" takes a resource type, written as a string.`, "")
 	LiteralTypeNeeded     = newError("BCP285", "This does not come out as a single literal type.", "")
 	UnionMemberMismatch   = newError("BCP286", `Every member of this union must be of type "{type}".`, "")
 	ValueAsType           = newError("BCP287", `"{name}" is a value, but a type is needed here.`, "")
