@@ -6,6 +6,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/bodies"
+	"github.com/bicepx/bicepx/internal/catalog"
 	"github.com/bicepx/bicepx/internal/config"
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
@@ -18,6 +19,7 @@ type loader struct {
 	options Options
 	files   source.Files
 	configs *config.Finder
+	azure   *catalog.Catalog
 	env     checkEnv
 
 	mutex sync.Mutex

@@ -49,7 +49,7 @@ func settleDiagnostics(file *model.File) {
 	seen := make(map[diag.Diagnostic]bool, len(file.Diagnostics))
 	kept := file.Diagnostics[:0]
 	for _, d := range file.Diagnostics {
-		fromCompiler := strings.HasPrefix(d.Code, "BC")
+		fromCompiler := messages.IsCompilerCode(d.Code)
 		if !fromCompiler || d.Severity != diag.Error {
 			if covers(disabled[d.Code], int32(d.Start.Offset)) {
 				continue

@@ -1,13 +1,16 @@
 package semantic
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/catalog"
+	"github.com/bicepx/bicepx/internal/lint"
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/params"
 	"github.com/bicepx/bicepx/internal/validate"
 )
 
@@ -17,7 +20,7 @@ func (l *loader) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.env.azure = azure
+	l.azure, l.env.azure = azure, azure
 	return ctx.Err()
 }
 
@@ -35,11 +38,14 @@ func (l *loader) checkAll(ctx context.Context, ordered []*unit, ready func(int, 
 		}
 		program := u.program()
 		l.release(u, queue)
+		if l.azure.Err() != nil {
+			return // what was checked against a damaged catalog cannot be trusted
+		}
 		for _, index := range u.entries {
 			ready(index, program)
 		}
 	})
-	return ctx.Err()
+	return cmp.Or(ctx.Err(), l.azure.Err())
 }
 
 // release queues the users of a checked unit that waited for it alone, and forgets the files that nothing awaits.
@@ -89,6 +95,10 @@ func attachTargets(file *model.File, links []link) {
 // runPhases takes a parsed file, whose Targets are checked, to its frozen result.
 func (l *loader) runPhases(file *model.File) {
 	l.analyze(file)
+	if file.Kind == model.ParamsFile {
+		params.Evaluate(file)
+	}
+	lint.File(file, l.env.azure)
 	reportConfig(file)
 	settleDiagnostics(file)
 }

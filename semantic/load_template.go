@@ -20,8 +20,8 @@ func (l *loader) readTemplate(u *unit) {
 		return
 	}
 	file := &model.File{Kind: u.kind, Path: u.path, Config: config.Default()}
-	if u.kind == model.TemplateSpecFile {
-		file.SpecID = u.reference.SpecID
+	if u.reference != nil {
+		file.Reference, file.SpecID = u.reference.String(), u.reference.SpecID
 	}
 	if err := l.parseTemplate(file, text); err != nil {
 		u.failure = func(at ast.Span, written string) diag.Diagnostic {

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/bicepx/bicepx/internal/driver"
 	"github.com/bicepx/bicepx/internal/inputs"
 )
 
@@ -19,4 +20,27 @@ func addPatternFlag(cmd *cobra.Command, pattern *string) {
 
 func addNoRestoreFlag(cmd *cobra.Command, noRestore *bool) {
 	cmd.Flags().BoolVar(noRestore, "no-restore", false, "use only the modules that are in the cache already")
+}
+
+// addBatchFlags adds the flags of a command that compiles many files. The function returned completes them.
+func addBatchFlags(cmd *cobra.Command) func(args []string) driver.Batch {
+	var batch driver.Batch
+	addPatternFlag(cmd, &batch.Pattern)
+	addNoRestoreFlag(cmd, &batch.NoRestore)
+	cmd.Flags().Var(&batch.Format, "diagnostics-format", "default, sarif, or github for annotations")
+	cmd.Flags().BoolVar(&batch.WarningsAsErrors, "warnings-as-errors", false, "fail on a warning too")
+	completeChoices(cmd, "diagnostics-format", "default", "sarif", "github")
+	return func(args []string) driver.Batch {
+		batch.Args, batch.Stdout, batch.Stderr = args, cmd.OutOrStdout(), cmd.ErrOrStderr()
+		return batch
+	}
+}
+
+func completeChoices(cmd *cobra.Command, flag string, choices ...string) {
+	// It fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func completeFiles(extensions ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(extensions, cobra.ShellCompDirectiveFilterFileExt)
 }

@@ -21,6 +21,9 @@ const exitInterrupted = 130
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		// compiling
+		newBuildCommand(),
+		newLintCommand(),
+		newExplainCommand(),
 
 		// source tools
 

@@ -6,24 +6,17 @@ import (
 	"context"
 	"io"
 
-	"github.com/bicepx/bicepx/internal/cli"
-	"github.com/bicepx/bicepx/internal/report"
+	"github.com/bicepx/bicepx/internal/inputs"
 	"github.com/bicepx/bicepx/semantic"
 )
 
 // Load loads one file and prints its diagnostics. The error is cli.Failed if any of them is an error.
 func Load(ctx context.Context, path string, noRestore bool, stderr io.Writer) (*semantic.Program, error) {
-	program, err := semantic.Load(ctx, path, semantic.Options{NoRestore: noRestore})
-	if err != nil {
-		return nil, err
-	}
-	reporter := report.New(stderr, report.Text)
-	reporter.Add(program.Diagnostics())
-	if err := reporter.Close(); err != nil {
-		return nil, err
-	}
-	if program.HasErrors() {
-		return nil, cli.Failed
-	}
-	return program, nil
+	var loaded *semantic.Program
+	batch := Batch{NoRestore: noRestore, Stderr: stderr}
+	err := batch.Run(ctx, []inputs.File{{Path: path}}, stderr, "", func(_ int, program *semantic.Program) error {
+		loaded = program
+		return nil
+	})
+	return loaded, err
 }

@@ -30,3 +30,6 @@ func DescribePanic(cause any) string {
 	}
 	return fmt.Sprintf("%v (at %s)", cause, strings.Join(places, ", "))
 }
+
+// IsCompilerCode tells BCP and BCX codes from the names of linter rules.
+func IsCompilerCode(code string) bool { return strings.HasPrefix(code, "BC") }
