@@ -26,6 +26,7 @@ func commands() []*cobra.Command {
 		newExplainCommand(),
 
 		// source tools
+		newFormatCommand(),
 
 		// parameters
 

@@ -40,7 +40,8 @@ func widthOf(text string) int {
 	return width
 }
 
-const maxIndentSize = 1000
+// MaxIndentSize is the most spaces that one level is indented by.
+const MaxIndentSize = 1000
 
 type style struct {
 	indent, newline string
@@ -51,7 +52,7 @@ type style struct {
 func newStyle(options config.Formatting) style {
 	s := style{indent: "\t", newline: "\n", width: options.Width, finalNewline: options.InsertFinalNewline}
 	if !strings.EqualFold(options.IndentKind, "Tab") {
-		s.indent = strings.Repeat(" ", min(max(options.IndentSize, 0), maxIndentSize))
+		s.indent = strings.Repeat(" ", min(max(options.IndentSize, 0), MaxIndentSize))
 	}
 	switch strings.ToUpper(options.NewlineKind) {
 	case "CRLF":

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bicepx/bicepx/internal/driver"
+)
+
+func newFormatCommand() *cobra.Command {
+	var (
+		run          driver.Format
+		indentSize   int
+		finalNewline bool
+	)
+	cmd := &cobra.Command{
+		Use:   "format [FILE|FOLDER]...",
+		Short: "Lay out .bicep and .bicepparam files",
+		Long: "Lay out .bicep and .bicepparam files in place. The flags override \"formatting\" in bicepconfig.json.\n" +
+			"A file with syntax errors is reported and left as it is.",
+		Example: "  bicepx format main.bicep\n  bicepx format --check infra/",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("indent-size") {
+				run.IndentSize = &indentSize
+			}
+			if cmd.Flags().Changed("insert-final-newline") {
+				// Microsoft's bicep also takes the flag's value as a word of its own.
+				finalNewline = finalNewline && !slices.ContainsFunc(args, isFalse)
+				args = slices.DeleteFunc(args, func(arg string) bool { return isFalse(arg) || strings.EqualFold(arg, "true") })
+				run.InsertFinalNewline = &finalNewline
+			}
+			run.Args = args
+			return run.Run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
+	}
+	addDestinationFlags(cmd, &run.To)
+	addPatternFlag(cmd, &run.Pattern)
+	flags := cmd.Flags()
+	flags.BoolVar(&run.Check, "check", false, "write nothing; print a diff and exit with 1 if a file is not formatted")
+	flags.StringVar(&run.NewlineKind, "newline-kind", "", "end lines with this `kind`: LF, CRLF or CR")
+	flags.StringVar(&run.IndentKind, "indent-kind", "", "indent with this `kind`: Space or Tab")
+	flags.IntVar(&indentSize, "indent-size", 0, "indent by this `number` of spaces")
+	flags.BoolVar(&finalNewline, "insert-final-newline", false, "end the last line too")
+	return cmd
+}
+
+func isFalse(arg string) bool { return strings.EqualFold(arg, "false") }
