@@ -10,14 +10,18 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/config"
+	"github.com/bicepx/bicepx/internal/source"
 	"github.com/bicepx/bicepx/parser"
 )
 
 // ErrUnsafe means that the layout would have changed the program or lost a comment.
 var ErrUnsafe = errors.New("the formatter cannot lay it out without changing its meaning or its comments")
 
+// ErrTooLarge means that the compiler could not read the formatted file.
+var ErrTooLarge = errors.New("formatted, it would be larger than the limit of 64 MB")
+
 // A list that was broken for its width counts as broken by its author from then on, which can change the layout around
-// it. So a layout is repeated until it stands; real files need at most three rounds.
+// it. So a layout is repeated until it stands.
 const maxRounds = 8
 
 // File returns the formatted text of a tree that was parsed without errors.
@@ -29,6 +33,9 @@ func File(tree *ast.File, options config.Formatting) (string, error) {
 			return "", ErrUnsafe
 		}
 		text := style.print(pieces, len(current.Source))
+		if len(text) > source.MaxSize {
+			return "", ErrTooLarge
+		}
 		if text == current.Source {
 			break
 		}

@@ -137,6 +137,12 @@ func TestAnIncompleteTreeIsRefused(t *testing.T) {
 	}
 }
 
+func TestTooLargeAResultIsRefused(t *testing.T) {
+	source := "var a = " + strings.Repeat("[\n", 400) + "1" + strings.Repeat("]", 400)
+	_, err := File(parse(t, "a.bicep", source), config.Formatting{IndentSize: MaxIndentSize})
+	assert.ErrorIs(t, err, ErrTooLarge)
+}
+
 func FuzzFile(f *testing.F) {
 	// Such code has no other place to go, so the formatter may refuse it.
 	codeAfterDirective := regexp.MustCompile(`#[\w \t-]+([^\w \t\r\n/-]|/[^/])`)

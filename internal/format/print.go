@@ -5,6 +5,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/bicepx/bicepx/internal/config"
+	"github.com/bicepx/bicepx/internal/source"
 )
 
 type pieceKind uint8
@@ -71,11 +72,15 @@ type printer struct {
 	indents, spaces int
 }
 
+// print stops once the text is larger than a source may be.
 func (s style) print(pieces []piece, sizeHint int) string {
 	p := printer{style: s}
 	p.out.Grow(sizeHint + sizeHint/16)
 	flat, outer := false, []bool(nil)
 	for _, piece := range pieces {
+		if p.out.Len() > source.MaxSize {
+			break
+		}
 		switch piece.kind {
 		case openGroup:
 			flat, outer = flat || p.column+int(piece.width) <= s.width, append(outer, flat)
