@@ -99,7 +99,9 @@ func (c *checker) resolveDecorator(node *ast.Decorator, where site) (*decoratorR
 		if rule.sites&where != 0 {
 			return rule, call
 		}
-		c.report(misplacedDecorator(where), call.Name, name)
+		// Bicep lets a qualified decorator stand on a field or a function, where it does nothing, and real code has that.
+		_, onField := c.Parent(node).(*ast.Field)
+		c.add(lenient(misplacedDecorator(where).At(call.Name.Span(), name), call.Receiver != nil && (onField || where >= onFunction)))
 	case c.SymbolOf(call) == nil && c.builtinFunction(call) != nil:
 		c.report(messages.NotADecorator, call.Name, name)
 	default:
