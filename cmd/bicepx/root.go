@@ -29,6 +29,8 @@ func commands() []*cobra.Command {
 		newFormatCommand(),
 
 		// parameters
+		newBuildParamsCommand(),
+		newGenerateParamsCommand(),
 
 		// offline deployments
 

@@ -3,7 +3,6 @@ package builtins
 import (
 	"sync"
 
-	"github.com/bicepx/bicepx/internal/ojson"
 	"github.com/bicepx/bicepx/internal/types"
 )
 
@@ -13,26 +12,26 @@ var scopeFunctions = []Function{
 
 	{Name: "managementGroup", Namespace: "az", in: inManagementGroup, overloads: []overload{
 		{returns: func(*Call) types.Type { return ownManagementGroup() }},
-		{signature: "name string", value: otherManagementGroup},
+		{signature: "name string", returns: otherManagementGroup},
 	}},
-	{Name: "managementGroup", Namespace: "az", in: inAzure, overloads: []overload{{signature: "name string", value: otherManagementGroup}}},
+	{Name: "managementGroup", Namespace: "az", in: inAzure, overloads: []overload{{signature: "name string", returns: otherManagementGroup}}},
 
 	{Name: "subscription", Namespace: "az", in: withinSubscription, overloads: []overload{
 		{returns: func(*Call) types.Type { return ownSubscription() }},
-		{signature: "id string", value: otherSubscription},
+		{signature: "id string", returns: otherSubscription},
 	}},
-	{Name: "subscription", Namespace: "az", in: inTemplate, overloads: []overload{{signature: "id string", value: otherSubscription}}},
+	{Name: "subscription", Namespace: "az", in: inTemplate, overloads: []overload{{signature: "id string", returns: otherSubscription}}},
 
 	{Name: "resourceGroup", Namespace: "az", in: inGroup, overloads: []overload{
 		{returns: func(*Call) types.Type { return ownGroup() }},
-		{signature: "name string", value: otherGroup},
-		{signature: "subscriptionId string, name string", value: otherGroup},
+		{signature: "name string", returns: otherGroup},
+		{signature: "subscriptionId string, name string", returns: otherGroup},
 	}},
 	{Name: "resourceGroup", Namespace: "az", in: withinSubscription, overloads: []overload{
-		{signature: "name string", value: otherGroup},
-		{signature: "subscriptionId string, name string", value: otherGroup},
+		{signature: "name string", returns: otherGroup},
+		{signature: "subscriptionId string, name string", returns: otherGroup},
 	}},
-	{Name: "resourceGroup", Namespace: "az", in: inTemplate, overloads: []overload{{signature: "subscriptionId string, name string", value: otherGroup}}},
+	{Name: "resourceGroup", Namespace: "az", in: inTemplate, overloads: []overload{{signature: "subscriptionId string, name string", returns: otherGroup}}},
 
 	{Name: "deployment", Namespace: "az", in: inGroup, overloads: []overload{{returns: func(c *Call) types.Type { return deployment(c, "name", groupDeployment) }}}},
 	{Name: "deployment", Namespace: "az", in: inAzure, overloads: []overload{{returns: func(c *Call) types.Type { return deployment(c, "name location", wideDeployment) }}}},
@@ -54,13 +53,13 @@ func targets(ctx Context, scopes types.Scope) bool {
 	return !ctx.Params && ctx.TargetScope&^scopes == 0
 }
 
-func otherManagementGroup(c *Call) Result { return otherScope(c, types.ManagementGroupScope) }
-func otherSubscription(c *Call) Result    { return otherScope(c, types.SubscriptionScope) }
-func otherGroup(c *Call) Result           { return otherScope(c, types.ResourceGroupScope) }
+func otherManagementGroup(c *Call) types.Type { return otherScope(c, types.ManagementGroupScope) }
+func otherSubscription(c *Call) types.Type    { return otherScope(c, types.SubscriptionScope) }
+func otherGroup(c *Call) types.Type           { return otherScope(c, types.ResourceGroupScope) }
 
-// otherScope is a scope that can only be deployed to. ARM has no function for it, so as a value it is empty.
-func otherScope(c *Call, level types.Scope) Result {
-	return Result{Type: &types.ScopeRef{Level: level, Args: c.Node.Args, Body: &types.Object{Name: level.String()}}, Value: ojson.Object{}}
+// otherScope is a scope that can only be deployed to. Nothing can be read from it.
+func otherScope(c *Call, level types.Scope) types.Type {
+	return &types.ScopeRef{Level: level, Args: c.Node.Args, Body: &types.Object{Name: level.String()}}
 }
 
 func ownScope(level types.Scope, texts string, others ...types.Property) types.Type {

@@ -22,6 +22,7 @@ type Batch struct {
 	Args             []string // files and folders
 	Pattern          string
 	NoRestore        bool
+	Overlay          map[string]string // as in semantic.Options
 	Format           report.Format
 	WarningsAsErrors bool
 	Stdout, Stderr   io.Writer
@@ -46,7 +47,7 @@ func (b Batch) Run(ctx context.Context, files []inputs.File, out io.Writer, verb
 		outcomes        = make([]*outcome, len(files))
 		printed, failed int
 	)
-	err := semantic.LoadAll(ctx, pathsOf(files), semantic.Options{NoRestore: b.NoRestore}, func(i int, program *semantic.Program) {
+	err := semantic.LoadAll(ctx, pathsOf(files), semantic.Options{NoRestore: b.NoRestore, Overlay: b.Overlay}, func(i int, program *semantic.Program) {
 		result := b.finish(files[i].Path, program, func() error { return act(i, program) })
 		mutex.Lock()
 		defer mutex.Unlock()

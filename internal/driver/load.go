@@ -12,9 +12,13 @@ import (
 
 // Load loads one file and prints its diagnostics. The error is cli.Failed if any of them is an error.
 func Load(ctx context.Context, path string, noRestore bool, stderr io.Writer) (*semantic.Program, error) {
+	return Batch{NoRestore: noRestore, Stderr: stderr}.Load(ctx, path)
+}
+
+// Load is the function Load, with the batch's options.
+func (b Batch) Load(ctx context.Context, path string) (*semantic.Program, error) {
 	var loaded *semantic.Program
-	batch := Batch{NoRestore: noRestore, Stderr: stderr}
-	err := batch.Run(ctx, []inputs.File{{Path: path}}, stderr, "", func(_ int, program *semantic.Program) error {
+	err := b.Run(ctx, []inputs.File{{Path: path}}, b.Stderr, "", func(_ int, program *semantic.Program) error {
 		loaded = program
 		return nil
 	})

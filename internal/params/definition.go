@@ -2,9 +2,11 @@ package params
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/armexpr"
+	"github.com/bicepx/bicepx/internal/eval"
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/ojson"
@@ -135,7 +137,13 @@ func (e *evaluator) export(from *model.File, export *model.Export) *definition {
 	}
 	if e.byExport[export] == nil {
 		e.byExport[export] = e.add(&definition{name: export.Name, file: from, foreign: func(args []ojson.Value) (ojson.Value, error) {
-			return fromTemplate(from.JSON, export, args)
+			switch {
+			case export.Kind == model.Variable:
+				return eval.Variable(from.JSON, export.Name)
+			case strings.Contains(export.Name, "."):
+				return eval.Function(from.JSON, export.Name, args)
+			}
+			return eval.Function(from.JSON, "__bicep."+export.Name, args)
 		}})
 	}
 	return e.byExport[export]
