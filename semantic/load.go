@@ -11,6 +11,7 @@ import (
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/registry"
+	"github.com/bicepx/bicepx/internal/remote"
 	"github.com/bicepx/bicepx/internal/source"
 )
 
@@ -24,6 +25,11 @@ type loader struct {
 
 	mutex sync.Mutex
 	units map[string]*unit // by path
+
+	// These are by the path of a file in the module cache, or of an extension's archive.
+	wanted      map[string]remote.Request
+	notRestored map[string]*registry.Problem
+	archives    sync.Map // of *extensionArchive
 }
 
 func newLoader(options Options) *loader {
@@ -39,11 +45,12 @@ func newLoader(options Options) *loader {
 
 // unit is one file on its way through the loader.
 type unit struct {
-	path      string
-	kind      model.FileKind
-	reference *registry.Reference // if it lies in the module cache
-	entries   []int               // the indexes at which it was asked for
-	links     []link
+	path       string
+	kind       model.FileKind
+	reference  *registry.Reference // if it lies in the module cache
+	entries    []int               // the indexes at which it was asked for
+	links      []link
+	extensions []extensionUse
 
 	// file is nil before parsing, after a failure, and once no other unit needs it.
 	file      *model.File

@@ -13,6 +13,7 @@ import (
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/registry"
+	"github.com/bicepx/bicepx/internal/remote"
 	"github.com/bicepx/bicepx/internal/source"
 	"github.com/bicepx/bicepx/parser"
 )
@@ -107,6 +108,7 @@ func (l *loader) parse(u *unit, queue *worklist) {
 			u.links = append(u.links, link{decl, path.Span(), written, target})
 		}
 	}
+	u.extensions = l.locateExtensions(file)
 	u.file = file
 }
 
@@ -135,6 +137,7 @@ func (l *loader) resolve(file *model.File, at ast.Node, written string, queue *w
 			file.Diagnostics = append(file.Diagnostics, problem.At(at.Span()))
 			return nil
 		}
+		l.want(remote.Request{Reference: reference, Config: file.Config})
 		return l.unitAt(reference.File(), &reference, queue)
 	}
 	if problem, bad := messages.CheckPath(written, at.Span()); bad {

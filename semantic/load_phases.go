@@ -21,6 +21,7 @@ func (l *loader) prepare(ctx context.Context) error {
 		return err
 	}
 	l.azure, l.env.azure = azure, azure
+	l.restore(ctx)
 	return ctx.Err()
 }
 
@@ -74,6 +75,7 @@ func (l *loader) checkUnit(u *unit) {
 		return
 	}
 	attachTargets(u.file, u.links)
+	l.attachExtensions(u.file, u.extensions)
 	l.runPhases(u.file)
 	u.hasErrors = messages.HasError(u.file.Diagnostics)
 }

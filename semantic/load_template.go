@@ -6,6 +6,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/armtypes"
 	"github.com/bicepx/bicepx/internal/config"
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
@@ -48,5 +49,6 @@ func (l *loader) parseTemplate(file *model.File, text string) error {
 		return errors.New("it does not hold a template object")
 	}
 	file.JSON = template
-	return nil
+	file.Interface, err = armtypes.Interface(template, l.azure)
+	return err
 }

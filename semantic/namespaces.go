@@ -27,7 +27,7 @@ func (c *checker) declareExtension(decl *ast.Extension) {
 	c.namespaces = append(c.namespaces, c.publish(symbol))
 }
 
-// declareImplicitNamespaces adds sys and az, unless the file declares them itself.
+// declareImplicitNamespaces adds sys and az, unless the file declares them itself, and what its configuration adds.
 func (c *checker) declareImplicitNamespaces() {
 	for _, name := range builtinNamespaces {
 		if !slices.ContainsFunc(c.namespaces, func(s *model.Symbol) bool { return c.state(s).namespace == name }) {
@@ -36,6 +36,11 @@ func (c *checker) declareImplicitNamespaces() {
 			c.settle(symbol, types.AnyObject)
 			c.namespaces = append(c.namespaces, symbol)
 		}
+	}
+	for _, implicit := range c.ImplicitExtensions {
+		symbol := c.newSymbol(model.Namespace, implicit.Name, nil, ast.Span{})
+		c.settle(symbol, types.AnyObject)
+		c.namespaces = append(c.namespaces, symbol)
 	}
 }
 
@@ -72,6 +77,11 @@ func (c *checker) memberOfNamespace(x *ast.Select, namespace *model.Symbol) type
 
 // extensionOf returns what a namespace brings, or nil if it is built in or could not be loaded.
 func (c *checker) extensionOf(namespace *model.Symbol) *types.Extension {
+	for _, implicit := range c.ImplicitExtensions {
+		if namespace.Decl == nil && namespace.Name == implicit.Name {
+			return implicit.Types
+		}
+	}
 	decl, _ := namespace.Decl.(*ast.Extension)
 	return c.Extensions[decl]
 }

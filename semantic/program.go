@@ -17,6 +17,8 @@ import (
 type Options struct {
 	// NoRestore makes a module that is not in the cache an error, so that the network is never used.
 	NoRestore bool
+	// ForceRestore downloads the modules that are in the cache too, unless NoRestore is set.
+	ForceRestore bool
 	// Overlay holds unsaved text by absolute path. It is read in place of the disk.
 	Overlay map[string]string
 }

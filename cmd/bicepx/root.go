@@ -35,6 +35,8 @@ func commands() []*cobra.Command {
 		// offline deployments
 
 		// registries and types
+		newRestoreCommand(),
+		newPublishCommand(),
 		newTypesCommand(),
 
 		// deploying

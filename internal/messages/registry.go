@@ -39,3 +39,17 @@ var (
 )
 
 const specNameHint = `Use letters, digits, "_", "-", ".", "(" and ")", and do not end with ".".`
+
+// Extensions.
+var (
+	UnknownExtension       = newError("BCP204", `There is no extension named "{name}".`, `Add it under "extensions" in bicepconfig.json, or give its reference as a string.`)
+	ExtensionInterpolated  = newError("BCP303", "An extension's reference cannot have ${...} in it.", "Write it out in full.")
+	ExtensionFromSpec      = newError("BCP380", "An extension cannot come from a template spec.", "Give a br: reference, or the path of an archive.")
+	AzureTypesFromPackage  = newError("BCP380", `The extension "{name}" can only be the built-in one.`, `Set it to "builtin:", and get newer types with "bicepx types update".`)
+	BadExtensionPackage    = newError("BCP396", `"{reference}" is not a usable package of extension types: {cause}.`, "")
+	ImplicitNotConfigured  = newError("BCP397", `bicepconfig.json lists "{name}" under "implicitExtensions", but not under "extensions".`, "Add it there.")
+	NoSuchBuiltInExtension = newError("BCP398", `bicepconfig.json calls the extension "{name}" built in, but it is not.`, "Give its br: reference or the path of its archive.")
+	GraphIsNotBuiltIn      = newError("BCP407", `The extension "{name}" is no longer built in.`,
+		"Give its reference, such as 'br:mcr.microsoft.com/bicep/extensions/microsoftgraph/v1.0:1.0.0'.")
+	ExtensionFromMock = newError("BCP448", "An alias under moduleAliasesMock stands for modules only, not for an extension.", "Give the extension's full reference.")
+)

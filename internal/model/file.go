@@ -45,6 +45,8 @@ type File struct {
 	Targets map[ast.Decl]*File
 	// Extensions holds, in the same way, what each extension declaration other than az and sys brings.
 	Extensions map[*ast.Extension]*types.Extension
+	// ImplicitExtensions are those, other than az, that the configuration adds and the file does not declare.
+	ImplicitExtensions []ImplicitExtension
 
 	Symbols   []*Symbol // those at the top level, outputs and metadata too, in source order
 	Resources []*Symbol // every resource, nested ones too, in source order
@@ -65,6 +67,12 @@ type File struct {
 		Once sync.Once
 		JSON io.WriterTo
 	}
+}
+
+// ImplicitExtension is an extension under the name that bicepconfig.json gives it.
+type ImplicitExtension struct {
+	Name  string
+	Types *types.Extension
 }
 
 // Fact is what is known about one node.

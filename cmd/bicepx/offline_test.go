@@ -1,0 +1,12 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/bicepx/bicepx/internal/remote/remotetest"
+)
+
+func TestMain(m *testing.M) {
+	remotetest.StayOffline()
+	m.Run()
+}

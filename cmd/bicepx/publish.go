@@ -1,0 +1,28 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/bicepx/bicepx/internal/publish"
+)
+
+func newPublishCommand() *cobra.Command {
+	var options publish.Options
+	cmd := &cobra.Command{
+		Use:     "publish FILE --target br:REGISTRY/PATH:TAG",
+		Short:   "Compile a module and upload it to a registry",
+		Example: "  bicepx publish storage.bicep --target br:example.azurecr.io/bicep/storage:1.0",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return publish.Publish(cmd.Context(), args[0], options, cmd.ErrOrStderr())
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&options.Target, "target", "", "the `reference` to publish it under")
+	flags.StringVar(&options.DocumentationURI, "documentation-uri", "", "the `URL` of its documentation")
+	flags.BoolVar(&options.Force, "force", false, "replace a module that has this tag already")
+	flags.BoolVar(&options.WithSource, "with-source", false, "publish its source files too")
+	addNoRestoreFlag(cmd, &options.NoRestore)
+	cobra.CheckErr(cmd.MarkFlagRequired("target"))
+	return cmd
+}
