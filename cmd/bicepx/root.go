@@ -40,6 +40,8 @@ func commands() []*cobra.Command {
 		newTypesCommand(),
 
 		// deploying
+		newRequestCommand(),
+		newTerraformCommand(),
 	}
 }
 

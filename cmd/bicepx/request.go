@@ -1,0 +1,31 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/bicepx/bicepx/internal/request"
+)
+
+func newRequestCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "request FILE.bicepparam --name NAME",
+		Short: "Print the REST request that deploys a file, as a deployment or a stack",
+		Long: "Print the method, the URL from the ARM endpoint, and the body of the request that deploys a file. Nothing is\n" +
+			"sent. The body holds the values of secure parameters, unless they are Key Vault references.",
+		Example: "  bicepx request prod.bicepparam --name app --subscription-id $SUB --resource-group app\n" +
+			"  bicepx request prod.bicepparam --name app --subscription-id $SUB --location westeurope --stack --body",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeFiles("bicepparam", "bicep"),
+	}
+	var options request.Options
+	options.AddFlags(cmd.Flags())
+	bodyOnly := cmd.Flags().Bool("body", false, "print the body alone")
+	completeChoices(cmd, "mode", "Incremental", "Complete")
+	completeChoices(cmd, "action-on-unmanage", "detachAll", "deleteResources", "deleteAll")
+	completeChoices(cmd, "deny-settings-mode", "none", "denyDelete", "denyWriteAndDelete")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		options.File = args[0]
+		return options.Print(cmd.Context(), *bodyOnly, cmd.OutOrStdout(), cmd.ErrOrStderr())
+	}
+	return cmd
+}

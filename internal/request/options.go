@@ -1,0 +1,85 @@
+// Package request builds the REST request that deploys a template, as a deployment or as a deployment stack, and
+// serves the same to Terraform. It sends nothing.
+package request
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// Options are the flags of bicepx request, which are also the keys of Terraform's query.
+type Options struct {
+	File      string
+	noRestore bool
+	name      string
+
+	subscription, managementGroup, group, location string
+
+	mode string
+
+	stack              bool
+	actionOnUnmanage   string
+	denyMode           string
+	denyChildScopes    bool
+	excludedPrincipals []string
+	excludedActions    []string
+	deploymentScope    string
+	description        string
+	acceptDeletionRisk bool
+}
+
+// AddFlags defines the flags that fill the options. Those of a stack have the names that az stack gives them.
+func (o *Options) AddFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&o.noRestore, "no-restore", false, "use only the modules that are in the cache already")
+	flags.StringVar(&o.name, "name", "", "the `name` of the deployment or stack")
+	flags.StringVar(&o.name, "deployment-name", "", "the same as --name")
+	flags.String("tenant-id", "", "taken as snapshot takes it; the tenant is part of the sign-in, not of a request")
+	flags.StringVar(&o.managementGroup, "management-group-id", "", "the management group")
+	flags.StringVar(&o.subscription, "subscription-id", "", "the subscription")
+	flags.StringVar(&o.group, "resource-group", "", "the resource group, in that subscription")
+	flags.StringVar(&o.location, "location", "", "where Azure keeps the record; required above a resource group")
+	flags.StringVar(&o.mode, "mode", "", "Incremental (the default) or Complete; not for a stack")
+
+	flags.BoolVar(&o.stack, "stack", false, "make a deployment stack")
+	flags.StringVar(&o.actionOnUnmanage, "action-on-unmanage", "", "detachAll (the default), deleteResources or deleteAll")
+	flags.StringVar(&o.denyMode, "deny-settings-mode", "", "none (the default), denyDelete or denyWriteAndDelete")
+	flags.BoolVar(&o.denyChildScopes, "deny-settings-apply-to-child-scopes", false, "deny in child scopes too")
+	flags.StringSliceVar(&o.excludedPrincipals, "deny-settings-excluded-principals", nil, "up to 5 principal `ids` that are not denied")
+	flags.StringSliceVar(&o.excludedActions, "deny-settings-excluded-actions", nil, "up to 200 `actions` that are not denied")
+	flags.StringVar(&o.deploymentScope, "deployment-scope", "", "the `id` of the scope below the stack that it deploys to")
+	flags.StringVar(&o.description, "description", "", "the stack's description")
+	flags.BoolVar(&o.acceptDeletionRisk, "accept-deletion-risk", false, "let a stack that deletes have updates, or arms that deploy or read")
+}
+
+// stackFlag returns a flag that was given and that only a stack has, or "".
+func (o *Options) stackFlag() string {
+	for _, flag := range [...]struct {
+		name  string
+		given bool
+	}{
+		{"--action-on-unmanage", o.actionOnUnmanage != ""},
+		{"--deny-settings-mode", o.denyMode != ""},
+		{"--deny-settings-apply-to-child-scopes", o.denyChildScopes},
+		{"--deny-settings-excluded-principals", len(o.excludedPrincipals) > 0},
+		{"--deny-settings-excluded-actions", len(o.excludedActions) > 0},
+		{"--deployment-scope", o.deploymentScope != ""},
+		{"--description", o.description != ""},
+	} {
+		if flag.given {
+			return flag.name
+		}
+	}
+	return ""
+}
+
+// choose returns the choice that a flag's value spells, in any letter case. The first is the default.
+func choose(flag, value string, choices ...string) (string, error) {
+	for _, choice := range choices {
+		if value == "" || strings.EqualFold(value, choice) {
+			return choice, nil
+		}
+	}
+	return "", fmt.Errorf("%s is one of %s, not %q", flag, strings.Join(choices, ", "), value)
+}
