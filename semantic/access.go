@@ -82,6 +82,10 @@ func (c *checker) step(x, base ast.Expr, so *chain) types.Type {
 	if index, ok := x.(*ast.Index); ok {
 		return c.index(index, t, c.expr(index.Key))
 	}
+	if _, ok := so.t.(*types.Resource); ok {
+		// What is read from a resource holds its read-only properties, so passing it on as an input sets them.
+		return types.Writable(c.property(t, key, name, safe))
+	}
 	return c.property(t, key, name, safe)
 }
 

@@ -5,8 +5,11 @@ import "slices"
 // Assignable reports whether a value of type source can be of the right kind for target. It does not look inside
 // objects and arrays or at limits: the checker does that, with the source text at hand to say where a mismatch lies.
 func Assignable(source, target Type) bool {
-	if source == target || source == Any || target == Any || source == Never || source == Error || target == Error {
+	if source == target || source == Any || target == Any || source == Error || target == Error {
 		return true
+	}
+	if source == Never {
+		return target != Dependency // the compiler must resolve a dependency, so it cannot fail later
 	}
 	if union, ok := source.(*Union); ok {
 		return !slices.ContainsFunc(union.Members, func(member Type) bool { return !Assignable(member, target) })
