@@ -4,16 +4,33 @@ import (
 	"fmt"
 	"math/big"
 	"net/netip"
+	"strings"
 
 	"github.com/bicepx/bicepx/internal/ojson"
 )
 
 func readNetwork(s string) (netip.Prefix, error) {
-	network, err := netip.ParsePrefix(s)
+	network, err := netip.ParsePrefix(strings.TrimSpace(s))
+	if addr, notAddr := netip.ParseAddr(strings.TrimSpace(s)); notAddr == nil {
+		return addr.Prefix(classfulPrefix(addr))
+	}
 	if err != nil {
 		return network, fmt.Errorf("%q is not a network in CIDR notation, such as 10.0.0.0/16", s)
 	}
 	return network.Masked(), nil
+}
+
+// classfulPrefix is what ARM assumes for an address that comes with no prefix.
+func classfulPrefix(addr netip.Addr) int {
+	switch first := addr.AsSlice()[0]; {
+	case addr.Is6():
+		return 64
+	case first < 128:
+		return 8
+	case first < 192:
+		return 16
+	}
+	return 24
 }
 
 // blockSize is how many addresses like base a prefix of that length covers.
@@ -21,11 +38,11 @@ func blockSize(base netip.Addr, prefix int) *big.Int {
 	return new(big.Int).Lsh(big.NewInt(1), uint(base.BitLen()-prefix))
 }
 
-// offset returns the address n+more after base. The caller keeps that inside the address space.
+// offset returns the address n+more after base, wrapping around at the ends of the address space.
 func offset(base netip.Addr, n *big.Int, more int64) netip.Addr {
 	bytes := base.AsSlice()
 	sum := new(big.Int).SetBytes(bytes)
-	addr, _ := netip.AddrFromSlice(sum.Add(sum, n).Add(sum, big.NewInt(more)).FillBytes(bytes))
+	addr, _ := netip.AddrFromSlice(sum.Add(sum, n).Add(sum, big.NewInt(more)).Mod(sum, blockSize(base, 0)).FillBytes(bytes))
 	return addr
 }
 
@@ -78,8 +95,12 @@ func cidrHost(a args) (ojson.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := a.int32(1); err != nil {
+		return nil, err
+	}
+	// ARM takes a negative index, and answers with an address before the first host.
 	index, hosts := big.NewInt(a.int(1)), blockSize(network.Addr(), network.Bits())
-	if hosts.Sub(hosts, big.NewInt(2)); index.Sign() < 0 || index.Cmp(hosts) >= 0 {
+	if hosts.Sub(hosts, big.NewInt(2)); index.Sign() >= 0 && index.Cmp(hosts) >= 0 {
 		return nil, fmt.Errorf("%s has no host with the index %d", network, index)
 	}
 	return ojson.String(offset(network.Addr(), index, 1).String()), nil

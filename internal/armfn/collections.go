@@ -41,7 +41,17 @@ func find(base, key ojson.Value) ojson.Value {
 	return nil
 }
 
-func tryGet(a args) (ojson.Value, error) { return follow(find(a[0], a[1]), a[2:]) }
+func tryGet(a args) (ojson.Value, error) {
+	if err := expect("the key", a[1], text|integer); err != nil {
+		return nil, err
+	}
+	if kindOf(a[0]) == array && kindOf(a[1]) == integer {
+		if _, err := a.int32(1); err != nil {
+			return nil, err
+		}
+	}
+	return follow(find(a[0], a[1]), a[2:])
+}
 
 // follow reads the accesses after a safe one. Only a missing or null start excuses them.
 func follow(v ojson.Value, keys args) (ojson.Value, error) {
@@ -59,7 +69,10 @@ func follow(v ojson.Value, keys args) (ojson.Value, error) {
 	return v, err
 }
 
-func fromEnd(a args) ojson.Value { return find(a[0], ojson.Int(int64(size(a[0]))-a.int(1))) }
+func fromEnd(a args) ojson.Value {
+	n, _ := a[1].(ojson.Int)
+	return find(a[0], ojson.Int(size(a[0]))-n)
+}
 
 func indexFromEnd(a args) (ojson.Value, error) {
 	if v := fromEnd(a); v != nil {
@@ -128,7 +141,11 @@ func union(a args) (ojson.Value, error) {
 	}
 	budget := MaxSize
 	if kindOf(a[0]) == object {
-		return mergeDeeply(a, &budget)
+		merged, err := a.object(0), error(nil)
+		for i := 1; i < len(a) && err == nil; i++ {
+			merged, err = mergeDeeply(merged, a.object(i), &budget)
+		}
+		return merged, err
 	}
 	all, err := flatten(args{ojson.Array(a)})
 	if err == nil {
@@ -160,35 +177,47 @@ func (b *builder) slot(key string) *ojson.Member {
 	return &b.members[at]
 }
 
-// mergeDeeply merges objects inside objects and replaces all else, but null replaces nothing.
-func mergeDeeply(objects args, budget *int) (ojson.Value, error) {
-	out := newBuilder()
-	for i := range objects {
-		for _, m := range objects.object(i) {
-			if *budget -= itemSize; *budget < 0 {
-				return nil, ErrTooLarge
-			}
-			slot := out.slot(m.Key)
-			slot.Key = m.Key
-			var err error
-			if slot.Value, err = mergeValue(slot.Value, m.Value, budget); err != nil {
-				return nil, err
-			}
+// mergeDeeply puts the keys that only under has first, and then those of over.
+func mergeDeeply(under, over ojson.Object, budget *int) (ojson.Object, error) {
+	if *budget -= itemSize * (len(under) + len(over)); *budget < 0 {
+		return nil, ErrTooLarge
+	}
+	replaced := make(map[string]ojson.Value, len(over))
+	for _, m := range over {
+		replaced[upper(m.Key)] = nil
+	}
+	out := make(ojson.Object, 0, len(under)+len(over))
+	for _, m := range under {
+		if _, ok := replaced[upper(m.Key)]; ok {
+			replaced[upper(m.Key)] = m.Value
+		} else {
+			out = append(out, m)
 		}
 	}
-	return out.members, nil
+	for _, m := range over {
+		v, err := mergeValue(m.Key, replaced[upper(m.Key)], m.Value, budget)
+		if err != nil {
+			return nil, err
+		}
+		out = append(out, ojson.Member{Key: m.Key, Value: v})
+	}
+	return out, nil
 }
 
-func mergeValue(under, over ojson.Value, budget *int) (ojson.Value, error) {
-	switch {
-	case ojson.IsNull(under):
+// mergeValue merges objects and replaces all else, but null replaces nothing.
+func mergeValue(key string, under, over ojson.Value, budget *int) (ojson.Value, error) {
+	if ojson.IsNull(under) {
 		return over, nil
+	}
+	switch both := kindOf(under) | kindOf(over); {
 	case ojson.IsNull(over):
 		return under, nil
-	case kindOf(over) == other, kindOf(over) == object && kindOf(under) == other:
+	case kindOf(over) == other, both == object|other:
 		return nil, ErrUnknown
-	case kindOf(under)|kindOf(over) == object:
-		return mergeDeeply(args{under, over}, budget)
+	case both == object:
+		return mergeDeeply(under.(ojson.Object), over.(ojson.Object), budget)
+	case both&(array|object) != 0 && both&^other != array:
+		return nil, fmt.Errorf("the property %q is %s in one object and %s in the next", key, kindOf(under), kindOf(over))
 	}
 	return over, nil
 }

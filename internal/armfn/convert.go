@@ -139,7 +139,11 @@ func base64ToJSON(a args) (ojson.Value, error) {
 }
 
 func dataURI(a args) (ojson.Value, error) {
-	return ojson.String("data:text/plain;charset=utf-8;base64," + base64.StdEncoding.EncodeToString([]byte(a.text(0)))), nil
+	media := "application/json"
+	if kindOf(a[0]) == text {
+		media = "text/plain"
+	}
+	return ojson.String("data:" + media + ";charset=utf-8;base64," + base64.StdEncoding.EncodeToString([]byte(plainText(a[0])))), nil
 }
 
 func dataURIToString(a args) (ojson.Value, error) {

@@ -88,15 +88,13 @@ func formatNumber(v ojson.Value, spec string) (string, error) {
 		return fmt.Sprintf("%0*"+spec[:1], int(digits), uint64(n)), nil
 	case standard && letter == 'G' && !precise:
 		return plainText(v), nil
-	case standard && letter == 'N' && !precise:
-		return fixedPoint(value, 1, 2, true), nil
 	case standard && (letter == 'N' || letter == 'F') && precise:
 		return fixedPoint(value, 1, int(digits), letter == 'N'), nil
 	}
 	before, after, _ := strings.Cut(spec, ".")
 	zeros := strings.TrimLeft(strings.ReplaceAll(before, ",", ""), "#")
 	if zeros == "" || strings.Trim(zeros+after, "0") != "" || strings.Trim(before, ",") != before || len(spec) > 255 {
-		return "", fmt.Errorf("the number format %q is not supported; D, X, G, N, F2 and patterns such as 000.00 are", spec)
+		return "", fmt.Errorf("the number format %q is not supported; D, X, G, N0, F2 and patterns such as 000.00 are", spec)
 	}
 	return fixedPoint(value, len(zeros), len(after), strings.Contains(before, ",")), nil
 }

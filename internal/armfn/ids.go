@@ -3,15 +3,16 @@ package armfn
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/ojson"
 )
 
 // ResourceID returns the id of a resource in a scope, which is "" for the tenant. It takes a name for each part of the
-// type after the namespace.
+// type after the namespace. As ARM does, it skips an empty name: templates have those for what is switched off.
 func ResourceID(scope, resourceType string, names []string) (string, error) {
-	parts := strings.FieldsFunc(resourceType, func(r rune) bool { return r == '/' })
+	parts := strings.Split(strings.TrimRight(resourceType, "/"), "/")
 	if len(parts) < 2 {
 		return "", fmt.Errorf("%q is not a resource type, such as Microsoft.Storage/storageAccounts", resourceType)
 	}
@@ -19,18 +20,11 @@ func ResourceID(scope, resourceType string, names []string) (string, error) {
 		return "", fmt.Errorf("the type %s takes %d name(s), not %d", resourceType, len(parts)-1, len(names))
 	}
 	id := scope + "/providers/" + parts[0]
-	if strings.EqualFold(resourceType, "Microsoft.Resources/resourceGroups") && strings.Count(scope, "/") == 2 {
-		id = scope
-	}
-	for i, name := range names {
-		// ARM stops at an empty name and does not fail, which templates rely on for resources that are switched off.
-		if name == "" {
-			if i == 0 {
-				id += "/"
-			}
-			break
-		}
+	for i, name := range slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }) {
 		id += "/" + parts[i+1] + "/" + name
+	}
+	if strings.Join(names, "") == "" {
+		id += "/"
 	}
 	return id, nil
 }
@@ -39,7 +33,7 @@ func ResourceID(scope, resourceType string, names []string) (string, error) {
 func SplitIDArguments(arguments []string) (scope []string, resourceType string, names []string, err error) {
 	at := -1
 	for i, argument := range arguments {
-		if strings.Contains(strings.Trim(argument, "/"), "/") {
+		if strings.Contains(argument, "/") {
 			if at >= 0 {
 				return nil, "", nil, errors.New("only the resource type may have a slash; give each part of a name as its own argument")
 			}
@@ -67,9 +61,9 @@ func idIn(scope string, a args) (ojson.Value, error) {
 func tenantResourceID(a args) (ojson.Value, error) { return idIn("", a) }
 
 func extensionResourceID(a args) (ojson.Value, error) {
-	scope := strings.TrimRight(a.text(0), "/")
-	if !strings.HasPrefix(scope, "/") {
+	segments := strings.FieldsFunc(a.text(0), func(r rune) bool { return r == '/' })
+	if len(segments) < 2 {
 		return nil, fmt.Errorf("%q is not the id of a resource", a[0])
 	}
-	return idIn(scope, a[1:])
+	return idIn("/"+strings.Join(segments, "/"), a[1:])
 }

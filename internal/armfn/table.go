@@ -42,7 +42,7 @@ var table = [...]Func{
 	{"base64", 1, 1, []kinds{text}, toBase64},
 	{"base64ToString", 1, 1, []kinds{text}, base64ToString},
 	{"base64ToJson", 1, 1, []kinds{text}, base64ToJSON},
-	{"dataUri", 1, 1, []kinds{text}, dataURI},
+	{"dataUri", 1, 1, []kinds{known&^null | inFull}, dataURI},
 	{"dataUriToString", 1, 1, []kinds{text}, dataURIToString},
 
 	// Strings
@@ -76,9 +76,9 @@ var table = [...]Func{
 	// Arrays and objects
 	{"createArray", 0, many, []kinds{anything}, createArray},
 	{"createObject", 0, many, []kinds{anything}, createObject},
-	{"tryGet", 2, many, []kinds{known, text | integer}, tryGet},
+	{"tryGet", 2, many, []kinds{known}, tryGet},
 	{"indexFromEnd", 2, 2, []kinds{array, integer}, indexFromEnd},
-	{"tryIndexFromEnd", 2, many, []kinds{known, integer, text | integer}, tryIndexFromEnd},
+	{"tryIndexFromEnd", 2, many, []kinds{known}, tryIndexFromEnd},
 	{"flatten", 1, 1, []kinds{array}, flatten},
 	{"distinct", 1, 1, []kinds{array | inFull}, distinct},
 	{"union", 2, many, []kinds{array | object}, union},

@@ -87,11 +87,18 @@ func tidyURI(u *url.URL) *url.URL {
 }
 
 func resolveURI(a args) (ojson.Value, error) {
-	base, err := readAbsoluteURI(a.text(0))
+	if _, err := url.PathUnescape(a.text(0)); err != nil || strings.ContainsAny(strings.TrimSpace(a.text(0)), " \"<>\\^`{|}") {
+		return nil, fmt.Errorf("the base %q has a character that must be escaped", a[0])
+	}
+	return resolve(a.text(0), a.text(1))
+}
+
+func resolve(baseText, relativeText string) (ojson.Value, error) {
+	base, err := readAbsoluteURI(baseText)
 	if err != nil {
 		return nil, err
 	}
-	relative, err := readURI(a.text(1))
+	relative, err := readURI(relativeText)
 	if err != nil {
 		return nil, err
 	}
@@ -142,5 +149,5 @@ func buildURI(a args) (ojson.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return resolveURI(args{ojson.String(s), ojson.String("")})
+	return resolve(s, "")
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -83,6 +84,9 @@ func (in *instance) write() error {
 		"copy", "dependsOn", "existing", "resources", "comments", "metadata", "import", "extension", "@options"))
 	if err != nil {
 		return err
+	}
+	if isUnknown(body) {
+		return errors.New("one of its top-level keys is not known before the deployment starts")
 	}
 	in.Body = slices.DeleteFunc(ojson.ObjectAt(body), func(m ojson.Member) bool { return ojson.IsNull(m.Value) })
 	if strings.EqualFold(in.Type, groupType) {

@@ -88,7 +88,19 @@ func (e env) idFromArguments(function string, all []ojson.Value) (ojson.Value, e
 			scope = piecesOf(all[0])
 		}
 	}
-	return e.buildID(scope, resourceType, args[len(before)+1:])
+	names := args[len(before)+1:]
+	if strings.EqualFold(function, "subscriptionResourceId") {
+		return e.placedID(scope, resourceType, names)
+	}
+	return e.buildID(scope, resourceType, names)
+}
+
+// placedID is buildID, but for a resource group, whose id names no provider.
+func (r *run) placedID(scope pieces, resourceType string, names []ojson.Value) (ojson.Value, error) {
+	if strings.EqualFold(resourceType, groupType) && len(names) == 1 && len(scope) > 0 {
+		return r.join(append(slices.Clip(scope), ojson.String("/resourceGroups/"), names[0])), nil
+	}
+	return r.buildID(scope, resourceType, names)
 }
 
 // scopeFromArguments reads the arguments before the type.
@@ -97,12 +109,8 @@ func (e env) scopeFromArguments(function string, given []ojson.Value) (pieces, e
 	var subscription ojson.Value
 	switch {
 	case function == "resourceid" && n == 0 && p.hasSubscription():
-	case function == "resourceid" && n == 1 && p.hasSubscription():
-		if p.level == inSubscription && isGUID(given[0]) {
-			subscription = given[0]
-		} else {
-			p.level, p.group = inGroup, given[0]
-		}
+	case function == "resourceid" && n == 1 && p.level == inGroup:
+		p.group = given[0]
 	case function == "resourceid" && n == 2:
 		p.level, subscription, p.group = inGroup, given[0], given[1]
 	case function == "subscriptionresourceid" && n == 0 && p.hasSubscription():
@@ -112,7 +120,7 @@ func (e env) scopeFromArguments(function string, given []ojson.Value) (pieces, e
 	case function == "managementgroupresourceid" && n == 1:
 		p.level, p.managementGroup = inManagementGroup, given[0]
 	case function == "managementgroupresourceid" && n == 0 && p.level == inManagementGroup:
-	case n == 0 && function != "subscriptionresourceid" && function != "managementgroupresourceid":
+	case n == 0 && function != "managementgroupresourceid":
 		p.level = inTenant
 	case n == 0:
 		return nil, fmt.Errorf("a deployment to %s must name the scope before the type", p.level)

@@ -195,7 +195,7 @@ func (in *instance) evaluateIdentity() error {
 	}
 	names, err := e.segments(in.Name, in.Type)
 	if err == nil {
-		in.ID, err = e.buildID(in.locateIn(fields[3], fields[4], fields[5]), in.Type, names)
+		in.ID, err = e.placedID(in.locateIn(fields[3], fields[4], fields[5]), in.Type, names)
 	}
 	return err
 }
