@@ -10,20 +10,13 @@ import (
 var _ = register(&rule{
 	Message: messages.Rule("no-conflicting-metadata", diag.Warning, "@description and @metadata both give a description, and one is lost.", "Keep one of them."),
 	symbol: func(p *pass, symbol *model.Symbol) {
-		if decl, ok := symbol.Decl.(ast.Decl); ok {
-			p.checkMetadata(decl.Decorations())
+		metadata := decorator(symbol, "metadata")
+		if metadata == nil || len(metadata.Args) == 0 || decorator(symbol, "description") == nil {
+			return
+		}
+		object, _ := metadata.Args[0].(*ast.Object)
+		if description := object.Property("description"); description != nil {
+			p.report(description.Key.Span())
 		}
 	},
-	field: func(p *pass, field *ast.Field) { p.checkMetadata(field.Decorators) },
 })
-
-func (p *pass) checkMetadata(decorators []*ast.Decorator) {
-	metadata := model.Decorator(decorators, "metadata")
-	if metadata == nil || len(metadata.Args) == 0 || model.Decorator(decorators, "description") == nil {
-		return
-	}
-	object, _ := metadata.Args[0].(*ast.Object)
-	if description := object.Property("description"); description != nil {
-		p.report(description.Key.Span())
-	}
-}

@@ -14,6 +14,9 @@ var _ = register(&rule{
 		if symbol.Kind != model.Imported && symbol.Kind != model.Wildcard || len(symbol.Uses) > 0 {
 			return
 		}
+		if symbol.Target == nil || messages.HasError(symbol.Target.Diagnostics) || symbol.Kind == model.Imported && symbol.Export == nil {
+			return
+		}
 		p.report(symbol.At, symbol.Name)
 		removed := symbol.Decl
 		if statement, ok := p.Parent(removed).(*ast.Import); ok && len(statement.Items) <= 1 {

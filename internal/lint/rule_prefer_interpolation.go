@@ -38,8 +38,13 @@ func (l *linter) interpolation(parts []ast.Expr) (string, bool) {
 		source := l.source(part)
 		text, isText := part.(*ast.String)
 		t := l.TypeOf(part)
+		if inner := l.callOf(part, "concat"); inner != nil && isString(t) {
+			if source, isText = l.interpolation(inner.Args); !isText {
+				return "", false
+			}
+		}
 		switch {
-		case strings.ContainsAny(source, "\r\n") || isText && text.Multiline || !isString(t) && !types.IsInt(t):
+		case strings.ContainsAny(source, "\r\n") || text != nil && text.Multiline || !isString(t) && !types.IsInt(t):
 			return "", false
 		case !isText:
 			joined = append(joined, "${"+source+"}"...)

@@ -21,7 +21,7 @@ func (l *linter) findSecretsBelow(node ast.Node, partOnly bool, found func(ast.N
 		if l.callOf(n, "nameof") != nil {
 			return
 		}
-		if l.isListCall(n) {
+		if l.isListCall(n) && l.isPlainReceiver(n.Receiver) {
 			found(n, "the result of "+n.Name.Name+"()")
 		}
 	case *ast.Ident:
@@ -44,4 +44,10 @@ func (l *linter) findSecretsBelow(node ast.Node, partOnly bool, found func(ast.N
 		}
 	}
 	ast.Children(node, func(child ast.Node) { l.findSecretsBelow(child, partOnly || isAccess, found) })
+}
+
+// isPlainReceiver leaves out items of loops and the like. Microsoft's rules do, and one at level error must not break a
+// build that passes there.
+func (l *linter) isPlainReceiver(receiver ast.Expr) bool {
+	return receiver == nil || l.SymbolOf(receiver) != nil
 }

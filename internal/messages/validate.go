@@ -76,9 +76,9 @@ var (
 	LoopUnderComputedKey = newError("BCP143", "A property whose value is a loop needs a fixed name.", "Use map(), or move the loop into a variable.")
 	WholeCollection      = newError("BCP144", `The loop "{name}" cannot be used as a whole here.`, "Pick one item with an index.")
 	ResourceNestedInLoop = newError("BCP160", "A resource cannot be nested in a loop.", "Declare it at the top level, as a loop of its own with parent.")
-	SecretMisplaced      = newError("BCP180", "{function}() can only be the whole value of a module's secure parameter, or of a secure extension setting.",
+	SecretMisplaced      = newError("BCP180", "{function}() can only be the whole value of a module's secure parameter.",
 		"Pass it to a module parameter that is marked @secure().")
-	NeedsObjectLiteral   = newError("BCP183", `"{property}" must be written out as an object.`, "List its properties between braces.")
+	ParamsNotLiteral = newError("BCP183", "A module's params must be written out as an object.", "List the parameters between braces.")
 	LambdaMisplaced      = newError("BCP242", "A lambda can only be an argument of a function.", "To reuse the logic, declare it with func.")
 	LambdaInLoopIndex    = newError("BCP247", `The lambda's parameter "{name}" cannot pick an item of a resource or module loop.`, "Use a for loop.")
 	LambdaInRunTimeCall  = newError("BCP248", `The lambda's parameter "{name}" cannot be an argument of {function}().`, "Use a for loop.")
@@ -87,11 +87,9 @@ var (
 	WholeResourceAsType  = newError("BCP394", "A resource's whole body cannot be a type.", "Pick a part of it, such as .properties.")
 	SpreadNotAllowed     = newError("BCP401", "The properties of this object must be written out, so ... cannot stand here.", "")
 	SpreadWithLoop       = newError("BCP417", "An object cannot have both ... and a property whose value is a loop.", "Use map(), or move the loop into a variable.")
-	ExtensionAsValue     = newError("BCP418", "An extension is no value. Only a module's extensionConfigs can pass on its configuration.", "")
-	SecureOutputInLocal  = newError("BCP421", `The module "{name}" has secure outputs, which a local deployment does not support.`, "")
+	ExtensionAsValue     = newError("BCP418", "An extension is no value; only its functions can be used.", "")
 	SecureOutputIndirect = newError("BCP426", "A secure output can be read only from the module's own name.",
 		"Write module.outputs.name, with no variable or condition in place of the module.")
-	ExtensionConfigShape = newError("BCP431", `"{name}" must be written out as an object, or be the config of an extension.`, "")
 )
 
 // Experimental features that are off.
@@ -99,5 +97,4 @@ var (
 	TestsAreOff     = newError("BCP348", "Tests are experimental.", "Set experimentalFeaturesEnabled.testFramework in bicepconfig.json.")
 	AssertsAreOff   = newError("BCP349", "Assertions are experimental.", "Set experimentalFeaturesEnabled.assertions in bicepconfig.json.")
 	UsingWithIsOff  = newError("BCP435", `"using ... with" is experimental.`, "Set experimentalFeaturesEnabled.deployCommands in bicepconfig.json.")
-	UsingWithNeeded = newError("BCP443", `With the feature deployCommands on, using needs a "with" clause.`, "")
 )

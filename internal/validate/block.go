@@ -42,9 +42,6 @@ func (v *validator) block(decl ast.Decl) {
 			v.node(arm.Body)
 		}
 	}
-	if v.file.TargetScope == types.LocalScope && symbol.Target.HasSecureOutput() {
-		v.reportAtName(messages.SecureOutputInLocal, symbol, symbol.Name)
-	}
 }
 
 func (v *validator) reportAtName(message *messages.Message, symbol *model.Symbol, args ...string) {
@@ -54,8 +51,7 @@ func (v *validator) reportAtName(message *messages.Message, symbol *model.Symbol
 func (v *validator) checkBody(arm *model.Arm) {
 	v.refuseSpreads(arm.Body)
 	if arm.Owner.Kind == model.Module {
-		v.requireLiteral(arm.Body, "params")
-		v.checkExtensionConfigs(arm.Body)
+		v.checkParams(arm.Body.Value("params"))
 		return
 	}
 	if asserts := arm.Body.Value("asserts"); asserts != nil && !v.file.Config.Features.Assertions {
@@ -78,58 +74,15 @@ func (v *validator) checkBody(arm *model.Arm) {
 	})
 }
 
-// requireLiteral returns a property that the template must take apart, if it is written as an object.
-func (v *validator) requireLiteral(body *ast.Object, name string) *ast.Object {
-	switch value := body.Value(name).(type) {
+// checkParams refuses what the template cannot take apart into single parameters.
+func (v *validator) checkParams(params ast.Expr) {
+	switch params.(type) {
 	case nil, *ast.Bad:
 	case *ast.Object:
-		v.refuseSpreads(value)
-		return value
+		v.refuseSpreads(params)
 	default:
-		v.file.Report(messages.NeedsObjectLiteral, value, name)
+		v.file.Report(messages.ParamsNotLiteral, params)
 	}
-	return nil
-}
-
-func (v *validator) checkExtensionConfigs(body *ast.Object) {
-	if !v.file.Config.Features.ModuleExtensionConfigs {
-		return
-	}
-	configs := v.requireLiteral(body, "extensionConfigs")
-	if configs == nil {
-		return
-	}
-	for _, member := range configs.Members {
-		property, ok := member.(*ast.Property)
-		if !ok {
-			continue
-		}
-		switch value := property.Value.(type) {
-		case *ast.Bad:
-		case *ast.Object:
-			v.refuseSpreads(value)
-		default:
-			if !v.isInheritedConfig(value) {
-				v.file.Report(messages.ExtensionConfigShape, property, v.file.Tree.Text(property.Key.Span()))
-			}
-		}
-	}
-}
-
-func (v *validator) isInheritedConfig(x ast.Expr) bool {
-	var base, key ast.Expr
-	switch x := ast.Unwrap(x).(type) {
-	case *ast.Ternary:
-		return v.isInheritedConfig(x.Then) && v.isInheritedConfig(x.Else)
-	case *ast.Select:
-		base, key = x.X, x.Name
-	case *ast.Index:
-		base, key = x.X, x.Key
-	default:
-		return false
-	}
-	name, _ := ast.KeyName(key)
-	return name == "config" && isExtension(v.file.SymbolOf(base))
 }
 
 func isExtension(symbol *model.Symbol) bool {

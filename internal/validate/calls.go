@@ -80,7 +80,7 @@ func (v *validator) feedsSecureParameter(call *ast.Call) bool {
 		return false
 	}
 	object, _ := v.file.Parent(property).(*ast.Object)
-	if v.at.part != "extensionConfigs" && arm.Body.Value("params") != ast.Expr(object) {
+	if arm.Body.Value("params") != ast.Expr(object) {
 		return false
 	}
 	name, _ := ast.KeyName(property.Key)

@@ -44,7 +44,7 @@ func (v *validator) checkIdentities() {
 				}
 			}
 			arm := symbol.Block.Arms[0]
-			if !v.isAlwaysDeclared(arm) || arm.Body.Property("name") == nil || symbol.Kind == model.Resource && !isAzure(symbol) {
+			if !v.isAlwaysDeclared(arm) || arm.Body.Property("name") == nil || !isAzure(symbol) && symbol.Target == nil {
 				continue
 			}
 			number := ids.number(arm)
@@ -52,6 +52,9 @@ func (v *validator) checkIdentities() {
 			if first == nil {
 				firsts[number] = arm
 				continue
+			}
+			if first.Owner.Name == symbol.Name && first.Owner.Block.Container == symbol.Block.Container {
+				continue // the binder has reported the name
 			}
 			if !reported[first] {
 				reported[first] = true

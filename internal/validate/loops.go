@@ -51,9 +51,7 @@ func (v *validator) checkUse(use ast.Expr) {
 	switch {
 	case symbol == nil || v.at.unevaluated:
 	case isExtension(symbol):
-		call, called := v.file.Parent(use).(*ast.Call)
-		passedOn := v.at.part == "extensionConfigs" && v.file.Config.Features.ModuleExtensionConfigs
-		if !passedOn && (!called || call.Receiver != use) {
+		if call, called := v.file.Parent(use).(*ast.Call); !called || call.Receiver != use {
 			v.file.Report(messages.ExtensionAsValue, use)
 		}
 	case !v.takesCollections():

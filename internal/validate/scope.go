@@ -158,9 +158,6 @@ func unreachable(from types.Scope, to model.Placement) *messages.Message {
 
 // resolveScope fills arm.Scope from the scope property. Where that is wrong, it leaves the deployment's own scope.
 func (v *validator) resolveScope(arm *model.Arm, allowed types.Scope, wrong *messages.Message) {
-	if v.file.Config.Features.LocalDeploy {
-		allowed |= types.LocalScope
-	}
 	place, scope := model.Placement{Level: v.file.TargetScope}, arm.Body.Value("scope")
 	if scope != nil && v.file.TypeOf(scope) != types.Null {
 		place = v.placement(scope)

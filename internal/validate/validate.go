@@ -133,8 +133,6 @@ func (v *validator) checkDeclaration(decl ast.Decl) {
 	case *ast.Using:
 		if d.Config != nil && !features.DeployCommands {
 			v.file.Report(messages.UsingWithIsOff, d.Config)
-		} else if d.Config == nil && features.DeployCommands {
-			v.file.Report(messages.UsingWithNeeded, d)
 		}
 	}
 }
