@@ -181,6 +181,7 @@ func (c *checker) arithmetic(x *ast.Binary, left, right types.Type) types.Type {
 		if result := exactly(x.Op, a.Value, b.Value); result.Set {
 			return &types.IntLiteral{Value: result.Value}
 		}
+		c.report(messages.FailedOperation, x, "the result does not fit in 64 bits")
 		return types.AnyInt
 	}
 	switch x.Op {

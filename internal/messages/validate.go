@@ -78,7 +78,7 @@ var (
 	ResourceNestedInLoop = newError("BCP160", "A resource cannot be nested in a loop.", "Declare it at the top level, as a loop of its own with parent.")
 	SecretMisplaced      = newError("BCP180", "{function}() can only be the whole value of a module's secure parameter.",
 		"Pass it to a module parameter that is marked @secure().")
-	ParamsNotLiteral = newError("BCP183", "A module's params must be written out as an object.", "List the parameters between braces.")
+	ParamsNotLiteral     = newError("BCP183", "A module's params must be written out as an object.", "List the parameters between braces.")
 	LambdaMisplaced      = newError("BCP242", "A lambda can only be an argument of a function.", "To reuse the logic, declare it with func.")
 	LambdaInLoopIndex    = newError("BCP247", `The lambda's parameter "{name}" cannot pick an item of a resource or module loop.`, "Use a for loop.")
 	LambdaInRunTimeCall  = newError("BCP248", `The lambda's parameter "{name}" cannot be an argument of {function}().`, "Use a for loop.")
@@ -94,7 +94,7 @@ var (
 
 // Experimental features that are off.
 var (
-	TestsAreOff     = newError("BCP348", "Tests are experimental.", "Set experimentalFeaturesEnabled.testFramework in bicepconfig.json.")
-	AssertsAreOff   = newError("BCP349", "Assertions are experimental.", "Set experimentalFeaturesEnabled.assertions in bicepconfig.json.")
-	UsingWithIsOff  = newError("BCP435", `"using ... with" is experimental.`, "Set experimentalFeaturesEnabled.deployCommands in bicepconfig.json.")
+	TestsAreOff    = newError("BCP348", "Tests are experimental.", "Set experimentalFeaturesEnabled.testFramework in bicepconfig.json.")
+	AssertsAreOff  = newError("BCP349", "Assertions are experimental.", "Set experimentalFeaturesEnabled.assertions in bicepconfig.json.")
+	UsingWithIsOff = newError("BCP435", `"using ... with" is experimental.`, "Set experimentalFeaturesEnabled.deployCommands in bicepconfig.json.")
 )

@@ -34,9 +34,9 @@ func TestDiagnostics(t *testing.T) {
 				for _, d := range file.Diagnostics {
 					if line := d.Start.Line; d.Severity == diag.Error || d.Code == "BCP179" {
 						if got[line] == nil {
-got[line] = []string{"ERROR"}
-}
-got[line] = append(got[line], d.Code)
+							got[line] = []string{"ERROR"}
+						}
+						got[line] = append(got[line], d.Code)
 					}
 				}
 				assert.Equal(t, sourcetest.Marks(file, "ERROR"), got, file.Path)
