@@ -17,11 +17,13 @@ func (p *parser) items(closer kind, item func()) {
 		case p.at(closer), p.at(tEnd):
 		case p.at(tNewline):
 			p.skipNewlines()
-		case !p.accept(tComma):
+		case p.accept(tComma):
+			if p.at(tNewline) {
+				p.report(messages.SyntaxCommaAtLineEnd, p.point())
+				p.next()
+			}
+		default:
 			p.report(messages.SyntaxNoSeparator, p.point())
-		case p.at(tNewline):
-			p.report(messages.SyntaxCommaAtLineEnd, p.point())
-			p.next()
 		}
 	}
 }

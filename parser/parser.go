@@ -13,6 +13,7 @@ package parser
 import (
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -80,7 +81,7 @@ func (p *parser) parseFile(file *ast.File) []diag.Diagnostic {
 	p.startGrammar()
 	file.Decls, file.Nodes = p.declarations(), int(p.count)
 
-	diagnostics := append(s.errors, p.errors...)
+	diagnostics := slices.Concat(s.errors, p.errors)
 	if p.tooDeep != nil {
 		file.Decls = nil
 		diagnostics = []diag.Diagnostic{messages.SyntaxTooDeep.At(*p.tooDeep, strconv.Itoa(maxDepth))}

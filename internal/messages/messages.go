@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
@@ -79,13 +80,27 @@ func fill(template string, names *[]string, args []string) string {
 
 // Locate gives diagnostics their path, lines and columns, and sorts them by place.
 func Locate(file *ast.File, diagnostics []diag.Diagnostic) {
+	slices.SortStableFunc(diagnostics, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Start.Offset, b.Start.Offset) })
+	last := diag.Position{Line: 1, Column: 1}
 	for i := range diagnostics {
 		d := &diagnostics[i]
 		d.Path = file.Path
-		d.Start.Line, d.Start.Column = file.Position(int32(d.Start.Offset))
-		d.End.Line, d.End.Column = file.Position(int32(d.End.Offset))
+		d.Start = locateAfter(file, last, d.Start.Offset)
+		d.End = locateAfter(file, d.Start, d.End.Offset)
+		last = d.Start
 	}
-	slices.SortStableFunc(diagnostics, func(a, b diag.Diagnostic) int { return cmp.Compare(a.Start.Offset, b.Start.Offset) })
+}
+
+// locateAfter counts columns from a known position where it can, so that a long line is not read again for each finding.
+func locateAfter(file *ast.File, known diag.Position, offset int) diag.Position {
+	at := diag.Position{Offset: offset, Line: file.Line(int32(offset)), Column: known.Column}
+	if at.Line != known.Line || offset < known.Offset {
+		known.Offset, at.Column = int(file.Lines[at.Line-1]), 1
+	}
+	for _, r := range file.Source[known.Offset:offset] {
+		at.Column += utf16.RuneLen(r)
+	}
+	return at
 }
 
 // HasError reports whether any diagnostic is an error.
