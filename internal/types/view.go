@@ -43,7 +43,7 @@ func (v view) of(t Type) Type {
 		return &tagged
 	case *Union:
 		if Primitive(t) == AnyString {
-			return UnionOf(t, &String{Flags: flagsOf(t.Members)})
+			return UnionOf(t, &String{Flags: flagsOf(t.Members) | Loose})
 		}
 	}
 	return t
