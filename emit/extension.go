@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
@@ -36,11 +35,8 @@ func extensionsOf(file *model.File) (all []extension) {
 		}
 		all = append(all, e)
 	}
-	for _, resource := range file.Resources {
-		implied := resource.Block.Type.Extension
-		if implied != nil && !slices.ContainsFunc(all, func(e extension) bool { return e.types == implied }) {
-			all = append(all, extension{alias: implied.Name, name: implied.Name, version: implied.Version, types: implied})
-		}
+	for _, implied := range file.ImplicitExtensions {
+		all = append(all, extension{alias: implied.Name, name: implied.Types.Name, version: implied.Types.Version, types: implied.Types})
 	}
 	return all
 }

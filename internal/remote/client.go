@@ -26,9 +26,10 @@ import (
 
 // Client talks to registries and to Azure, and keeps its sign-ins. It is safe for concurrent use.
 type Client struct {
-	transport http.RoundTripper
-	timeout   time.Duration // for one module, sign-in and retries included
-	signIn    func(*config.Cloud) (azcore.TokenCredential, error)
+	transport  http.RoundTripper
+	timeout    time.Duration // for one module, sign-in and retries included
+	azureHosts []string      // the registries that take an Azure sign-in
+	signIn     func(*config.Cloud) (azcore.TokenCredential, error)
 
 	mutex    sync.Mutex
 	sessions map[sessionKey]*session
@@ -38,7 +39,7 @@ type Client struct {
 // NewClient returns a Client that has contacted nothing yet.
 func NewClient() *Client {
 	return &Client{
-		transport: http.DefaultTransport, timeout: 3 * time.Minute, signIn: azureCredential,
+		transport: http.DefaultTransport, timeout: 3 * time.Minute, azureHosts: azureRegistries, signIn: azureCredential,
 		sessions: make(map[sessionKey]*session), tokens: make(map[*config.Cloud]*cachedToken),
 	}
 }
@@ -95,7 +96,7 @@ func (c *Client) session(key sessionKey) *session {
 // the registry may still let anyone read.
 func (c *Client) findCredential(ctx context.Context, key sessionKey) (auth.Credential, error) {
 	var azureErr error
-	if matchesAny(hostname(key.registry), azureRegistries) {
+	if matchesAny(hostname(key.registry), c.azureHosts) {
 		var credential auth.Credential
 		if credential, azureErr = c.exchangeToken(ctx, key); azureErr == nil {
 			return credential, nil
