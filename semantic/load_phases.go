@@ -99,6 +99,8 @@ func (l *loader) runPhases(file *model.File) {
 	l.analyze(file)
 	if file.Kind == model.ParamsFile {
 		params.Evaluate(file)
+	} else {
+		l.lower(file)
 	}
 	lint.File(file, l.env.azure)
 	reportConfig(file)

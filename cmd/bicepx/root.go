@@ -27,6 +27,7 @@ func commands() []*cobra.Command {
 
 		// source tools
 		newFormatCommand(),
+		newLowerCommand(),
 
 		// parameters
 		newBuildParamsCommand(),

@@ -49,6 +49,7 @@ func (c *Cache) once(k key, build func() *types.Resource) *types.Resource {
 
 func declared(published *types.Resource, form Form) *types.Resource {
 	resource := *published
+	resource.Published = published.Body
 	if published.Extension != nil {
 		resource.Body = eachVariant(published.Body, func(body *types.Object) *types.Object { return extensionBody(body, form) })
 	} else {

@@ -75,6 +75,7 @@ type Resource struct {
 	ReadOnly       bool  // it can only be declared as existing
 	WriteOnly      bool  // it cannot be declared as existing
 	Body           Type  // an Object or a Tagged
+	Published      Type  // of a declaration: the Body as its owner has it, whatever the mode
 	Actions        []Action
 	Extension      *Extension // nil for Azure's own
 }

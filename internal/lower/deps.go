@@ -1,0 +1,339 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// ARM drops a dependency on a false resource, so a dependent names every variant that deploys. It resolves the
+// dependsOn of a false resource all the same: an existing entry named there is read, and an item of a loop must exist.
+// So code that may be dead depends on what an existing resource waits for, and on whole loops, which Bicep then
+// writes instead of their items.
+
+// dependency is a declaration that deploys something.
+type dependency struct {
+	name string
+	loop bool
+}
+
+// merge returns the members of several lists, each once.
+func merge[T comparable](lists ...[]T) []T {
+	var all []T
+	seen := map[T]bool{}
+	for _, list := range lists {
+		for _, member := range list {
+			if !seen[member] {
+				seen[member] = true
+				all = append(all, member)
+			}
+		}
+	}
+	return all
+}
+
+func gather(symbols []*model.Symbol, of func(*model.Symbol) []dependency) []dependency {
+	lists := make([][]dependency, len(symbols))
+	for i, symbol := range symbols {
+		lists[i] = of(symbol)
+	}
+	return merge(lists...)
+}
+
+// deploymentsOf returns what must be deployed before a symbol can be used.
+func (l *lowerer) deploymentsOf(symbol *model.Symbol) []dependency {
+	return remember(l.deployments, symbol, func() []dependency {
+		if symbol.Block != nil {
+			if b := l.blockOf(symbol); b != nil {
+				var all []dependency
+				for _, v := range b.variants {
+					all = append(all, l.deploymentsOfVariant(v)...)
+				}
+				return merge(all)
+			}
+			if symbol.Block.Arms[0].Mode == ast.Deploy {
+				return []dependency{{pathOf(symbol), symbol.Block.Loop != nil}}
+			}
+		}
+		return gather(l.reads[symbol], l.deploymentsOf)
+	})
+}
+
+func (v *variant) deploys() bool { return v.form == generated || v.arm.Mode == ast.Deploy }
+
+func (l *lowerer) deploymentsOfVariant(v *variant) []dependency {
+	if v.deploys() {
+		return []dependency{{v.name, v.block.header != ""}}
+	}
+	return l.prerequisites(v)
+}
+
+// prerequisites returns what an existing variant waits for.
+func (l *lowerer) prerequisites(v *variant) []dependency {
+	reads := l.readsOf(v.arm.Body)
+	if v.above == nil {
+		return gather(append(reads, v.anchor.symbols...), l.deploymentsOf)
+	}
+	for _, anchor := range v.anchor.symbols {
+		if i := slices.Index(reads, anchor); i >= 0 {
+			reads = slices.Delete(reads, i, i+1)
+		}
+	}
+	return merge(gather(reads, l.deploymentsOf), l.deploymentsOfVariant(v.above))
+}
+
+// isInRange reports whether a loop is known to have the item that a declaration asks for.
+func (l *lowerer) isInRange(r ref, owner *model.Symbol) bool {
+	target := r.symbols[0].Block
+	if target.Container != nil && (isConditional(target.Container.Owner) || l.blockOf(target.Container.Owner) != nil) || r.index.FromEnd {
+		return false
+	}
+	if position, literal := l.file.TypeOf(r.index.Key).(*types.IntLiteral); literal {
+		shortest, _ := types.Length(l.file.TypeOf(target.Loop.Source))
+		return position.Value >= 0 && shortest.Set && position.Value < shortest.Value
+	}
+	local := l.file.SymbolOf(ast.Unwrap(r.index.Key))
+	if local == nil || owner.Block == nil || local.Decl != ast.Node(owner.Block.Loop) {
+		return false
+	}
+	own, source := l.tree.Text(owner.Block.Loop.Source.Span()), l.tree.Text(target.Loop.Source.Span())
+	if strings.HasPrefix(own, "range(0, ") && !l.declared["range"] && !l.declared["length"] {
+		return own == source || own == "range(0, length("+source+"))"
+	}
+	return local.Kind == model.LoopIndex && own == source
+}
+
+// loopsUnder returns the deployed loops that a part of a declaration may ask for an item that they lack.
+func (l *lowerer) loopsUnder(n ast.Node, owner *model.Symbol) []dependency {
+	var loops []dependency
+	l.eachRead(n, func(u *use) {
+		if u.index != nil && !l.isInRange(u.ref, owner) {
+			loops = append(loops, gather(u.symbols, l.deploymentsOf)...)
+		}
+	}, func(*model.Symbol) {})
+	loops = slices.DeleteFunc(loops, func(d dependency) bool { return !d.loop })
+	return merge(loops, gather(l.readsOf(n), func(read *model.Symbol) []dependency {
+		if read.Block != nil && (l.blockOf(read) != nil || read.Block.Arms[0].Mode == ast.Deploy) {
+			return l.exposedBy(read)
+		}
+		return remember(l.indexed, read, func() []dependency { return l.loopsUnder(read.Decl, read) })
+	}))
+}
+
+// exposedBy returns the loops whose items a reader of a symbol comes to depend on through an arm that may be dead.
+func (l *lowerer) exposedBy(symbol *model.Symbol) []dependency {
+	return remember(l.exposed, symbol, func() []dependency {
+		if symbol.Block == nil || l.blockOf(symbol) == nil {
+			if symbol.Block != nil && symbol.Block.Arms[0].Mode == ast.Deploy {
+				return nil
+			}
+			return gather(l.reads[symbol], l.exposedBy)
+		}
+		var loops [][]dependency
+		if container := symbol.Block.Container; container != nil {
+			loops = append(loops, l.exposedBy(container.Owner))
+		}
+		for _, arm := range symbol.Block.Arms {
+			for _, value := range append(identityOf(arm), arm.Cond) {
+				if value != nil && (value != arm.Body.Value("name") || !l.isDeclaredWrite(arm)) {
+					loops = append(loops, l.loopsUnder(value, symbol))
+				}
+			}
+		}
+		return merge(loops...)
+	})
+}
+
+func (l *lowerer) isDeclaredWrite(arm *model.Arm) bool {
+	return !slices.ContainsFunc(l.blockOf(arm.Owner).variants, func(v *variant) bool {
+		return v.arm == arm && (v.form != declared || arm.Mode != ast.Deploy)
+	})
+}
+
+// explicit returns the items of a dependsOn. Where it may be dead, they are only what deploys.
+func (l *lowerer) explicit(dependsOn ast.Expr, owner *model.Symbol, mayBeDead bool) (items []string) {
+	if dependsOn == nil {
+		return nil
+	}
+	l.eachRead(dependsOn, func(u *use) {
+		index := ""
+		if u.index != nil && !l.hasFreeLocal(u.index.Key, owner.Block.Loop) && (l.isInRange(u.ref, owner) || !mayBeDead && len(u.symbols) == 1) {
+			index = l.indexText(u.ref)
+		}
+		if !l.isLowered(u.ref) {
+			if symbol := u.symbols[0]; !mayBeDead || symbol.Block.Arms[0].Mode == ast.Deploy {
+				items = append(items, pathOf(symbol)+subscript(index))
+			} else {
+				items = append(items, namesOf(l.deploymentsOf(symbol))...)
+			}
+			return
+		}
+		for _, v := range l.variantsOf(u.ref) {
+			if v.deploys() {
+				items = append(items, v.name+subscript(index))
+			} else {
+				items = append(items, namesOf(l.prerequisites(v))...)
+			}
+		}
+	}, func(symbol *model.Symbol) {
+		if symbol.Kind == model.Variable {
+			items = append(items, namesOf(l.deploymentsOf(symbol))...)
+		}
+	})
+	return items
+}
+
+func namesOf(dependencies []dependency) []string {
+	names := make([]string, len(dependencies))
+	for i, d := range dependencies {
+		names[i] = d.name
+	}
+	return names
+}
+
+func dependsOnProperty(items ...[]string) string {
+	all := merge(items...)
+	if len(all) == 0 {
+		return ""
+	}
+	return "\ndependsOn: " + list(all)
+}
+
+// dependsOn returns the dependsOn of a variant, on a line of its own, or nothing.
+func (l *lowerer) dependsOn(v *variant) string {
+	b, mayBeDead := v.block, v.live("") != ""
+	items := l.explicit(v.arm.Body.Value("dependsOn"), b.symbol, mayBeDead)
+	if !v.deploys() {
+		return dependsOnProperty(items)
+	}
+	if v.above != nil && v.above.form == generated {
+		index := ""
+		if v.anchor.index != nil && l.isInRange(v.anchor, b.symbol) {
+			index = l.indexText(v.anchor)
+		}
+		items = append(items, v.above.name+subscript(index))
+	}
+	// Each variant has a loop of its own, so they take turns where the items must.
+	if l.batchSize(v) != "" {
+		for _, earlier := range b.variants[:v.number-1] {
+			if l.batchSize(earlier) != "" {
+				items = append(items, earlier.name)
+			}
+		}
+	}
+	if v.arm.Mode == ast.Update {
+		items = append(items, namesOf(gather(b.after, l.deploymentsOf))...)
+	}
+	loops := l.exposedBy(b.symbol)
+	if mayBeDead {
+		loops = merge(loops, l.loopsUnder(v.arm.Body, b.symbol))
+	} else {
+		loops = merge(loops, gather(l.reads[b.symbol], l.exposedBy))
+	}
+	return dependsOnProperty(items, namesOf(loops))
+}
+
+// batchSize returns the decorator that limits how many items of a variant run at once, or nothing. Updates go one by
+// one, since two items may mean one resource.
+func (l *lowerer) batchSize(v *variant) string {
+	switch call := decoratorOf(v.block.symbol, "batchSize"); {
+	case v.block.header == "" || !v.deploys():
+		return ""
+	case call != nil:
+		return "@" + l.text(call) + "\n"
+	case v.arm.Mode == ast.Update:
+		return "@" + l.sys("batchSize", "1") + "\n"
+	}
+	return ""
+}
+
+// orderUpdates makes each update follow the earlier updates, and the deployments, that may write the same resource,
+// its parent or its child. What already waits for the update stays after it.
+func (l *lowerer) orderUpdates() {
+	var updates, writes []*model.Symbol
+	for _, symbol := range l.file.Resources {
+		if isAzure(symbol) && hasMode(symbol, ast.Deploy) {
+			writes = append(writes, symbol)
+		}
+	}
+	for _, symbol := range l.file.Resources {
+		if !hasMode(symbol, ast.Update) {
+			continue
+		}
+		b := l.blockOf(symbol)
+		var downstream map[*model.Symbol]bool
+		follow := func(other *model.Symbol) bool {
+			if other == symbol || !l.mayOverlap(symbol, other) {
+				return false
+			}
+			if downstream == nil {
+				downstream = l.downstream(symbol)
+			}
+			if downstream[other] {
+				return false
+			}
+			b.after = append(b.after, other)
+			l.link(symbol, other)
+			return true
+		}
+		for _, earlier := range slices.Backward(updates) {
+			if follow(earlier) && l.covers(earlier, symbol) {
+				break
+			}
+		}
+		for _, write := range writes {
+			follow(write)
+		}
+		updates = append(updates, symbol)
+	}
+}
+
+// covers reports whether an update always runs, and follows all that a later one would have to.
+func (l *lowerer) covers(earlier, later *model.Symbol) bool {
+	b := l.blockOf(earlier)
+	if len(b.variants) > 1 || b.absent || b.header != "" || !earlier.Block.Type.Name.Is(later.Block.Type.Name.Type) {
+		return false
+	}
+	name, known := l.lastName(earlier.Block.Arms[0])
+	other, _ := l.lastName(later.Block.Arms[0])
+	return !known || len(later.Block.Arms) == 1 && name == other
+}
+
+func hasMode(symbol *model.Symbol, mode ast.Mode) bool {
+	return slices.ContainsFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return arm.Mode == mode })
+}
+
+// mayOverlap reports whether two declarations may write one resource, or a resource and its child.
+func (l *lowerer) mayOverlap(a, b *model.Symbol) bool {
+	first, second := a.Block.Type.Name, b.Block.Type.Name
+	if !first.Is(second.Type) {
+		return first.IsParentOf(second) || second.IsParentOf(first)
+	}
+	for _, one := range a.Block.Arms {
+		for _, other := range b.Block.Arms {
+			if one.Mode != ast.Existing && other.Mode != ast.Existing && l.mayBeSame(one, other) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (l *lowerer) mayBeSame(a, b *model.Arm) bool {
+	one, known := l.lastName(a)
+	other, alsoKnown := l.lastName(b)
+	return !known || !alsoKnown || one == other
+}
+
+// lastName returns the last part of the name of an arm's resource, in lower case, if it is fixed.
+func (l *lowerer) lastName(arm *model.Arm) (string, bool) {
+	value := idOf(arm)
+	if value == nil {
+		value = arm.Body.Value("name")
+	}
+	text, known := literalOf(l.file, value)
+	return strings.ToLower(text[strings.LastIndexByte(text, '/')+1:]), known
+}

@@ -1,0 +1,235 @@
+package lower
+
+import (
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/annotations"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// maxDeploymentStem leaves room, within ARM's 64 characters, for a hash and the suffix of an update's write.
+const maxDeploymentStem = 40
+
+// moduleDeclaration returns the module that does a variant's work.
+func (l *lowerer) moduleDeclaration(v *variant) string {
+	b := v.block
+	id, live := v.idAt(b.index), v.live(b.index)
+	lines := "\nname: " + l.deploymentName(v)
+	if v.arm.Mode != ast.Existing && l.levelOfModule(v) == v.site.level && (!v.site.local || v.site.level != l.file.TargetScope) && v.site.level != types.TenantScope {
+		lines += "\nscope: " + l.scopeCall(l.placeOfID(id, v.site.level))
+	}
+	params := "\n" + annotations.IDParameter + ": " + id
+	var file string
+	switch v.arm.Mode {
+	case ast.Deploy:
+		params += "\n" + annotations.BodyParameter + ": " + l.content(v)
+		file = l.addModule(v.name, l.writerSource(v))
+	case ast.Update:
+		params += "\n" + annotations.PatchParameter + ": " + l.content(v)
+		if _, restore := onDestroy(l.file, b.symbol); restore != nil {
+			params += "\n" + annotations.RestoreParameter + ": " + l.guardedWithin(restore, live, l.isLate)
+		}
+		file = l.addModule(v.name, l.updaterSource(v))
+	default:
+		file = l.addModule(v.name, l.readerSource(v))
+	}
+	for i, u := range v.actions {
+		params += "\n" + actionOutput(v, i) + "Arguments: " + guard(live, "{ values: "+list(l.arguments(u.accessor.(*ast.Call), v.resourceName()))+" }", "{}")
+	}
+	lines += "\nparams: {" + params + "\n}" + l.dependsOn(v)
+	head := l.decorators(v, func(name string) bool { return name == "description" }) + l.batchSize(v)
+	return head + "module " + v.name + " " + quote(file) + " = " + v.conditional(lines)
+}
+
+// levelOfModule returns where a variant's module is deployed. Any scope can read, and can write to the tenant.
+func (l *lowerer) levelOfModule(v *variant) types.Scope {
+	if v.arm.Mode == ast.Existing || v.site.level == types.TenantScope {
+		return l.file.TargetScope
+	}
+	return v.site.level
+}
+
+// deploymentName differs between declarations, loop items, and the deployments that use this file.
+func (l *lowerer) deploymentName(v *variant) string {
+	seeds := []string{l.az("deployment") + ".name", quote(v.name)}
+	if l.file.TargetScope != types.TenantScope {
+		seeds = append(seeds, l.az(l.file.TargetScope.String())+".id")
+	}
+	if v.block.header != "" {
+		seeds = append(seeds, l.sys("string", v.block.index))
+	}
+	return l.interpolate(v.name[:min(len(v.name), maxDeploymentStem)]+"-", l.sys("uniqueString", seeds...))
+}
+
+// content returns what an arm writes: its body without what says where and when.
+func (l *lowerer) content(v *variant) string {
+	return "{" + l.members(v.arm.Body, func(member ast.Member, _ int32) string {
+		property, ok := member.(*ast.Property)
+		if !ok || !isContent(property) {
+			return ""
+		}
+		return l.text(property.Key) + ": " + l.guardedWithin(property.Value, v.live(v.block.index), l.isLate)
+	}) + "\n}"
+}
+
+func isContent(property *ast.Property) bool {
+	switch key, _ := ast.KeyName(property.Key); key {
+	case "id", "name", "parent", "scope", "dependsOn":
+		return false
+	}
+	return true
+}
+
+func contentKeys(body *ast.Object) (keys []string) {
+	for _, member := range body.Members {
+		if property, ok := member.(*ast.Property); ok && isContent(property) {
+			key, _ := ast.KeyName(property.Key)
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// addModule returns the path of a generated file. They lie in a folder that is named after the lowered file.
+func (l *lowerer) addModule(name, source string) string {
+	if l.folder == "" {
+		l.folder = l.freeFolder()
+	}
+	file, known := l.modulePaths[source]
+	if !known {
+		file = l.folder + "/" + name + ".bicep"
+		l.modulePaths[source] = file
+		l.modules = append(l.modules, Module{file, source})
+	}
+	return file
+}
+
+func (l *lowerer) freeFolder() string {
+	stem := strings.Map(func(r rune) rune {
+		if r < ' ' || strings.ContainsRune(`"*:<>?\|`, r) {
+			return '_'
+		}
+		return r
+	}, strings.TrimSuffix(filepath.Base(l.file.Path), ".bicep")) + ".generated"
+	used := map[string]bool{}
+	for _, symbol := range l.file.Modules {
+		written, _ := ast.Literal(symbol.Decl.(*ast.Module).Path)
+		used[strings.ToLower(path.Dir(written))] = true
+	}
+	folder := stem
+	for i := 2; used[strings.ToLower(folder)]; i++ {
+		folder = stem + strconv.Itoa(i)
+	}
+	return folder
+}
+
+// preamble returns the start of a generated file, up to the parameter with the id.
+func (l *lowerer) preamble(v *variant, purpose string, note annotations.Generated) string {
+	note.Symbol, note.Type = pathOf(v.block.symbol), v.resourceName().String()
+	return "// " + purpose + "\ntargetScope = " + quote(l.levelOfModule(v).String()) + "\n\n" +
+		metadata(annotations.Key, annotations.Template{Format: annotations.Format, Generated: &note}) +
+		"\nparam " + annotations.IDParameter + " string\n"
+}
+
+func secureParameter(name string) string { return "\n@secure()\nparam " + name + " object\n" }
+
+// results returns the parameters and outputs by which a module hands back a resource and the answers of its list
+// functions. Each output is given for a name: resource, or that of an action.
+func (l *lowerer) results(v *variant, output func(name string, call *ast.Call) string) (params, outputs string) {
+	if l.isRead(v) {
+		if outputs = "\n"; l.hasSecretOutput(v) {
+			outputs += "@secure()\n"
+		}
+		outputs += "output " + annotations.ResourceOutput + " object = " + output(annotations.ResourceOutput, nil) + "\n"
+	}
+	for i, u := range v.actions {
+		name := actionOutput(v, i)
+		params += secureParameter(name + "Arguments")
+		outputs += "\n@secure()\noutput " + name + " object = " + output(name, u.accessor.(*ast.Call)) + "\n"
+	}
+	return params, outputs
+}
+
+// directResults are the results of the module that has the resource itself.
+func (l *lowerer) directResults(v *variant) (params, outputs string) {
+	return l.results(v, func(name string, call *ast.Call) string {
+		if call == nil {
+			return "reference(id, " + quote(v.resourceName().Version) + ", 'Full')"
+		}
+		args := "id"
+		for i := range max(1, len(call.Args)) {
+			args += ", " + name + "Arguments.values[" + strconv.Itoa(i) + "]"
+		}
+		return call.Name.Name + "(" + args + ")"
+	})
+}
+
+func (l *lowerer) readerSource(v *variant) string {
+	params, outputs := l.directResults(v)
+	if params+outputs == "" {
+		outputs = "\noutput id string = id\n"
+	}
+	return l.preamble(v, "Reads a resource once what makes it is done: a read by id would not wait.", annotations.Generated{Mode: annotations.Existing}) + params + outputs
+}
+
+func (l *lowerer) writerSource(v *variant) string {
+	var lines string
+	for _, name := range contentKeys(v.arm.Body) {
+		lines += "\n" + key(name) + ": " + annotations.BodyParameter + member(name)
+	}
+	return l.writer(v, func(declare func(name, condition, lines string) string) string { return declare("target", "", lines) })
+}
+
+func member(name string) string {
+	if key(name) == name {
+		return "." + name
+	}
+	return "[" + quote(name) + "]"
+}
+
+// writer returns a module that writes the resource with a given id. targets gives its declarations, of which one is live.
+func (l *lowerer) writer(v *variant, targets func(declare func(name, condition, lines string) string) string) string {
+	params, outputs := l.directResults(v)
+	want := v.site.shape(v.resourceName())
+	text := l.preamble(v, "Writes a resource in the scope where it lies.", annotations.Generated{Mode: annotations.Deploy}) +
+		secureParameter(annotations.BodyParameter) + params +
+		"\nvar parts = length(split(id, '/')) == " + strconv.Itoa(len(want)) + " ? split(id, '/') : " +
+		(&names{}).failure("'A name in ${id} has too many slashes'") + "\n"
+
+	// The names of the resource, and before them those of its hosts, end the id.
+	positions := want.names()
+	chain := append(v.site.hosts[:len(v.site.hosts):len(v.site.hosts)], v.resourceName())
+	nameOf := make([]string, len(chain))
+	for i := len(chain) - 1; i >= 0; i-- {
+		own := positions[len(positions)-chain[i].Depth():]
+		positions = positions[:len(positions)-len(own)]
+		var segments []string
+		for _, position := range own {
+			segments = append(segments, "parts["+strconv.Itoa(position)+"]")
+		}
+		if nameOf[i] = segments[0]; len(segments) > 1 {
+			nameOf[i] = "'${" + strings.Join(segments, "}/${") + "}'"
+		}
+	}
+	var scope string
+	if v.site.level == types.TenantScope && l.file.TargetScope != types.TenantScope {
+		scope = "\nscope: tenant()"
+	}
+	for i, host := range v.site.hosts {
+		name := "host" + strconv.Itoa(i+1)
+		text += "\nresource " + name + " " + quote(host.String()) + " existing = {" + scope + "\nname: any(" + nameOf[i] + ")\n}\n"
+		scope = "\nscope: " + name
+	}
+	decorators := l.decorators(v, func(name string) bool { return name != "description" })
+	return text + targets(func(name, condition, lines string) string {
+		own := "any(" + guard(condition, nameOf[len(chain)-1], quote(strings.Repeat("unused/", v.resourceName().Depth()-1)+name)) + ")"
+		if condition != "" {
+			condition = "if (" + condition + ") "
+		}
+		return "\n" + decorators + "resource " + name + " " + quote(v.resourceName().String()) + " = " + condition + "{" + scope + "\nname: " + own + lines + "\n}\n"
+	}) + outputs
+}

@@ -1,0 +1,424 @@
+package lower
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// maxVariants is ARM's limit on the resources of a template.
+const maxVariants = 800
+
+// block is a resource or module that is lowered.
+type block struct {
+	symbol   *model.Symbol
+	stem     string
+	labels   []string // for each arm, the stem of its variants and nested resources
+	variants []*variant
+	absent   bool // no variant may be selected
+	optional bool // that can be so although its container is selected
+
+	header, index string // of its loop: for (item, index) in source
+
+	// selector holds the number of the selected variant, or 0; where it has no name, each variant has a test instead.
+	selector variable
+	// gate holds the conditions of a declaration that is plain Bicep but for its anchor. They stop the write and leave
+	// it its id, as they do in plain Bicep.
+	gate       variable
+	live       string // the variable with the selected variant's identity; empty until something needs it
+	liveIsRead bool
+
+	after []*model.Symbol // what an update must follow
+	text  string
+}
+
+type variable struct{ name, value string }
+
+type form uint8
+
+const (
+	declared  form = iota // a resource or module declaration
+	addressed             // only an id
+	generated             // an id and a generated module
+)
+
+// variant is one arm of a block in one place.
+type variant struct {
+	block  *block
+	arm    *model.Arm
+	number int // in its block, from 1
+	serial int // in the file
+	tag    string
+	test   string          // in a block without a selector
+	facts  map[string]bool // the conditions that are known while it is selected
+
+	anchor   ref      // what it is a child or an extension of
+	above    *variant // of the anchor, if that is lowered
+	isParent bool
+	site     site
+
+	form    form
+	waits   bool   // an existing resource that may be read only after something else is deployed
+	name    string // of its declaration or module
+	id      string // the variable, unless it is declared
+	handle  string // a declaration for getSecret, unless it is declared
+	actions []*use // the list functions that its module calls
+}
+
+func (l *lowerer) planAll() {
+	for _, symbol := range slices.Concat(l.file.Resources, l.file.Modules) {
+		l.blockOf(symbol)
+	}
+}
+
+// blockOf returns the plan for a resource or module, or nil if it stays as it is.
+func (l *lowerer) blockOf(symbol *model.Symbol) *block {
+	return remember(l.blocks, symbol, func() *block {
+		follows := func(arm *model.Arm) bool {
+			anchor, _ := l.anchorOf(arm)
+			group := l.groupOf(arm)
+			return l.isLowered(anchor) || l.isLowered(group) && (symbol.Kind == model.Resource || l.mayBeAbsent(group))
+		}
+		if !usesAdditions(symbol) && !follows(symbol.Block.Arms[0]) {
+			return nil
+		}
+		return l.plan(symbol)
+	})
+}
+
+func usesAdditions(symbol *model.Symbol) bool {
+	arms := symbol.Block.Arms
+	return len(arms) > 1 || arms[0].Mode == ast.Update || idOf(arms[0]) != nil
+}
+
+func (l *lowerer) isLowered(r ref) bool { return len(r.symbols) > 0 && l.blockOf(r.symbols[0]) != nil }
+
+func (l *lowerer) variantsOf(r ref) (variants []*variant) {
+	for _, symbol := range r.symbols {
+		variants = append(variants, l.blockOf(symbol).variants...)
+	}
+	return variants
+}
+
+// mayBeAbsent reports whether no variant of a lowered ref may be selected.
+func (l *lowerer) mayBeAbsent(r ref) bool {
+	if r.partial || len(r.symbols) == 1 {
+		return r.partial || l.blockOf(r.symbols[0]).absent
+	}
+	// Between them, twins cover every arm of their containers.
+	return slices.ContainsFunc(r.symbols, func(symbol *model.Symbol) bool {
+		for b := l.blockOf(symbol); b != nil; b = l.blockOf(b.symbol.Block.Container.Owner) {
+			if b.optional || b.symbol.Block.Container == nil {
+				return b.optional
+			}
+		}
+		return false
+	})
+}
+
+func (l *lowerer) plan(symbol *model.Symbol) *block {
+	b := &block{symbol: symbol, stem: symbol.Name}
+	l.refuseLateIdentity(symbol)
+	within, gates := l.enter(b)
+	arms := symbol.Block.Arms
+	if l.keepsIdentity(symbol) && (len(gates) > 0 || arms[0].Cond != nil) {
+		gates = append(gates, l.condition(arms[0].Cond))
+	} else {
+		within, gates = append(within, gates...), nil
+	}
+	within = slices.DeleteFunc(within, func(test string) bool { return test == "" })
+	l.planLoop(b, within, gates)
+
+	var choices []choice
+	var picks [][]choice
+	facts := map[string]bool{}
+	for i, arm := range arms {
+		b.labels = append(b.labels, join(b.stem, armTag(arms, i)))
+		test, own := "", maps.Clone(facts)
+		if gates == nil && arm.Cond != nil {
+			key, holds := l.fact(arm.Cond)
+			test, own[key], facts[key] = l.condition(arm.Cond), holds, !holds
+		}
+		picked, fallback := l.planArm(b, i, own)
+		picks = append(picks, picked)
+		choices = append(choices, choice{test, operand(choose(picked, fallback))})
+		b.optional = b.optional || fallback != ""
+	}
+	b.optional = b.optional || choices[len(choices)-1].test != ""
+	b.absent = b.optional || len(within) > 0
+	if len(b.variants) > maxVariants {
+		l.refuse(messages.TooManyVariants, symbol.Decl, symbol.Name, strconv.Itoa(maxVariants))
+		b.variants = b.variants[:1]
+	}
+	l.planSelector(b, within, choices, picks)
+	l.planGate(b, gates)
+	l.planForms(b)
+	l.planned = append(l.planned, b)
+	return b
+}
+
+// enter returns the tests that select a nested resource's container, and the plain conditions that stack onto it.
+func (l *lowerer) enter(b *block) (within, gates []string) {
+	container := b.symbol.Block.Container
+	if container == nil {
+		return nil, nil
+	}
+	above := l.blockOf(container.Owner)
+	if above == nil {
+		b.stem = strings.ReplaceAll(pathOf(b.symbol), "::", "_")
+		for arm := container; arm != nil; arm = arm.Owner.Block.Container {
+			if arm.Cond != nil {
+				gates = slices.Insert(gates, 0, l.condition(arm.Cond))
+			}
+		}
+		return nil, gates
+	}
+	b.stem = join(above.labels[slices.Index(container.Owner.Block.Arms, container)], b.stem)
+	if above.gate.name != "" {
+		gates = []string{above.gate.name}
+	}
+	if len(container.Owner.Block.Arms) == 1 {
+		return []string{above.present("")}, gates
+	}
+	var tests []string
+	for _, v := range above.variants {
+		if v.arm == container {
+			tests = append(tests, v.selected(""))
+		}
+	}
+	return []string{either(tests)}, gates
+}
+
+// keepsIdentity reports whether a declaration's own condition must leave it its id: it is plain Bicep, and something
+// may ask for the id while the condition is false.
+func (l *lowerer) keepsIdentity(symbol *model.Symbol) bool {
+	return !usesAdditions(symbol) && (len(symbol.Block.Arms[0].Children) > 0 ||
+		slices.ContainsFunc(l.usesOf[symbol], func(u *use) bool { return !u.safe && u.kind != orderUse && u.kind != aliasUse }))
+}
+
+func (l *lowerer) planLoop(b *block, within, gates []string) {
+	loop := b.symbol.Block.Loop
+	if loop == nil {
+		return
+	}
+	if b.index = l.local("i"); loop.Index != nil {
+		b.index = l.text(loop.Index)
+	}
+	// The last gate is the loop's own condition.
+	source := under(slices.Concat(within, gates[:max(0, len(gates)-1)]), l.text(loop.Source), "[]")
+	b.header = "for (" + l.text(loop.Item) + ", " + b.index + ") in " + operand(source)
+}
+
+// under returns value if all tests hold. Each is evaluated only if those before it hold.
+func under(tests []string, value, fallback string) string {
+	for _, test := range slices.Backward(tests) {
+		if test != "" {
+			value = test + " ? " + operand(value) + " : " + fallback
+		}
+	}
+	return value
+}
+
+// condition returns a condition as the test of a ternary.
+func (l *lowerer) condition(cond ast.Expr) string {
+	paren, ok := cond.(*ast.Paren)
+	if !ok {
+		return ""
+	}
+	if _, isTernary := paren.X.(*ast.Ternary); isTernary || strings.Contains(l.tree.Text(cond.Span()), "\n") {
+		return l.text(cond)
+	}
+	return l.text(paren.X)
+}
+
+// fact returns a key for a condition that is the same for its negation, and whether it is the positive one of the two.
+func (l *lowerer) fact(cond ast.Expr) (key string, holds bool) { return fact(l.tree, cond) }
+
+func fact(tree *ast.File, cond ast.Expr) (key string, holds bool) {
+	switch x := ast.Unwrap(cond).(type) {
+	case *ast.Unary:
+		if x.Op == ast.Not {
+			key, holds = fact(tree, x.X)
+			return key, !holds
+		}
+	case *ast.Binary:
+		if x.Op == ast.Equal || x.Op == ast.NotEqual {
+			return tree.Text(x.X.Span()) + "\x00" + tree.Text(x.Y.Span()), x.Op == ast.Equal
+		}
+	}
+	return tree.Text(ast.Unwrap(cond).Span()), true
+}
+
+func armTag(arms []*model.Arm, i int) string {
+	if len(arms) == 1 {
+		return ""
+	}
+	if arms[i].Owner.Kind == model.Module {
+		return strconv.Itoa(i + 1)
+	}
+	tag := [...]string{ast.Deploy: "new", ast.Existing: "existing", ast.Update: "update"}[arms[i].Mode]
+	if slices.ContainsFunc(arms, func(other *model.Arm) bool { return other != arms[i] && other.Mode == arms[i].Mode }) {
+		tag += strconv.Itoa(i + 1)
+	}
+	return tag
+}
+
+func join(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + "_" + b
+}
+
+// planArm adds the variants of an arm. It returns how to choose among them, and "0" if none may apply.
+func (l *lowerer) planArm(b *block, number int, facts map[string]bool) (picks []choice, fallback string) {
+	arm := b.symbol.Block.Arms[number]
+	anchor, isParent := l.anchorOf(arm)
+	if b.header != "" {
+		facts = nil // they may be about the loop's variables
+	}
+	first := len(b.variants)
+	add := func(test, tag string, at site, above *variant) {
+		v := &variant{block: b, arm: arm, number: len(b.variants) + 1, tag: tag, facts: map[string]bool{}, anchor: anchor, above: above, isParent: isParent, site: at}
+		if maps.Copy(v.facts, facts); above != nil {
+			maps.Copy(v.facts, above.facts)
+		}
+		b.variants = append(b.variants, v)
+		picks = append(picks, choice{test, strconv.Itoa(v.number)})
+	}
+	switch group := l.groupOf(arm); {
+	case idOf(arm) != nil:
+		for _, at := range l.sitesOfID(arm) {
+			add(l.siteTest(arm, at), at.level.String(), at, nil)
+		}
+	case l.isLowered(anchor):
+		index := l.indexText(anchor)
+		if len(anchor.symbols) > 1 && index != "" {
+			index = "?" + index // a twin that is a loop has no items unless its container is selected
+		}
+		for _, above := range possible(l.variantsOf(anchor), b.symbol.Block.Container, facts) {
+			add(above.selected(index), above.tag, above.site.below(anchor.symbols[0], isParent), above)
+		}
+		if b.symbol.Block.Container == nil && l.mayBeAbsent(anchor) {
+			fallback = "0"
+		}
+	case len(anchor.symbols) > 0:
+		add("", "", l.siteOf(anchor.symbols[0]).below(anchor.symbols[0], isParent), nil)
+	case l.isLowered(group) && l.mayBeAbsent(group):
+		add(l.blockOf(group.symbols[0]).present(l.indexText(group)), "", l.rootSite(arm), nil)
+		fallback = "0"
+	default:
+		add("", "", l.rootSite(arm), nil)
+	}
+	for _, v := range b.variants[first:] {
+		if len(picks) == 1 {
+			v.tag = ""
+		}
+		v.tag = join(armTag(b.symbol.Block.Arms, number), v.tag)
+		v.tag = v.tag[:min(len(v.tag), maxStem/2)]
+	}
+	return picks, fallback
+}
+
+// possible returns the variants of an anchor that can be selected together with an arm.
+func possible(variants []*variant, container *model.Arm, facts map[string]bool) []*variant {
+	variants = slices.DeleteFunc(variants, func(v *variant) bool { return container != nil && v.arm != container })
+	agreeing := slices.DeleteFunc(slices.Clone(variants), func(v *variant) bool {
+		for key, holds := range facts {
+			if other, known := v.facts[key]; known && other != holds {
+				return true
+			}
+		}
+		return false
+	})
+	if len(agreeing) == 0 {
+		return variants
+	}
+	return agreeing
+}
+
+// planSelector gives each variant a test: one that exists already, or a comparison with a new variable.
+func (l *lowerer) planSelector(b *block, within []string, arms []choice, picks [][]choice) {
+	first, onlyAnchors := b.variants[0], len(arms) == 1 && arms[0].test == ""
+	switch {
+	case len(b.variants) == 1 && !b.absent:
+	case b.header == "" && onlyAnchors && first.above != nil && first.anchor.index == nil && (len(within) == 0 || len(within) == 1 && l.onlyFollows(b)):
+		for i, v := range b.variants {
+			v.test = picks[0][i].test
+		}
+	case b.header == "" && len(within) == 0 && len(b.variants) == len(arms) && l.hasFlagAlone(b, arms):
+		first.test = arms[0].test
+		if last := b.variants[len(arms)-1]; last != first {
+			if last.test = strings.TrimPrefix(first.test, "!"); last.test == first.test {
+				last.test = "!" + first.test
+			}
+		}
+	default:
+		b.selector = variable{l.fresh(b.stem + "_arm"), under(within, choose(arms, "0"), "0")}
+	}
+}
+
+// onlyFollows reports whether a nested resource is selected whenever its arm is.
+func (l *lowerer) onlyFollows(b *block) bool {
+	above := b.variants[0].above.block
+	return above.gate.name == "" || l.keepsIdentity(b.symbol)
+}
+
+// hasFlagAlone reports whether one parameter or variable chooses between the arms, so that it can be the test.
+func (l *lowerer) hasFlagAlone(b *block, arms []choice) bool {
+	if arms[0].test == "" || len(arms) > 2 || len(arms) == 2 && (arms[1].test != "" || b.absent) || arms[0].value != "1" {
+		return false
+	}
+	flag := b.symbol.Block.Arms[0].Cond.(*ast.Paren).X
+	if not, ok := flag.(*ast.Unary); ok {
+		flag = not.X
+	}
+	name, ok := flag.(*ast.Ident)
+	return ok && !l.nested[name.Name] && strings.TrimPrefix(arms[0].test, "!") == name.Name
+}
+
+func (l *lowerer) planGate(b *block, gates []string) {
+	if gates = slices.DeleteFunc(gates, func(gate string) bool { return gate == "" }); len(gates) > 0 {
+		last := len(gates) - 1
+		b.gate = variable{l.fresh(b.stem + "_condition"), under(append([]string{b.present(b.index)}, gates[:last]...), gates[last], "false")}
+	}
+}
+
+// selected returns the test for a variant, at an index if its block is a loop. It is empty if it always holds.
+func (v *variant) selected(index string) string {
+	if v.block.selector.name == "" {
+		return v.test
+	}
+	return v.block.selector.name + subscript(index) + " == " + strconv.Itoa(v.number)
+}
+
+// live returns the condition of a variant's declaration.
+func (v *variant) live(index string) string {
+	if v.block.gate.name == "" {
+		return v.selected(index)
+	}
+	return both(v.selected(index), v.block.gate.name+subscript(index))
+}
+
+// present returns the test for any variant.
+func (b *block) present(index string) string {
+	if !b.absent {
+		return ""
+	}
+	if b.selector.name != "" {
+		return b.selector.name + subscript(index) + " != 0"
+	}
+	tests := make([]string, len(b.variants))
+	for i, v := range b.variants {
+		tests[i] = v.test
+	}
+	return either(tests)
+}
+
+func (v *variant) resourceName() types.ResourceName { return v.block.symbol.Block.Type.Name }
