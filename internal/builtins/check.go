@@ -50,6 +50,11 @@ func (f *Function) Check(call *Call) Result {
 		nullable = append(nullable, index)
 		chosen, fitting = choose(forms, call.Args)
 	}
+	for i, arg := range call.Args {
+		if lambda, ok := arg.(*types.Lambda); ok && lambda.Result == types.Error {
+			return call.fail(messages.CallBrokenLambda, i, f.Name)
+		}
+	}
 	if fitting > 1 {
 		return Result{Type: types.Any}
 	}
