@@ -73,12 +73,6 @@ func (e *evaluator) add(d *definition) *definition {
 	return d
 }
 
-func (e *evaluator) defineValue(file *model.File, name string, source ast.Expr) *definition {
-	d := e.add(&definition{name: name, file: file, source: source})
-	d.body = translator{e, d}.expr(source)
-	return d
-}
-
 // define returns the definition of a symbol that a file declares, inherits or imports.
 func (e *evaluator) define(file *model.File, symbol *model.Symbol) *definition {
 	if d := e.bySymbol[symbol]; d != nil {

@@ -170,20 +170,20 @@ func (e *evaluator) branch(x *armexpr.Call, scope *local) (ojson.Value, error) {
 	return armfn.Call(x.Name, first, second)
 }
 
-// sizeOf returns about how many bytes a value takes as JSON. It stops past the limit: values share their parts, so a
-// few lines can stand for terabytes.
-func sizeOf(value ojson.Value, limit int) int {
-	size := 4
+// sizeOf returns about how many bytes a value takes as indented JSON. It stops past the limit: values share their
+// parts, so a few lines can stand for terabytes.
+func sizeOf(value ojson.Value, depth, limit int) int {
+	size := 4 + 2*depth
 	switch value := value.(type) {
 	case ojson.String:
 		size += len(value)
 	case ojson.Array:
 		for i := 0; i < len(value) && size <= limit; i++ {
-			size += sizeOf(value[i], limit-size)
+			size += sizeOf(value[i], depth+1, limit-size)
 		}
 	case ojson.Object:
 		for i := 0; i < len(value) && size <= limit; i++ {
-			size += len(value[i].Key) + sizeOf(value[i].Value, limit-size)
+			size += len(value[i].Key) + sizeOf(value[i].Value, depth+1, limit-size)
 		}
 	}
 	return size

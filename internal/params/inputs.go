@@ -2,6 +2,7 @@ package params
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -124,7 +125,8 @@ func (e *evaluator) inputDefinitions() ojson.Object {
 	for i, in := range e.inputs {
 		definitions[i] = ojson.Member{Key: in.key, Value: in.definition}
 	}
-	return sortByKey(definitions)
+	slices.SortFunc(definitions, func(a, b ojson.Member) int { return strings.Compare(a.Key, b.Key) })
+	return definitions
 }
 
 // written is an expression without links, and about how long it is as text.
@@ -182,7 +184,7 @@ func (e *evaluator) unlink(x armexpr.Expr) *written {
 }
 
 func literal(value ojson.Value, err error) *written {
-	size := sizeOf(value, largestOutput)
+	size := sizeOf(value, 0, largestOutput)
 	switch {
 	case err != nil:
 		return &written{err: err}

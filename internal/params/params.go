@@ -6,7 +6,6 @@ package params
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -28,6 +27,11 @@ func Evaluate(file *model.File) {
 		assigned = match(file, using, template, assigned)
 	}
 	e.checkImports()
+	for _, decl := range file.Tree.Decls {
+		if _, ok := decl.(*ast.ExtensionConfig); ok {
+			file.Report(messages.ParamsExtensionConfig, decl)
+		}
+	}
 
 	// External inputs are numbered as they are met: in the parameters first, then in the variables.
 	for _, a := range assigned {
@@ -40,21 +44,12 @@ func Evaluate(file *model.File) {
 	}
 	parameters := make(ojson.Object, len(assigned))
 	for i, a := range assigned {
-		parameters[i] = ojson.Member{Key: a.symbol.Name, Value: e.entry(e.define(a.file, a.symbol), "reference")}
+		parameters[i] = ojson.Member{Key: a.symbol.Name, Value: e.entry(e.define(a.file, a.symbol))}
 	}
 	for _, symbol := range file.Symbols {
 		if symbol.Kind == model.Variable || symbol.Kind == model.Assignment {
 			e.define(file, symbol) // one that nothing uses may still read what it must not
 		}
-	}
-	var rest ojson.Object
-	if configs := e.extensionConfigs(using, template); file.Config.Features.ModuleExtensionConfigs {
-		rest = append(rest, ojson.Member{Key: "extensionConfigs", Value: configs})
-	}
-	if using != nil && using.Config != nil {
-		config := e.defineValue(file, "using", using.Config)
-		config.deferred = true
-		rest = append(rest, ojson.Member{Key: "usingConfig", Value: e.entry(config, "")})
 	}
 	if messages.HasError(file.Diagnostics) {
 		return
@@ -67,7 +62,6 @@ func Evaluate(file *model.File) {
 	if len(e.inputs) > 0 {
 		file.Values = append(file.Values, ojson.Member{Key: "externalInputDefinitions", Value: e.inputDefinitions()})
 	}
-	file.Values = append(file.Values, rest...)
 }
 
 // Using returns a file's using declaration, or nil, and the template that it names, or nil.
@@ -114,15 +108,18 @@ func assignments(file *model.File) []assignment {
 // one base file serves several templates.
 func match(file *model.File, using *ast.Using, template *model.File, assigned []assignment) []assignment {
 	declared := make(map[string]bool, len(template.Parameters))
+	var candidates []string // for suggestions, among no more than ARM allows
 	for _, parameter := range template.Parameters {
-		declared[parameter.Name] = true
+		if declared[parameter.Name] = true; len(candidates) < 256 {
+			candidates = append(candidates, parameter.Name)
+		}
 	}
 	given := make(map[string]bool, len(assigned))
 	assigned = slices.DeleteFunc(assigned, func(a assignment) bool {
 		name := a.symbol.Name
 		given[name] = a.symbol.Type != types.Null
 		if !declared[name] && a.file == file {
-			closest := messages.Closest(name, slices.Values(slices.Sorted(maps.Keys(declared))))
+			closest := messages.Closest(name, slices.Values(candidates))
 			file.Diagnostics = append(file.Diagnostics, messages.Suggest(messages.ParamsUnknown.At(a.symbol.Decl.Span(), name), closest))
 		}
 		return !declared[name] && a.file != file
@@ -141,9 +138,9 @@ func match(file *model.File, using *ast.Using, template *model.File, assigned []
 
 func quoted(names []string) string { return `"` + strings.Join(names, `", "`) + `"` }
 
-// entry returns what a parameters file holds for one value: the value, an expression, or a reference to a secret under
-// the given key. It reports why there is none.
-func (e *evaluator) entry(d *definition, referenceKey string) ojson.Object {
+// entry returns what a parameters file holds for one value: the value, an expression, or a reference to a secret. It
+// reports why there is none.
+func (e *evaluator) entry(d *definition) ojson.Object {
 	key := "value"
 	var value ojson.Value
 	var err error
@@ -151,7 +148,7 @@ func (e *evaluator) entry(d *definition, referenceKey string) ojson.Object {
 	case d.broken:
 		err = errReported
 	case secret != nil:
-		key = referenceKey
+		key = "reference"
 		value, err = e.reference(secret)
 	case d.deferred:
 		key = "expression"
@@ -159,7 +156,7 @@ func (e *evaluator) entry(d *definition, referenceKey string) ojson.Object {
 	default:
 		value, err = e.valueOf(d)
 	}
-	if e.output += sizeOf(value, largestOutput); err == nil && e.output > largestOutput {
+	if e.output += sizeOf(value, 0, largestOutput); err == nil && e.output > largestOutput {
 		err = errTooLarge
 	}
 	if err != nil && !e.stopped && (!errors.Is(err, errReported) || !messages.HasError(e.file.Diagnostics)) {
@@ -176,9 +173,4 @@ func (e *evaluator) place(d *definition) ast.Node {
 	}
 	extends, _ := firstWithTarget[*ast.Extends](e.file)
 	return extends.Path
-}
-
-func sortByKey(object ojson.Object) ojson.Object {
-	slices.SortStableFunc(object, func(a, b ojson.Member) int { return strings.Compare(a.Key, b.Key) })
-	return object
 }
