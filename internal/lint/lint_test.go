@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/catalog"
 	"github.com/bicepx/bicepx/internal/config"
 	"github.com/bicepx/bicepx/internal/lint"
 	"github.com/bicepx/bicepx/internal/messages"
@@ -167,4 +168,13 @@ func TestFixes(t *testing.T) {
 
 func TestNoFixesInAFileWithErrors(t *testing.T) {
 	assert.Empty(t, lint.Fixes(sourcetest.Check(t, "var idle = 1\noutput x int = missing\n")))
+}
+
+func BenchmarkFile(b *testing.B) {
+	file, azure := sourcetest.Check(b, sourcetest.Chain(200)), catalog.Embedded()
+	b.ReportAllocs()
+	for b.Loop() {
+		file.Diagnostics = nil
+		lint.File(file, azure)
+	}
 }

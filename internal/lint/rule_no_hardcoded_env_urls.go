@@ -21,6 +21,7 @@ var _ = register(&rule{
 type hostLists struct {
 	disallowed, excluded []string // in lower case
 	shortest             int
+	allDotted            bool
 }
 
 func readHostLists(p *pass) *hostLists {
@@ -35,11 +36,13 @@ func readHostLists(p *pass) *hostLists {
 		disallowed: read("disallowedhosts", "azuredatalakeanalytics.net", "azuredatalakestore.net", "batch.core.windows.net",
 			"core.windows.net", "database.windows.net", "datalake.azure.net", "gallery.azure.com", "graph.windows.net",
 			"login.microsoftonline.com", "management.azure.com", "management.core.windows.net", "vault.azure.net"),
-		excluded: read("excludedhosts", "schema.management.azure.com"),
-		shortest: len(p.Tree.Source) + 1,
+		excluded:  read("excludedhosts", "schema.management.azure.com"),
+		shortest:  len(p.Tree.Source) + 1,
+		allDotted: true,
 	}
 	for _, host := range lists.disallowed {
 		lists.shortest = min(lists.shortest, len(host))
+		lists.allDotted = lists.allDotted && strings.Contains(host, ".")
 	}
 	return lists
 }
@@ -82,7 +85,11 @@ func (l *linter) isProse(text *ast.String) bool {
 
 // reportHosts returns whether a part of a string names a disallowed host, be it excluded or not.
 func (p *pass) reportHosts(lists *hostLists, part ast.Span) bool {
-	text := lowerASCII(p.Tree.Text(part))
+	text := p.Tree.Text(part)
+	if lists.allDotted && !strings.Contains(text, ".") {
+		return false
+	}
+	text = lowerASCII(text)
 	matches := findHosts(text, lists.disallowed)
 	if len(matches) == 0 {
 		return false

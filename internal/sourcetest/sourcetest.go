@@ -2,6 +2,7 @@
 package sourcetest
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,7 +16,7 @@ import (
 )
 
 // Load lays out an archive, and returns its checked entry points: the files whose names start with "main".
-func Load(t *testing.T, archive *txtar.Archive) (entries []*model.File) {
+func Load(t testing.TB, archive *txtar.Archive) (entries []*model.File) {
 	t.Helper()
 	t.Setenv("BICEPX_CACHE", t.TempDir())
 	folder := t.TempDir()
@@ -34,7 +35,7 @@ func Load(t *testing.T, archive *txtar.Archive) (entries []*model.File) {
 }
 
 // Check returns a source text as a checked file.
-func Check(t *testing.T, source string) *model.File {
+func Check(t testing.TB, source string) *model.File {
 	t.Helper()
 	return Load(t, &txtar.Archive{Files: []txtar.File{{Name: "main.bicep", Data: []byte(source)}}})[0]
 }
@@ -48,4 +49,22 @@ func Marks(file *model.File, marker string) map[int][]string {
 		}
 	}
 	return marks
+}
+
+// Chain returns a source of count resources, each with a variable that reads the one before.
+func Chain(count int) string {
+	var source strings.Builder
+	source.WriteString("param location string\nvar tags0 = {}\n")
+	for i := range count {
+		fmt.Fprintf(&source, `
+resource table%[1]d 'Microsoft.Network/routeTables@2023-11-01' = {
+  name: 'table%[1]d-${location}'
+  location: location
+  tags: tags%[1]d
+  properties: { routes: [for n in range(0, 2): { name: 'drop${n}', properties: { nextHopType: 'None' } }] }
+}
+var tags%[2]d = { after: table%[1]d.id }
+`, i, i+1)
+	}
+	return source.String()
 }

@@ -89,6 +89,11 @@ func isExtension(symbol *model.Symbol) bool {
 	return symbol != nil && symbol.Kind == model.Namespace && symbol.Decl != nil
 }
 
+func isSpread[N ast.Node](node N) bool {
+	_, ok := ast.Node(node).(*ast.Spread)
+	return ok
+}
+
 func (v *validator) refuseSpreads(x ast.Expr) {
 	if object, ok := x.(*ast.Object); ok {
 		v.reportSpreads(object, messages.SpreadNotAllowed)
@@ -105,7 +110,7 @@ func (v *validator) reportSpreads(object *ast.Object, message *messages.Message)
 
 // checkObject refuses a spread beside a loop: the first makes the object an expression, and ARM has no loops in those.
 func (v *validator) checkObject(object *ast.Object) {
-	if !slices.ContainsFunc(object.Members, func(member ast.Member) bool { _, ok := member.(*ast.Spread); return ok }) {
+	if !slices.ContainsFunc(object.Members, isSpread) {
 		return
 	}
 	hasLoop := false
@@ -137,8 +142,8 @@ func (v *validator) enterProperty(property *ast.Property) {
 	if inBody {
 		v.at.part = name
 	}
-	if v.at.anyTime {
-		return
+	if v.at.anyTime || !inBody && (arm.Owner.Kind == model.Module || isAzure(arm.Owner)) {
+		return // only an extension flags properties below the top level
 	}
 	isAzureIdentity := inBody && isAzure(arm.Owner) && (name == "name" || name == "id" && arm.Mode != ast.Deploy)
 	if isAzureIdentity || v.expectedFlags(object, name).Has(types.DeployTimeConstant) {

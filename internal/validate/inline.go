@@ -12,10 +12,12 @@ import (
 type inliner struct {
 	file *model.File
 	late map[*model.Symbol]bool
+	// exact reads a['id'] as it does a.id, and marks nothing. Bicep inlines the first, which a loop cannot always be.
+	exact *inliner
 }
 
 func (v *validator) markInlined() {
-	in := inliner{v.file, map[*model.Symbol]bool{}}
+	in := inliner{v.file, map[*model.Symbol]bool{}, &inliner{file: v.file, late: map[*model.Symbol]bool{}}}
 	for _, symbol := range v.file.Symbols {
 		if symbol.Kind == model.Variable || symbol.Kind == model.Assignment {
 			in.isLate(symbol)
@@ -34,12 +36,21 @@ func (in inliner) isLate(symbol *model.Symbol) bool {
 	in.late[symbol] = false
 	if value := valueOf(symbol); value != nil {
 		late = in.needsInlining(value)
-		symbol.Inline = late
+		if _, isLoop := value.(*ast.For); late && isLoop && len(symbol.Uses) > 0 && in.exact != nil {
+			late = in.exact.isLate(symbol)
+		}
+		in.mark(symbol, late)
 	} else if isAzure(symbol) && len(symbol.Block.Arms) == 1 && symbol.Block.Arms[0].Mode == ast.Existing {
 		late = in.markExisting(symbol)
 	}
 	in.late[symbol] = late
 	return late
+}
+
+func (in inliner) mark(symbol *model.Symbol, inline bool) {
+	if inline && in.exact != nil {
+		symbol.Inline = true
+	}
 }
 
 // markExisting reports whether the id of an existing resource needs a run-time value. Bicep drops such a resource from
@@ -50,12 +61,12 @@ func (in inliner) markExisting(symbol *model.Symbol) (late bool) {
 	for _, above := range [...]*model.Symbol{arm.Parent, arm.Scope.Resource} {
 		if above != nil && in.isLate(above) {
 			late = true
-			symbol.Inline = symbol.Inline || above.Inline && (above == arm.Parent || arm.Scope.Level == types.ResourceScope)
+			in.mark(symbol, above.Inline && (above == arm.Parent || arm.Scope.Level == types.ResourceScope))
 		}
 	}
 	if name := arm.Body.Value("name"); name != nil && in.needsInlining(name) {
 		late = true
-		symbol.Inline = symbol.Inline || arm.Cond == nil && symbol.Block.Loop == nil
+		in.mark(symbol, arm.Cond == nil && symbol.Block.Loop == nil)
 	}
 	for _, part := range [...]ast.Expr{arm.Scope.ManagementGroup, arm.Scope.Subscription, arm.Scope.Group} {
 		late = late || part != nil && in.needsInlining(part)
@@ -68,23 +79,30 @@ func (in inliner) needsInlining(x ast.Expr) (needed bool) {
 		if needed {
 			return false
 		}
+		var base ast.Expr
+		var property string
 		switch n := node.(type) {
 		case *ast.Call:
 			flags := flagsOf(in.file, n)
 			needed = flags.Has(builtins.RunTime | builtins.ExternalInput)
 			return !flags.Has(builtins.IgnoresArgumentValue)
 		case *ast.Select:
-			if symbol := instance(in.file, n.X); symbol != nil {
-				_, index := in.file.Instance(n.X)
-				needed = !in.isFixed(symbol, n.Name.Name) || index != nil && in.needsInlining(index.Key)
-				return false
+			base, property = n.X, n.Name.Name
+		case *ast.Index:
+			if key, literal := ast.Literal(n.Key); literal && in.exact == nil {
+				base, property = n.X, key
 			}
 		case *ast.Ident:
 			if symbol := usedSymbol(in.file, n); symbol != nil {
 				needed = symbol.Block != nil || bodyOf(symbol) != nil || valueOf(symbol) != nil && in.isLate(symbol)
 			}
 		}
-		return true
+		if base == nil || instance(in.file, base) == nil {
+			return true
+		}
+		_, index := in.file.Instance(base)
+		needed = !in.isFixed(instance(in.file, base), property) || index != nil && in.needsInlining(index.Key)
+		return false
 	})
 	return needed
 }

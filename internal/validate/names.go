@@ -61,7 +61,7 @@ func (v *validator) checkFieldNames(object *ast.ObjectType) {
 
 // checkCase reports names that differ only in letter case. Equal names are the binder's to report.
 func (v *validator) checkCase(names []spelling) {
-	if len(names) < 2 {
+	if len(names) <= comparedInPairs && !hasLookalikes(names) {
 		return
 	}
 	firsts := make(map[[2]string]int, len(names))
@@ -86,4 +86,18 @@ func (v *validator) checkCase(names []spelling) {
 		}
 		v.file.Diagnostics = append(v.file.Diagnostics, messages.NamesDifferInCase.At(n.at, n.section, n.name, first.name))
 	}
+}
+
+// comparedInPairs is the most names for which that beats a map.
+const comparedInPairs = 64
+
+func hasLookalikes(names []spelling) bool {
+	for i, a := range names {
+		for _, b := range names[:i] {
+			if len(a.name) == len(b.name) && a.section == b.section && strings.EqualFold(a.name, b.name) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -6,6 +6,7 @@ package validate
 
 import (
 	"math"
+	"slices"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/messages"
@@ -80,6 +81,7 @@ func (v *validator) enter(node ast.Node) bool {
 		v.enterProperty(n)
 		return true
 	case *ast.Array:
+		v.at.inExpression = v.at.inExpression || slices.ContainsFunc(n.Items, isSpread)
 		return true
 	case *ast.For:
 		v.enterLoop(n)

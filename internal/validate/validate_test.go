@@ -16,6 +16,7 @@ import (
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/sourcetest"
 	"github.com/bicepx/bicepx/internal/types"
+	"github.com/bicepx/bicepx/internal/validate"
 )
 
 const table = "'Microsoft.Network/routeTables@2023-11-01'"
@@ -63,6 +64,9 @@ resource switched `+table+` existing = if (make) { name: table.etag }
 resource placed `+table+` existing = { name: 'c', scope: resourceGroup(table.etag) }
 var fixed = [table.id, table.name, tables[0].type, nameof(table.properties), lateNamed.apiVersion, placed.name]
 var fromFixed = fixed
+var loop = [for n in range(0, 2): tables[n]['id']]
+var fromLoop = loop
+var lateBracket = table['id']
 var lateProperty = table.location
 var lateCall = reference('id', '2023-11-01')
 var lateWhole = [table.id, table]
@@ -129,4 +133,12 @@ func TestChosenScopeSuggestsArms(t *testing.T) {
 	require.Len(t, file.Diagnostics, 1)
 	assert.Equal(t, "BCP420", file.Diagnostics[0].Code)
 	assert.Contains(t, file.Diagnostics[0].Hint, "arms")
+}
+
+func BenchmarkFile(b *testing.B) {
+	file := sourcetest.Check(b, sourcetest.Chain(200))
+	b.ReportAllocs()
+	for b.Loop() {
+		validate.File(file)
+	}
 }
