@@ -133,7 +133,7 @@ func TestOutputPastTheLimitIsRefused(t *testing.T) {
 
 func TestLongChainsOfInlinedVariables(t *testing.T) {
 	const links = 5000
-	out := written(t, files{"main.bicep": identity +
+	out := written(t, files{"bicepconfig.json": `{"analyzers": {"core": {"enabled": false}}}`, "main.bicep": identity +
 		chain("var v0 = id.properties.clientId", "var v%[1]d = toLower(v%[2]d)", links) +
 		fmt.Sprintf("resource last 'Microsoft.Network/routeTables@2023-11-01' = { name: 'last', properties: { routes: [{ name: v%d }] } }", links)})
 	assert.Equal(t, links, strings.Count(out, "toLower("))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/ojson"
 )
 
 // ARM has no imports, so a template gets a copy of everything that its file imports and of all that those declarations
@@ -72,7 +73,7 @@ func exportKeyIn(file *model.File, export *model.Export) string {
 	case export.Kind == model.Function:
 		return qualified(export.Name)
 	}
-	return definitionsPointer + escapePointer(export.Name)
+	return definitionsPointer + ojson.EscapeSegment(export.Name)
 }
 
 // nameOf returns the name of a type, variable or function in the template.

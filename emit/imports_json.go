@@ -196,7 +196,7 @@ func (s armSource) shape(declared ojson.Value) *value {
 		return s.enumeration(allowed)
 	}
 	if ref := ojson.StringAt(declared, "$ref"); ref != "" {
-		return s.referenceSchema(location{pointer: definitionsPointer + escapePointer(s.nameOf(model.TypeAlias, ref))})
+		return s.referenceSchema(location{pointer: definitionsPointer + ojson.EscapeSegment(s.nameOf(model.TypeAlias, ref))})
 	}
 	switch name {
 	case "array":

@@ -66,15 +66,26 @@ func (u *unit) locate(t ast.Type) location {
 	case at.derived == nil && at.syntax == nil && at.json == nil:
 		u.refuseNode(t, messages.NoARMForm, "this part of a type")
 	case at.derived == nil || at.derived.match == types.Exact:
-	case at.derived.match == types.Unknown || armType(at.typ) == "":
-		name, _, _ := strings.Cut(at.pointer, "#")
-		u.refuseNode(t, messages.TypeNotInCatalog, name)
+	default:
+		name, part, _ := strings.Cut(at.pointer, "#")
+		if armType(at.typ) == "" || at.derived.match == types.Unknown && !isEnvelope(part) {
+			u.refuseNode(t, messages.TypeNotInCatalog, name)
+		}
 	}
 	return at
 }
 
+// isEnvelope reports whether ARM itself fixes the type of a part of a resource, whatever the resource's type.
+func isEnvelope(pointer string) bool {
+	switch strings.TrimPrefix(pointer, "properties/") {
+	case "id", "name", "type", "apiVersion", "location", "kind", "identity", "properties", "tags", "tags/additionalProperties":
+		return true
+	}
+	return false
+}
+
 func (u *unit) locateDefinition(symbol *model.Symbol) location {
-	at := location{pointer: definitionsPointer + escapePointer(u.nameOf(symbol))}
+	at := location{pointer: definitionsPointer + ojson.EscapeSegment(u.nameOf(symbol))}
 	switch origin := u.imports.originOf(u, symbol); {
 	case origin == nil:
 		at.unit, at.syntax = u, symbol.Decl.(*ast.TypeDecl).Type
@@ -115,7 +126,7 @@ func (b *builder) trace(at location) location {
 			at = at.unit.locate(bare(at.syntax))
 		} else if ref := ojson.StringAt(at.json, "$ref"); ref != "" {
 			name := b.imports.find(at.template, model.TypeAlias, ref).name
-			at = location{pointer: definitionsPointer + escapePointer(name), template: at.template, json: definitionAt(at.template.JSON, ref)}
+			at = location{pointer: definitionsPointer + ojson.EscapeSegment(name), template: at.template, json: definitionAt(at.template.JSON, ref)}
 		} else if source := ojson.At(at.json, "metadata", derivedKey); source != nil {
 			return derivedLocation(source)
 		} else {
@@ -143,10 +154,10 @@ func (at location) below(path ...string) location {
 		if !strings.Contains(at.pointer, "#") {
 			separator = "#"
 		}
-		at.pointer += separator + escapePointer(segment)
+		at.pointer += separator + ojson.EscapeSegment(segment)
 	}
 	if at.json != nil {
-		at.json, _ = follow(at.json, path).(ojson.Object)
+		at.json, _ = ojson.Follow(at.json, path).(ojson.Object)
 	} else if at.syntax != nil {
 		at.syntax = partOf(bare(at.syntax), path)
 	}
@@ -171,32 +182,10 @@ func partOf(t ast.Type, path []string) ast.Type {
 	return nil
 }
 
-// follow walks down JSON by keys and indexes. It returns nil if one is missing.
-func follow(v ojson.Value, path []string) ojson.Value {
-	for _, segment := range path {
-		if items, isArray := v.(ojson.Array); !isArray {
-			v = ojson.At(v, segment)
-		} else if i, err := strconv.Atoi(segment); err == nil && 0 <= i && i < len(items) {
-			v = items[i]
-		} else {
-			return nil
-		}
-	}
-	return v
-}
-
 // definitionAt returns the type that a $ref names in an ARM template, or nil.
 func definitionAt(template ojson.Object, pointer string) ojson.Object {
-	path := strings.Split(strings.TrimPrefix(pointer, "#/"), "/")
-	for i, segment := range path {
-		path[i] = strings.ReplaceAll(strings.ReplaceAll(segment, "~1", "/"), "~0", "~")
-	}
-	definition, _ := follow(template, path).(ojson.Object)
+	definition, _ := ojson.Follow(template, ojson.Segments(pointer)[1:]).(ojson.Object)
 	return definition
-}
-
-func escapePointer(segment string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(segment, "~", "~0"), "/", "~1")
 }
 
 // referenceSchema returns the schema that refers to a place. ARM checks only the outline of a resource's type; the

@@ -20,7 +20,6 @@ func reportConfig(file *model.File) {
 		name    string
 		matters bool
 	}{
-		{"resourceInfoCodegen", on.ResourceInfoCodegen},
 		{"moduleExtensionConfigs", on.ModuleExtensionConfigs},
 		{"localDeploy", on.LocalDeploy},
 		{"deployCommands", on.DeployCommands && file.Kind == model.ParamsFile},

@@ -23,7 +23,7 @@ func (l *loader) derived(s schema) types.Type {
 	if resource == nil {
 		return nil
 	}
-	t := descend(resource.Body, segments(pointer))
+	t := descend(resource.Body, ojson.Segments(pointer))
 	switch {
 	case t == nil, s.isSecure() && !t.Has(types.Secure):
 		return nil

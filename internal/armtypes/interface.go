@@ -92,13 +92,8 @@ func (l *loader) fault(value ojson.Value) string {
 		return `has a "$ref" that leads to no type`
 	}
 	switch s.typeName() {
-	case "string", "securestring", "int", "bool", "array", "object", "secureobject":
+	case "string", "securestring", "int", "bool", "array", "object", "secureobject", "": // any has no type
 		return ""
-	case "":
-		if l.allRequired {
-			return ""
-		}
-		return "has no type"
 	}
 	return fmt.Sprintf("has the unknown type %q", s.typeName())
 }

@@ -118,7 +118,6 @@ func TestTemplatesThatARMRefuses(t *testing.T) {
 		envelope + `, "contentVersion": null`:                             `no "contentVersion"`,
 		envelope + `, "parameters": []`:                                   "not an object",
 		envelope + `, "parameters": {"p": 1}`:                             "parameters.p is not an object",
-		envelope + `, "parameters": {"p": {}}`:                            "has no type",
 		envelope + `, "outputs": {"o": {"type": "float"}}`:                `unknown type "float"`,
 		envelope + `, "definitions": {"a": {"$ref": "#/definitions/a"}}`:  "leads to no type",
 		envelope + `, "parameters": {"p": {"$ref": "#/definitions/not"}}`: "leads to no type",

@@ -1,7 +1,6 @@
 package armtypes
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/ojson"
@@ -50,7 +49,7 @@ func (l *loader) follow(node ojson.Object) schema {
 
 // at returns what a pointer such as #/definitions/a/properties/b leads to, or nil.
 func (l *loader) at(pointer string) ojson.Value {
-	path := segments(pointer)
+	path := ojson.Segments(pointer)
 	if len(path) < 3 || path[0] != "#" {
 		return nil
 	}
@@ -60,23 +59,5 @@ func (l *loader) at(pointer string) ojson.Value {
 	} else {
 		value = ojson.At(l.template, path[1], path[2])
 	}
-	for _, segment := range path[3:] {
-		if list, ok := value.(ojson.Array); !ok {
-			value = ojson.At(value, segment)
-		} else if i, err := strconv.Atoi(segment); err == nil && 0 <= i && i < len(list) {
-			value = list[i]
-		} else {
-			return nil
-		}
-	}
-	return value
-}
-
-// segments splits a JSON pointer.
-func segments(pointer string) []string {
-	path := strings.Split(pointer, "/")
-	for i, segment := range path {
-		path[i] = strings.ReplaceAll(strings.ReplaceAll(segment, "~1", "/"), "~0", "~")
-	}
-	return path
+	return ojson.Follow(value, path[3:])
 }
