@@ -18,7 +18,16 @@ func (f frame) selection(x *ast.Select) operand {
 	if picked := f.file.SymbolOf(x); picked != nil && picked.Kind == model.Imported {
 		return f.symbol(picked)
 	}
-	return f.property(x, step{from: x.X, safe: x.Safe}, x.Name.Name)
+	// Only the spelling module.outputs.name unwraps an output. Any other read gives ARM's record of its type and value,
+	// as with Microsoft's compiler, and files rely on that.
+	if outputs, ok := x.X.(*ast.Select); ok && outputs.Name.Name == "outputs" && isModule(f.file.TypeOf(outputs.X)) {
+		v := f.moduleOutput(f.operand(outputs.X), step{from: outputs.X, safe: outputs.Safe}, x.Name.Name, x.Safe)
+		if resource, isResource := types.NonNull(f.file.TypeOf(x)).(*types.Resource); isResource {
+			return operand{plain: v, given: &byID{name: resource.Name, isOutput: true, optional: x.Safe}}
+		}
+		return operand{plain: v}
+	}
+	return f.property(step{from: x.X, safe: x.Safe}, x.Name.Name)
 }
 
 func (f frame) indexing(x *ast.Index) operand {
@@ -27,7 +36,7 @@ func (f frame) indexing(x *ast.Index) operand {
 	}
 	link := step{x.X, x.Safe, x.FromEnd}
 	if name, isLiteral := ast.Literal(ast.Unwrap(x.Key)); isLiteral {
-		return f.property(x, link, name)
+		return f.property(link, name)
 	}
 	base := f.operand(x.X)
 	if base.symbol != nil && base.symbol.Block.Loop != nil && base.index == nil && f.picksItem(x.X, base.symbol) {
@@ -56,15 +65,8 @@ func (f frame) itemIndex(loop *model.Symbol, x *ast.Index) *value {
 	return f.value(x.Key)
 }
 
-// property translates x, which reads a key that is known now.
-func (f frame) property(x ast.Expr, link step, name string) operand {
-	if outputs, ok := link.from.(*ast.Select); ok && outputs.Name.Name == "outputs" && isModule(f.file.TypeOf(outputs.X)) {
-		v := f.moduleOutput(f.operand(outputs.X), step{from: outputs.X, safe: outputs.Safe}, name, link.safe)
-		if resource, isResource := types.NonNull(f.file.TypeOf(x)).(*types.Resource); isResource {
-			return operand{plain: v, given: &byID{name: resource.Name, isOutput: true, optional: link.safe}}
-		}
-		return operand{plain: v}
-	}
+// property reads a key that is known now.
+func (f frame) property(link step, name string) operand {
 	base := f.operand(link.from)
 	var v *value
 	switch {

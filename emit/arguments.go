@@ -26,8 +26,8 @@ func (f frame) namedProperties(x ast.Expr) []*ast.Property {
 	return properties
 }
 
-// arguments translates the params of a module, or without a target the configuration of one of its extensions.
-func (f frame) arguments(x ast.Expr, target *model.File, secretKey string) *value {
+// arguments translates the params of a module.
+func (f frame) arguments(x ast.Expr, target *model.File) *value {
 	properties := f.namedProperties(x)
 	arguments := f.object(len(properties))
 	for _, property := range properties {
@@ -42,50 +42,26 @@ func (f frame) arguments(x ast.Expr, target *model.File, secretKey string) *valu
 		if argument.isResource() && takesResource(target, name) {
 			argument = operand{plain: f.idOf(argument)}
 		}
-		f.push(arguments, f.str(name), f.wrapArgument(f.force(argument), secretKey))
+		f.push(arguments, f.str(name), f.wrapArgument(f.force(argument)))
 	}
 	return arguments
 }
 
 func takesResource(module *model.File, parameter string) bool {
-	return module != nil && slices.ContainsFunc(module.Parameters, func(p model.Parameter) bool {
+	return slices.ContainsFunc(module.Parameters, func(p model.Parameter) bool {
 		_, isResource := p.Type.(*types.Resource)
 		return isResource && p.Name == parameter
 	})
 }
 
 // wrapArgument says whether an argument is a value or a secret. Each branch of a ternary says so for itself.
-func (f frame) wrapArgument(v *value, secretKey string) *value {
-	if v.size > maxTemplateSize {
-		f.refuseAsTooLarge()
-	}
+func (f frame) wrapArgument(v *value) *value {
 	switch {
 	case v.kind == secretKind:
-		return f.pair(secretKey, v.items[0])
+		return f.pair("reference", v.items[0])
 	case v.ternary:
 		f.spend()
-		return f.call("if", v.items[0], f.wrapArgument(v.items[1], secretKey), f.wrapArgument(v.items[2], secretKey))
-	case secretKey == extensionSecretKey && isExtensionSetting(v):
-		return v
+		return f.call("if", v.items[0], f.wrapArgument(v.items[1]), f.wrapArgument(v.items[2]))
 	}
 	return f.pair("value", v)
-}
-
-const extensionSecretKey = "keyVaultReference"
-
-// isExtensionSetting reports whether a value is extension.config.name, which is already wrapped.
-func isExtensionSetting(v *value) bool {
-	return v.kind == accessKind && v.items[0].kind == accessKind && v.items[0].items[0].isCall("extensions")
-}
-
-func (f frame) extensionConfigs(x ast.Expr) *value {
-	configs := f.object(1)
-	for _, property := range f.namedProperties(x) {
-		if _, isLiteral := ast.Unwrap(property.Value).(*ast.Object); isLiteral {
-			f.add(configs, keyOf(property), f.arguments(property.Value, nil, extensionSecretKey))
-		} else {
-			f.add(configs, keyOf(property), f.value(property.Value))
-		}
-	}
-	return configs
 }

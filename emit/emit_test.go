@@ -161,7 +161,7 @@ func TestWarningNearARMsLimit(t *testing.T) {
 	require.Len(t, found, 1)
 	assert.Contains(t, found[0].Message, "ARM refuses")
 
-	sources["bicepconfig.json"] = `{"analyzers": {"core": {"rules": {"BCX065": {"level": "off"}}}}}`
+	sources["bicepconfig.json"] = `{"analyzers": {"core": {"rules": {"BCX064": {"level": "off"}}}}}`
 	assert.Empty(t, Check(load(t, sources)))
 }
 

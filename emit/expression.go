@@ -161,8 +161,6 @@ func (f frame) symbol(symbol *model.Symbol) operand {
 		v = f.call("lambdaVariables", f.str(symbol.Name))
 	case model.LoopItem, model.LoopIndex:
 		v = f.local(symbol)
-	case model.Namespace:
-		v = f.call("extensions", f.str(symbol.Name))
 	default:
 		f.refuse(messages.NoARMForm, symbol.Name+" as a value")
 	}

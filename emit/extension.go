@@ -43,28 +43,15 @@ func extensionsOf(file *model.File) (all []extension) {
 
 func (u *unit) addExtensions(whole *value) {
 	u.extensions = extensionsOf(u.file)
-	modern := u.file.Config.Features.ModuleExtensionConfigs
-	section, nameKey := "imports", "provider"
-	if modern {
-		section, nameKey = "extensions", "name"
-	}
 	entries := u.object(len(u.extensions))
 	for _, e := range u.extensions {
-		entry := u.add(u.pair(nameKey, u.str(e.name)), "version", u.str(e.version))
-		switch {
-		case e.config == nil:
-		case modern:
-			defaults := u.object(0)
-			for _, property := range u.top().namedProperties(e.config) {
-				u.add(defaults, keyOf(property), u.pair("defaultValue", u.top().value(property.Value)))
-			}
-			u.add(entry, "config", defaults)
-		default:
+		entry := u.add(u.pair("provider", u.str(e.name)), "version", u.str(e.version))
+		if e.config != nil {
 			u.add(entry, "config", u.top().value(e.config))
 		}
 		u.add(entries, e.alias, entry)
 	}
-	u.addUnlessEmpty(whole, section, entries)
+	u.addUnlessEmpty(whole, "imports", entries)
 }
 
 // extensionAlias returns the name under which the template knows a resource's extension, if it names it at all.

@@ -168,8 +168,6 @@ func (s armSource) field(declared ojson.Value) *value {
 		switch v := ojson.At(declared, key).(type) {
 		case ojson.Int:
 			c.values[i] = s.data(v)
-		case ojson.Array:
-			c.values[i] = s.value(v, nil)
 		case ojson.Object:
 			if v = v.Without("description", exportKey); len(v) > 0 {
 				c.values[i] = s.data(v)

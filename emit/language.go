@@ -23,8 +23,6 @@ type language struct {
 func languageOf(file *model.File) language {
 	features := experimentalFeatures(&file.Config.Features)
 	switch {
-	case file.Config.Features.ModuleExtensionConfigs:
-		return language{"2.2-experimental", true, features}
 	case len(features) > 0 || readsOwnState(file):
 		return language{"2.1-experimental", true, features}
 	case file.NeedsVersion2():
@@ -42,8 +40,6 @@ func experimentalFeatures(features *config.Features) (names []string) {
 		{features.ResourceInfoCodegen, "Resource info code generation"},
 		{features.Assertions, "Asserts"},
 		{features.WaitUntil, "Enable waitUntil feature on resource bicep types"},
-		{features.LocalDeploy, "Enable local deploy"},
-		{features.ModuleExtensionConfigs, "Enable defining extension configs for modules"},
 		{features.UserDefinedConstraints, "Enable @validate() decorator"},
 		{features.DeployCommands, "Enable deploy commands"},
 		{features.RuntimeValuesInTagsAndSku, "Enable runtime values in tags and SKU"},

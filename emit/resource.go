@@ -78,47 +78,33 @@ func (f frame) addResource(entry *value, self pick) {
 	if isExisting(resource) {
 		f.add(entry, "existing", trueValue)
 	}
-	modern := f.file.Config.Features.ModuleExtensionConfigs
-	if alias := f.extensionAlias(resource); alias != "" && modern {
-		f.add(entry, "extension", f.str(alias))
-	} else if alias != "" {
+	if alias := f.extensionAlias(resource); alias != "" {
 		f.add(entry, "import", f.str(alias))
 	}
 	f.addOptions(entry, decoratorsOf(resource))
 
 	name := typeOf(resource)
-	if isAzure(resource) || modern {
-		f.add(entry, "type", f.str(name.Type))
-		if name.Version != "" {
-			f.add(entry, "apiVersion", f.str(name.Version))
-		}
-	} else {
-		f.add(entry, "type", f.str(name.String()))
-	}
 	if !isAzure(resource) {
+		f.add(entry, "type", f.str(name.String()))
 		f.add(entry, "properties", f.body(resource, "dependsOn"))
 		return
 	}
+	f.add(entry, "type", f.str(name.Type))
+	f.add(entry, "apiVersion", f.str(name.Version))
 	f.addPlace(entry, f.placeOf(self))
 	f.add(entry, "name", f.fullName(self))
 	f.addBody(entry, f.body(resource, "name", "scope", "parent", "dependsOn"))
 }
 
 func (f frame) addOptions(entry *value, decorators []*ast.Decorator) {
-	if len(decorators) == 0 {
-		return
-	}
 	options := f.object(1)
 	for _, decorator := range decorators {
 		switch call := decorator.X.(*ast.Call); call.Name.Name {
-		case "onlyIfNotExists", "retryOn", "waitUntil", "nullIfNotFound":
+		case "onlyIfNotExists", "retryOn", "nullIfNotFound":
 			f.add(options, call.Name.Name, f.values(f.array(), call.Args))
 		}
 	}
 	f.addUnlessEmpty(entry, "@options", options)
-	if model.Decorator(decorators, "patch") != nil {
-		f.add(entry, "method", f.str("PATCH"))
-	}
 }
 
 // body translates the properties of a resource or module, but for those that the compiler handles.
@@ -154,7 +140,7 @@ func (f frame) addModule(entry *value, self pick) {
 	module := self.symbol
 	f.add(entry, "type", f.str(deploymentType))
 	f.add(entry, "apiVersion", f.str(deploymentVersion))
-	f.addBody(entry, f.body(module, "name", "params", "extensionConfigs", "scope", "dependsOn"))
+	f.addBody(entry, f.body(module, "name", "params", "scope", "dependsOn"))
 	f.add(entry, "name", f.name(self))
 	where := f.placeOf(self)
 	f.addPlace(entry, where)
@@ -170,12 +156,8 @@ func (f frame) addModule(entry *value, self pick) {
 	properties := f.object(5)
 	f.add(properties, "expressionEvaluationOptions", f.pair("scope", f.str("inner")))
 	f.add(properties, "mode", f.str("Incremental"))
-	body := armOf(module).Body
-	if params := body.Value("params"); params != nil {
-		f.add(properties, "parameters", f.arguments(params, module.Target, "reference"))
-	}
-	if configs := body.Value("extensionConfigs"); configs != nil {
-		f.add(properties, "extensionConfigs", f.extensionConfigs(configs))
+	if params := armOf(module).Body.Value("params"); params != nil {
+		f.add(properties, "parameters", f.arguments(params, module.Target))
 	}
 	nested := f.leaf(nestedKind, module.Name)
 	nested.nested = templateOf(module.Target)

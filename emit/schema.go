@@ -238,7 +238,7 @@ type constraints struct {
 }
 
 // constraintKeys are the decorators that become a key of their own name, in the order in which they are written.
-var constraintKeys = [...]string{"metadata", "minLength", "maxLength", "minValue", "maxValue", "validate"}
+var constraintKeys = [...]string{"metadata", "minLength", "maxLength", "minValue", "maxValue"}
 
 func (u *unit) constraintsOf(decorators []*ast.Decorator, exported bool) constraints {
 	c := constraints{exported: exported, description: u.description(decorators)}
@@ -250,8 +250,6 @@ func (u *unit) constraintsOf(decorators []*ast.Decorator, exported bool) constra
 			c.secure = true
 		case "sealed":
 			c.sealed = true
-		case "validate":
-			c.values[slices.Index(constraintKeys[:], name)] = u.top().values(u.array(), call.Args)
 		default:
 			if i := slices.Index(constraintKeys[:], name); i >= 0 {
 				c.values[i] = u.top().value(call.Args[0])

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/types"
 	"github.com/bicepx/bicepx/internal/version"
@@ -31,9 +30,6 @@ type function struct {
 
 // template returns the whole template of the host.
 func (u *unit) template() *value {
-	if u.file.TargetScope == types.LocalScope {
-		u.refuse(messages.FeatureNotEmitted, "localDeploy")
-	}
 	language := languageOf(u.file)
 	u.symbolic = language.version != ""
 	u.findImports()

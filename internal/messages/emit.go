@@ -8,19 +8,16 @@ var (
 	TypeNotInCatalog = newError("BCX061",
 		"The template must state the type of this part of {type}, and the catalog of resource types lacks it.",
 		"Run bicepx types update, or write the type out.")
-	FeatureNotEmitted = newError("BCX062",
-		"bicepx cannot build templates for the experimental feature {feature}.",
-		"Build this file with Microsoft's compiler.")
-	NoARMForm = newError("BCX063",
+	NoARMForm = newError("BCX062",
 		"An ARM template cannot express {what}.",
 		"")
-	BadImportedTemplate = newError("BCX064",
+	BadImportedTemplate = newError("BCX063",
 		"The import from {template} cannot be copied into this template: {cause}.",
 		"")
-	TemplateNearsLimit = newWarning("BCX065",
+	TemplateNearsLimit = newWarning("BCX064",
 		"The template is {size} without its layout, close to ARM's limit of 4 MB. {modules}.",
 		"Split the deployment, or publish large modules as template specs, which are linked and not copied.")
-	TemplatePassesLimit = newWarning("BCX065",
+	TemplatePassesLimit = newWarning("BCX064",
 		"The template is {size} without its layout, and ARM refuses more than 4 MB. {modules}.",
 		"Split the deployment, or publish large modules as template specs, which are linked and not copied.")
 )

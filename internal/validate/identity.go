@@ -44,7 +44,7 @@ func (v *validator) checkIdentities() {
 				}
 			}
 			arm := symbol.Block.Arms[0]
-			if !v.isAlwaysDeclared(arm) || arm.Body.Property("name") == nil || !isAzure(symbol) && symbol.Target == nil {
+			if arm.Mode == ast.Existing || !v.isAlwaysDeclared(arm) || arm.Body.Property("name") == nil || !isAzure(symbol) && symbol.Target == nil {
 				continue
 			}
 			number := ids.number(arm)
