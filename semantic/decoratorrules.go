@@ -167,7 +167,7 @@ func withoutNullable(t ast.Type) ast.Type {
 // refuseOnAlias reports a constraint on a named type, which the template could not express.
 func (c *checker) refuseOnAlias(d decoration) {
 	if c.isDeclaredType(withoutNullable(d.syntax)) {
-		c.report(messages.DecoratorOnAlias, d.node, d.name)
+		c.objectTo(d, messages.DecoratorOnAlias)
 	}
 }
 
@@ -186,10 +186,10 @@ func (c *checker) checkAllowed(d decoration) {
 	c.refuseOnAlias(d)
 	switch withoutNullable(d.syntax).(type) {
 	case *ast.LiteralType, *ast.UnionType:
-		c.report(messages.DecoratorOnLiteral, d.node, d.name)
+		c.objectTo(d, messages.DecoratorOnLiteral)
 	case *ast.ObjectType, *ast.TupleType:
 		if isLiteral(d.t) {
-			c.report(messages.DecoratorOnLiteral, d.node, d.name)
+			c.objectTo(d, messages.DecoratorOnLiteral)
 		}
 	}
 	values := d.call.Args[0]
@@ -204,7 +204,7 @@ func (c *checker) checkAllowed(d decoration) {
 func (c *checker) checkLength(d decoration) {
 	c.refuseOnAlias(d)
 	if _, union := d.t.(*types.Union); union || isLiteral(d.t) {
-		c.report(messages.DecoratorOnLiteral, d.node, d.name)
+		c.objectTo(d, messages.DecoratorOnLiteral)
 	}
 	if length, ok := c.TypeOf(d.call.Args[0]).(*types.IntLiteral); ok && length.Value < 0 {
 		c.report(messages.NegativeLength, d.call.Args[0])

@@ -38,6 +38,14 @@ type decoration struct {
 	t      types.Type // the target's type, without null
 }
 
+func (d decoration) qualified() bool { return d.call.Receiver != nil }
+
+// objectTo reports a decorator that makes no sense where it is. Bicep does not check one that is written as sys.name,
+// so real code has such mistakes, and they are only warnings.
+func (c *checker) objectTo(d decoration, message *messages.Message, args ...string) {
+	c.add(lenient(message.At(d.node.Span(), append([]string{d.name}, args...)...), d.qualified()))
+}
+
 type decorations []decoration
 
 func (all decorations) find(name string) *decoration {
@@ -148,14 +156,17 @@ func (c *checker) validateDecorations(found decorations, syntax ast.Type, t type
 	for i := range found {
 		d := &found[i]
 		d.syntax, d.t = syntax, types.NonNull(t)
-		if slices.ContainsFunc(found, func(other decoration) bool { return other.name == d.name && other.node != d.node }) {
-			c.report(messages.DuplicateDecorator, d.node, d.name)
+		repeats := func(other decoration) bool { return other.name == d.name && other.node != d.node }
+		if slices.ContainsFunc(found, func(other decoration) bool { return repeats(other) && !other.qualified() }) {
+			c.objectTo(*d, messages.DuplicateDecorator)
+		} else if slices.ContainsFunc(found, repeats) {
+			c.add(lenient(messages.DuplicateDecorator.At(d.node.Span(), d.name), true))
 		}
 		if t == types.Error {
 			continue
 		}
 		if d.appliesTo != nil && !slices.ContainsFunc(d.appliesTo, func(want types.Type) bool { return types.Assignable(d.t, want) }) {
-			c.report(messages.DecoratorMismatch, d.node, d.name, types.Name(types.UnionOf(d.appliesTo...)), types.Name(d.t))
+			c.objectTo(*d, messages.DecoratorMismatch, types.Name(types.UnionOf(d.appliesTo...)), types.Name(d.t))
 		}
 		if d.validate != nil && !c.muted {
 			c.later(func() { d.validate(c, *d) })
