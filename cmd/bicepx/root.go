@@ -34,6 +34,9 @@ func commands() []*cobra.Command {
 		newGenerateParamsCommand(),
 
 		// offline deployments
+		newSnapshotCommand(),
+		newPlanCommand(),
+		newUndoCommand(),
 
 		// registries and types
 		newRestoreCommand(),

@@ -52,6 +52,8 @@ func (e env) named(function string, args []ojson.Value) (ojson.Value, error) {
 		return e.variables.get(name)
 	case function == "lambdavariables":
 		v = e.lambdaVariables.find(name)
+	case e.rereading:
+		return symbol(function, args...), nil
 	case e.calls > 0:
 		v = e.arguments.find(name)
 	default:

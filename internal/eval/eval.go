@@ -120,10 +120,11 @@ type run struct {
 	work   int
 	parsed map[string]armexpr.Expr
 	groups map[string]*Resource // the resource groups written so far, by key
+	nested map[string]*instance // the nested deployments that have run, by key
 }
 
 func newRun(options Options) *run {
-	return &run{Options: options, parsed: map[string]armexpr.Expr{}, groups: map[string]*Resource{}}
+	return &run{Options: options, parsed: map[string]armexpr.Expr{}, groups: map[string]*Resource{}, nested: map[string]*instance{}}
 }
 
 // spend fails for good once the limit is passed, so a caller that drops the error meets it again at its next step.

@@ -13,6 +13,7 @@ type frame struct {
 	place, root place
 	depth       int
 	transparent bool
+	rereading   bool // no template stands behind the expressions, so parameters() is a mask
 	result      *Deployment
 	published   ojson.Object // the outputs, as reference() gives them
 

@@ -32,6 +32,7 @@ func (in *instance) deployNested(e env) (bool, error) {
 	f.result.Path, f.result.Condition = strings.TrimPrefix(e.result.Path+"/"+in.label(), "/"), in.Condition
 	e.work += len(f.result.Path) / 2
 	in.nested, err = f.deploy(ojson.ObjectAt(given))
+	e.nested[e.key(in.ID)] = in
 	return true, err
 }
 

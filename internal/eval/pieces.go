@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,6 +95,15 @@ func (p pieces) prefix() string {
 	}
 	text, _ := p[0].(ojson.String)
 	return string(text)
+}
+
+// sketch is the known text, with a star for each unknown.
+func (p pieces) sketch() string {
+	var out strings.Builder
+	for _, piece := range p {
+		out.WriteString(cmp.Or(ojson.StringAt(piece), "*"))
+	}
+	return out.String()
 }
 
 // split divides p at the slashes in its known text.

@@ -28,6 +28,9 @@ func (e env) read(function string, args []ojson.Value) (ojson.Value, error) {
 	if function == "references" && declared {
 		return e.readAll(found, wantsFull(args))
 	}
+	if in := e.nested[e.key(args[0])]; len(found) == 0 && in != nil && in.done {
+		return e.readInstance(function, in, args)
+	}
 	if len(found) == 0 {
 		return e.readOutside(function, args)
 	}

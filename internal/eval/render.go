@@ -22,8 +22,10 @@ var (
 // Renderer turns evaluated values into the JSON of a template, in which an unknown is an expression. Values share
 // their parts and can be far larger than they look, so it stops at a limit: check Err after the last use.
 type Renderer struct {
-	// Reveal shows what is behind secrets. Such a result is for comparing only, and must never be shown or stored.
-	Reveal bool
+	// reveal shows what is behind secrets. Such a result is for comparing only, and is never shown or stored.
+	reveal bool
+	// canonical gives a string one spelling, however it was put together.
+	canonical bool
 
 	size int
 	err  error
@@ -40,7 +42,7 @@ func (r *Renderer) fits(size int) bool {
 }
 
 func (r *Renderer) shown(v ojson.Value) ojson.Value {
-	if r.Reveal {
+	if r.reveal {
 		return actual(v)
 	}
 	return v
@@ -135,6 +137,9 @@ func (r *Renderer) expr(v ojson.Value) armexpr.Expr {
 	case ojson.Object:
 		return r.call("createObject", pairs(v))
 	case *Unknown:
+		if r.canonical && v.parts() != nil {
+			return r.concatenation(piecesOf(v))
+		}
 		if v.function == accessName {
 			return &armexpr.Access{Base: r.expr(v.args[0]), Key: r.expr(v.args[1])}
 		}
@@ -153,6 +158,13 @@ func (r *Renderer) call(function string, args []ojson.Value) armexpr.Expr {
 	return call
 }
 
+func (r *Renderer) concatenation(p pieces) armexpr.Expr {
+	if len(p) == 1 {
+		return r.expr(p[0])
+	}
+	return r.call("concat", p)
+}
+
 func pairs(o ojson.Object) []ojson.Value {
 	out := make([]ojson.Value, 0, 2*len(o))
 	for _, m := range o {
@@ -164,9 +176,34 @@ func pairs(o ojson.Object) []ojson.Value {
 // Text renders a name or an id, with secrets masked.
 func Text(v ojson.Value) string { return new(Renderer).text(v) }
 
+// Normal renders two spellings of one value alike, such as ours and that of another tool's snapshot. The result
+// holds secrets, so it is for comparing only.
+func Normal(v ojson.Value) ojson.Value {
+	renderer := Renderer{reveal: true, canonical: true}
+	if normal := renderer.JSON(v); renderer.err == nil {
+		return normal
+	}
+	return v
+}
+
+// Reread evaluates rendered JSON again, knowing nothing but the outputs of the nested deployments that have run. It
+// returns nil if that fails.
+func (d *Deployment) Reread(rendered ojson.Value) ojson.Value {
+	blank := newRun(Options{})
+	blank.nested = d.frame.nested
+	nowhere, _ := rootPlace(nil, Options{})
+	f := blank.newFrame(nil, nowhere, nil)
+	f.rereading = true
+	v, err := f.env().value(rendered)
+	if err != nil {
+		return nil
+	}
+	return v
+}
+
 // key is the same for two ids or names that ARM takes for the same. It holds secrets, and is never shown.
 func (r *run) key(v ojson.Value) string {
-	renderer := Renderer{Reveal: true}
+	renderer := Renderer{reveal: true, canonical: true}
 	text := renderer.text(v)
 	r.work += renderer.size / 2
 	return fold(text)

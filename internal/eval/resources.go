@@ -42,7 +42,7 @@ func (in *instance) label() string {
 	case in.symbol != "":
 		return in.symbol
 	case in.Name != nil:
-		return Text(in.Name)
+		return piecesOf(in.Name).sketch()
 	}
 	return ojson.StringAt(in.source, "name")
 }

@@ -153,8 +153,8 @@ func isList(function string) bool {
 	return len(function) >= 4 && strings.EqualFold(function[:4], "list")
 }
 
-// Masks reports whether v is, or is computed from, a secure value.
+// Masks reports whether any part of v is computed from a secure value. A Renderer must have accepted v.
 func Masks(v ojson.Value) bool {
-	u, ok := v.(*Unknown)
-	return ok && u.secret
+	_, secret := new(run).reveal(v)
+	return secret
 }

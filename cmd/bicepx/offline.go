@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bicepx/bicepx/internal/offline"
+)
+
+// addOfflineRun gives a command its parameters file, the scope flags, and its work.
+func addOfflineRun(cmd *cobra.Command, c *offline.Command, run func(context.Context) error) *cobra.Command {
+	c.AddFlags(cmd.Flags())
+	cmd.Args, cmd.ValidArgsFunction = cobra.ExactArgs(1), completeFiles("bicepparam")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c.File, c.Stdout, c.Stderr = args[0], cmd.OutOrStdout(), cmd.ErrOrStderr()
+		return run(cmd.Context())
+	}
+	return cmd
+}
+
+func addAgainstFlag(cmd *cobra.Command, c *offline.Command) {
+	cmd.Flags().StringVar(&c.Against, "against", "", "the `snapshot` to compare with (default: FILE.snapshot.json)")
+}
+
+func newSnapshotCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "snapshot FILE.bicepparam",
+		Short: "Record what a deployment will write, or check it against the record",
+		Long: "Evaluate a deployment offline and write the resources and outputs to FILE.snapshot.json. What only Azure knows\n" +
+			"stays an expression, and secure values are masked. With --mode validate, print the differences and exit 1.",
+		Example: "  bicepx snapshot prod.bicepparam --subscription-id $SUB --resource-group app\n" +
+			"  bicepx snapshot prod.bicepparam --subscription-id $SUB --resource-group app --mode validate",
+	}
+	var c offline.Command
+	mode := cmd.Flags().String("mode", "overwrite", "overwrite or validate")
+	completeChoices(cmd, "mode", "overwrite", "validate")
+	return addOfflineRun(cmd, &c, func(ctx context.Context) error { return c.Snapshot(ctx, *mode) })
+}
+
+func newPlanCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "plan FILE.bicepparam",
+		Short: "Show what has changed since a snapshot",
+		Long: "Show, property by property, what a deployment changes since its snapshot, and which arms are live.\n" +
+			"It compares sources and never asks Azure, so it sees no drift.",
+		Example: "  bicepx plan prod.bicepparam --subscription-id $SUB --resource-group app --on-unmanage delete",
+	}
+	var c offline.Command
+	var options offline.PlanOptions
+	addAgainstFlag(cmd, &c)
+	cmd.Flags().StringVar(&options.OnUnmanage, "on-unmanage", "", "what the stack does with resources that are no longer written: delete or detach")
+	cmd.Flags().StringVar(&options.Format, "format", "text", "text, markdown or json")
+	cmd.Flags().BoolVar(&options.DetailedExitCode, "detailed-exitcode", false, "exit 2 if anything changes")
+	completeChoices(cmd, "on-unmanage", "delete", "detach")
+	completeChoices(cmd, "format", "text", "markdown", "json")
+	return addOfflineRun(cmd, &c, func(ctx context.Context) error { return c.Plan(ctx, options) })
+}
+
+func newUndoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "undo FILE.bicepparam",
+		Short: "Print the template that carries out @onDestroy",
+		Long: "Print the template that carries out @onDestroy for the updates, or single properties, that the snapshot has and\n" +
+			"the source no longer has. Deploy it as a plain deployment, never as a stack, before you take the next snapshot.",
+		Example: "  bicepx undo prod.bicepparam > undo.json",
+	}
+	var c offline.Command
+	addAgainstFlag(cmd, &c)
+	all := cmd.Flags().Bool("all", false, "undo every update of the snapshot, as before a teardown")
+	return addOfflineRun(cmd, &c, func(ctx context.Context) error { return c.Undo(ctx, *all) })
+}
