@@ -1,7 +1,24 @@
-.PHONY: build test
+.PHONY: build test lint integration dist
+
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
+TOOLS := $(CACHE)/bicepx-tools
 
 build:
 	CGO_ENABLED=0 go build -o bin/bicepx ./cmd/bicepx
 
 test:
 	go test ./...
+
+lint:
+	.ci/install linter
+	go vet -tags integration ./...
+	$(CACHE)/bicepx-linter/bin/golangci-lint run --build-tags integration ./...
+
+# The tests that run other programs: Microsoft's compiler, the Azure CLI, a registry, OpenTofu and actionlint.
+integration: build
+	.ci/install peer tools
+	PATH="$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" \
+		go test -tags integration -count=1 -timeout 30m $$(git grep -l '^//go:build integration' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's,^,./,')
+
+dist:
+	go run ./internal/dist

@@ -24,7 +24,7 @@ type loader struct {
 	env     checkEnv
 
 	mutex sync.Mutex
-	units map[string]*unit // by path
+	units map[unitKey]*unit
 
 	// These are by the path of a file in the module cache, or of an extension's archive.
 	wanted      map[string]remote.Request
@@ -39,8 +39,13 @@ func newLoader(options Options) *loader {
 		files:   files,
 		configs: config.NewFinder(files),
 		env:     checkEnv{files: source.Assets{Overlay: files}, bodies: &bodies.Cache{}},
-		units:   map[string]*unit{},
+		units:   map[unitKey]*unit{},
 	}
+}
+
+type unitKey struct {
+	path   string
+	cached bool // named by a br: or ts: reference
 }
 
 // unit is one file on its way through the loader.
@@ -49,6 +54,7 @@ type unit struct {
 	kind       model.FileKind
 	reference  *registry.Reference // if it lies in the module cache
 	entries    []int               // the indexes at which it was asked for
+	text       *string             // of a local ARM template, until it is parsed
 	links      []link
 	extensions []extensionUse
 

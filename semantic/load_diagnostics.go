@@ -22,11 +22,11 @@ func reportConfig(file *model.File) {
 	}{
 		{"moduleExtensionConfigs", on.ModuleExtensionConfigs},
 		{"localDeploy", on.LocalDeploy},
+		{"runtimeValuesInTagsAndSku", on.RuntimeValuesInTagsAndSku},
 		{"deployCommands", on.DeployCommands && file.Kind == model.ParamsFile},
 		{"waitUntil", on.WaitUntil && hasErrors},
 		{"userDefinedConstraints", on.UserDefinedConstraints && hasErrors},
 		{"patch", on.Patch && hasErrors},
-		{"runtimeValuesInTagsAndSku", on.RuntimeValuesInTagsAndSku && hasErrors},
 		{"azExtensionConfig", on.AzExtensionConfig && hasErrors},
 	} {
 		if feature.matters {

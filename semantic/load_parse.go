@@ -18,8 +18,8 @@ import (
 	"github.com/bicepx/bicepx/parser"
 )
 
-// parseAll parses the entries and every Bicep file that they reach. ARM templates name no files, so they are read
-// later, when they are needed.
+// parseAll parses the entries and every Bicep file that they reach. Local ARM templates are read now too, before the
+// caller can have replaced any with its output. Those in the cache wait until they are restored and needed.
 func (l *loader) parseAll(ctx context.Context, paths []string) []*unit {
 	entries := make([]*unit, len(paths))
 	queue := newWorklist()
@@ -43,21 +43,20 @@ func (l *loader) parseAll(ctx context.Context, paths []string) []*unit {
 
 // unitAt returns the unit of a path, and queues it for parsing if it is new.
 func (l *loader) unitAt(path string, reference *registry.Reference, queue *worklist) *unit {
+	key := unitKey{path, reference != nil && reference.Kind != registry.Mock}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	u := l.units[path]
-	if u == nil {
-		u = &unit{path: path, kind: kindOf(path)}
-		l.units[path] = u
-		if u.kind != model.TemplateFile {
-			queue.add(u)
-		}
+	if u := l.units[key]; u != nil {
+		return u
 	}
-	if reference != nil && reference.Kind != registry.Mock && u.reference == nil {
-		u.reference = reference
-		if reference.Kind == registry.Spec {
-			u.kind = model.TemplateSpecFile
-		}
+	u := &unit{path: path, kind: kindOf(path)}
+	l.units[key] = u
+	if !key.cached {
+		queue.add(u)
+		return u
+	}
+	if u.reference = reference; reference.Kind == registry.Spec {
+		u.kind = model.TemplateSpecFile
 	}
 	return u
 }
@@ -74,6 +73,10 @@ func kindOf(path string) model.FileKind {
 
 // read returns the text of a unit, or sets its failure.
 func (l *loader) read(u *unit) (string, bool) {
+	if text := u.text; text != nil {
+		u.text = nil
+		return *text, true
+	}
 	text, err := source.ReadText(l.files, u.path)
 	switch {
 	case err != nil && u.reference != nil && os.IsNotExist(err):
@@ -89,6 +92,10 @@ func (l *loader) read(u *unit) (string, bool) {
 func (l *loader) parse(u *unit, queue *worklist) {
 	text, ok := l.read(u)
 	if !ok {
+		return
+	}
+	if u.kind == model.TemplateFile {
+		u.text = &text
 		return
 	}
 	file := &model.File{Kind: u.kind, Path: u.path}

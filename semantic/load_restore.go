@@ -45,7 +45,7 @@ func (l *loader) restore(ctx context.Context) {
 	for i, problem := range remote.NewClient().Restore(ctx, missing) {
 		path := missing[i].File()
 		l.notRestored[path] = problem
-		if u := l.units[path]; u != nil && problem != nil {
+		if u := l.units[unitKey{path, true}]; u != nil && problem != nil {
 			u.failure = func(at ast.Span, _ string) diag.Diagnostic { return problem.At(at) }
 		}
 	}

@@ -32,7 +32,11 @@ func UseColor(w io.Writer) bool {
 
 // Line makes users' text harmless on one line of a terminal or a log: control characters, line ends and the marks
 // that reorder text are spelled out as Bicep's escapes.
+// So is the start of a pipeline's logging command, which Azure Pipelines and GitHub obey anywhere in a line.
 func Line(text string) string {
+	if strings.Contains(text, "##") {
+		text = strings.NewReplacer("##vso[", `##vso\u{5B}`, "##[", `##\u{5B}`).Replace(text)
+	}
 	if !strings.ContainsFunc(text, isHarmful) {
 		return text
 	}

@@ -16,9 +16,11 @@ import (
 //go:embed schema.json
 var schemaText string
 
-var schema = sync.OnceValue(func() *jsonschema.Schema {
+var schema = sync.OnceValue(compileSchema)
+
+func compileSchema() *jsonschema.Schema {
 	return jsonschema.MustCompileString("bicepx:bicepconfig.json", schemaText)
-})
+}
 
 // validate says which settings are wrong, by their dotted names.
 func validate(document any) error {

@@ -42,7 +42,7 @@ func Code(out io.Writer, code string) error {
 		if closest := messages.Closest(code, slices.Values(Codes())); closest != "" && !messages.IsCompilerCode(closest) {
 			return fmt.Errorf("there is no rule named %s; did you mean %s?", code, closest)
 		}
-		return fmt.Errorf("bicepx reports nothing as %s; a code looks like BCP318 or no-unused-params", code)
+		return fmt.Errorf("no diagnostic has the code %s; a code looks like BCP318 or no-unused-params", code)
 	}
 	if silenceable != "" {
 		fmt.Fprintf(&text, "\nTo silence it once:   #disable-next-line %s\n", silenceable)

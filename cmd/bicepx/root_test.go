@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestEveryCommandHasAnExampleAndIsInTheManual(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/commands.md")
+	require.NoError(t, err)
+	var visit func([]*cobra.Command)
+	visit = func(all []*cobra.Command) {
+		for _, cmd := range all {
+			assert.Contains(t, cmd.Example, "bicepx "+cmd.CommandPath(), cmd.Name())
+			assert.True(t, strings.Contains(string(manual), "`"+cmd.CommandPath()), "docs/commands.md lacks %s", cmd.CommandPath()) //nolint:testifylint // Contains would print the page
+			visit(cmd.Commands())
+		}
+	}
+	visit(commands())
+}
+
+func TestCompletions(t *testing.T) {
+	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {
+		script, _, status := invoke(t, "", "bicepx", "completion", shell)
+		assert.Zero(t, status)
+		assert.Contains(t, script, "bicepx")
+	}
+	choices, _, _ := invoke(t, "", "bicepx", "__complete", "lint", "--diagnostics-format", "")
+	assert.Contains(t, choices, "sarif\n")
+	codes, _, _ := invoke(t, "", "bicepx", "__complete", "explain", "")
+	assert.Contains(t, codes, "no-unused-params\n")
+}
+
+func TestOutputIsTheSameWithAnyNumberOfWorkers(t *testing.T) {
+	const count = 40
+	files := map[string]string{}
+	for i := range count {
+		text := fmt.Sprintf("var unused%d = 1\n", i)
+		for _, used := range []int{2*i + 1, 2*i + 2, 3*i + 7} {
+			if used < count {
+				text += fmt.Sprintf("module m%d '%[1]d.bicep' = {}\n", used)
+			}
+		}
+		files[fmt.Sprint(i, ".bicep")] = text
+	}
+	files["20.bicep"] += "output wrong int = 'text'\n"
+	build := func(workers int) string {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(workers))
+		s := &session{t: t, work: workIn(t, files)}
+		_, stderr, status := invoke(t, "", "bicepx", "build", ".")
+		assert.Equal(t, 1, status)
+		assert.Equal(t, count, strings.Count(stderr, "no-unused-vars"))
+		return strings.ReplaceAll(fmt.Sprint(stderr, s.files()), s.work, "")
+	}
+	assert.Equal(t, build(1), build(16))
+}

@@ -1,0 +1,4 @@
+using 'main.bicep'
+
+param name = 'app-prod'
+param isNew = true

@@ -1,0 +1,54 @@
+//go:build integration
+
+package integration
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func (w *workspace) initTofu() {
+	plugins := os.Getenv("TOFU_PLUGINS")
+	require.DirExists(w.t, plugins, "TOFU_PLUGINS names the folder of providers")
+	// The providers are filed under Terraform's registry, and OpenTofu looks under its own.
+	mirror := w.t.TempDir()
+	require.NoError(w.t, os.Symlink(filepath.Join(plugins, "registry.terraform.io"), filepath.Join(mirror, "registry.opentofu.org")))
+	w.run("tofu", "init", "-no-color", "-plugin-dir", mirror)
+}
+
+// The azapi provider is not packaged, so the example's main.tf is only parsed.
+func TestOpenTofuReadsAStack(t *testing.T) {
+	w := newWorkspace(t, "terraform/stack")
+	w.run("tofu", "fmt", "-check", "-diff")
+	w.write("main.tf", `
+output "body" { value = jsondecode(data.external.stack.result.body) }
+output "address" { value = "${data.external.stack.result.parent_id} ${data.external.stack.result.type}" }
+`)
+	w.initTofu()
+	apply := []string{"tofu", "apply", "-no-color", "-auto-approve", "-var", "subscription_id=" + subscription, "-var", "resource_group=rg"}
+	w.run(apply...)
+	assert.Equal(t, "/subscriptions/"+subscription+"/resourceGroups/rg Microsoft.Resources/deploymentStacks@2025-07-01",
+		w.run("tofu", "output", "-raw", "address"))
+	want := w.run("bicepx", "request", "prod.bicepparam", "--name", "logs", "--subscription-id", subscription,
+		"--resource-group", "rg", "--stack", "--deny-settings-mode", "denyDelete", "--body")
+	assert.JSONEq(t, want, w.run("tofu", "output", "-json", "body"))
+
+	w.write("main.bicep", "@secure()\nparam password string\n")
+	w.write("prod.bicepparam", "using 'main.bicep'\nparam password = 'hunter2'\n")
+	stdout, stderr, err := w.try(apply...)
+	require.Error(t, err)
+	assert.Contains(t, stderr, "the secure value of password")
+	assert.NotContains(t, stdout+stderr+read(t, w.dir, "terraform.tfstate"), "hunter2")
+}
+
+func TestSubscriptionExampleFitsTheProvider(t *testing.T) {
+	w := newWorkspace(t, "terraform/subscription")
+	w.run("tofu", "fmt", "-check", "-diff")
+	w.initTofu()
+	assert.Contains(t, w.run("tofu", "validate", "-no-color"), "Success")
+	assert.Contains(t, w.run("sh", "-c", `echo '{"file": "prod.bicepparam"}' | bicepx terraform`), "subscriptionDeploymentTemplate")
+}
