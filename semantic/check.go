@@ -39,6 +39,7 @@ type checker struct {
 	syntaxErrors []int                 // their offsets, in order
 	postponed    []func()
 	metadata     types.Ref
+	loaded       builtins.Loaded
 	secrets      types.Secrets
 	moduleTypes  map[*model.File]*types.Module
 	comparisons

@@ -29,7 +29,7 @@ func fold(name string, c *Call) types.Type {
 	if err != nil {
 		if !errors.Is(err, armfn.ErrTooLarge) {
 			arguments := ast.Span{Start: c.span(0).Start, End: c.span(len(values) - 1).End}
-			c.Report(messages.CallWillFail.At(arguments, name, err.Error()))
+			c.Report(messages.CallWillFail.At(arguments, err.Error()))
 		}
 		return nil
 	}

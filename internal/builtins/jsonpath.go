@@ -141,7 +141,11 @@ func (s *selection) pick(selector spec.Selector, source ojson.Value) {
 				s.found = append(s.found, child)
 			}
 		}
-	default: // an index or a slice, neither of which looks inside the items
+	case spec.Index:
+		if index := int(selector); -len(items) <= index && index < len(items) {
+			s.found = append(s.found, items[(index+len(items))%len(items)])
+		}
+	case spec.SliceSelector:
 		opaque := make([]any, len(items))
 		for i, item := range items {
 			opaque[i] = item

@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -32,6 +34,11 @@ type Files interface {
 	// ListFiles returns the names of the files in a folder, without its folders. A file is syscall.ENOTDIR.
 	ListFiles(folder string) ([]string, error)
 }
+
+// Loaded remembers the data that one file has loaded, since it may pick from it in many calls. Its zero value is empty.
+type Loaded struct{ parsed map[loadKey]ojson.Value }
+
+type loadKey struct{ function, path, encoding string }
 
 var loadFunctions = []Function{
 	{Name: "loadTextContent", Namespace: "sys", Flags: Pure | HoistedUnlessAssigned, overloads: []overload{{signature: "path string, encoding? encoding", value: loadText}}},
@@ -126,7 +133,8 @@ func (c *Call) readText(encodingIndex, limit int) (string, bool) {
 	if !ok {
 		return "", false
 	}
-	if marked := markedEncoding(data); marked != "" && marked != name && encodingIndex < len(c.Args) {
+	marked := markedEncoding(data)
+	if marked != "" && marked != name && encodingIndex < len(c.Args) {
 		c.Report(messages.LoadOtherEncoding.At(c.span(encodingIndex), marked))
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(decoder(name)), data)
@@ -138,6 +146,9 @@ func (c *Call) readText(encodingIndex, limit int) (string, bool) {
 	if len(text) > limit && types.TextLength(text) > int64(limit) {
 		c.fail(messages.LoadTooLarge, 0, written, strconv.Itoa(limit), "characters")
 		return "", false
+	}
+	if cmp.Or(marked, name) == "utf-8" && !utf8.Valid(data) {
+		c.Report(messages.LoadNotUTF8.At(c.span(0), written))
 	}
 	return text, true
 }
@@ -170,15 +181,29 @@ func loadData(c *Call, parse func(string) (ojson.Value, error), malformed *messa
 	if !ok {
 		return failed
 	}
-	text, ok := c.readText(2, longestData)
+	key := loadKey{function: c.Node.Name.Name}
+	if key.path, ok = c.literal(0, ""); ok {
+		key.encoding, ok = c.literal(2, "")
+	}
 	if !ok {
 		return failed
 	}
-	value, err := parse(text)
-	if err != nil {
-		return c.fail(malformed, 0, err.Error())
+	value := c.Loaded.parsed[key]
+	if value == nil {
+		text, ok := c.readText(2, longestData)
+		if !ok {
+			return failed
+		}
+		var err error
+		if value, err = parse(text); err != nil {
+			return c.fail(malformed, 0, err.Error())
+		}
+		respell(&value)
+		if c.Loaded.parsed == nil {
+			c.Loaded.parsed = map[loadKey]ojson.Value{}
+		}
+		c.Loaded.parsed[key] = value
 	}
-	respell(&value)
 	if query != "" {
 		if value = selectPath(value, query); value == nil {
 			return c.fail(messages.LoadNoMatch, 1)

@@ -13,6 +13,7 @@ func TestLoadText(t *testing.T) {
 		loadTextContent('wide') --> "é"
 		loadTextContent('wide', 'utf-8') --> BCP185 "é"
 		loadTextContent('latin', 'iso-8859-1') --> "é"
+		loadTextContent('latin') --> BCX070 "�"
 		loadTextContent('latin', 'us-ascii') --> "?"
 		loadTextContent('big-endian', 'utf-16BE') --> "é"
 		loadTextContent('plain', 'utf-7') --> BCP070
@@ -66,6 +67,7 @@ func TestJSONPath(t *testing.T) {
 		loadJsonContent('d', 'rows[?search(@.name, \'^b\')].price') --> 2.5
 		loadJsonContent('d', 'fractions') --> [1,1.5,100,1E+17,1E-05]
 		loadJsonContent('d', 'nothing') --> null
+		[loadJsonContent('d', 'order.z'), loadJsonContent('d', 'my-key.list[-1]')] --> [1, 3]
 		loadJsonContent('d', 'absent') --> BCP235
 		loadJsonContent('d', '$.') --> BCP235
 		loadJsonContent('d', '[]') --> BCP235

@@ -9,7 +9,7 @@ var (
 	CallBrokenLambda = newError("BCP070", `"{function}" cannot take this lambda, because its body has an error.`, "Mend that one.")
 	CallArity        = newError("BCP071", `"{function}" takes {wanted}, but this call has {count}.`, "Call it as {signature}.")
 	CallNeedsLiteral = newError("BCP032", `The compiler must know this argument of "{function}".`, "Use a literal, or a variable that holds one.")
-	CallWillFail     = newWarning("BCP234", `With these arguments, "{function}" fails: {reason}.`, "")
+	CallWillFail     = newWarning("BCP234", "With these arguments the call fails: {reason}.", "")
 	CallDeprecated   = newWarning("BCP241", `The function "{function}" is deprecated.`, "Write the API version or the location itself.")
 	CallCannotFlat   = newError("BCP309", `"{type}" cannot be flattened, because "{item}" is not an array.`, "Pass an array of arrays.")
 	CallNameless     = newError("BCP408", "This expression has no name for nameof to return.", "Pass a symbol, or a property of one.")
@@ -27,6 +27,7 @@ var (
 var (
 	LoadTooLarge      = newError("BCP184", `"{path}" is larger than the limit of {limit} {unit}.`, "Split it, or have the deployed resource fetch it.")
 	LoadOtherEncoding = define("BCP185", diag.Info, "The file starts with the byte-order mark of {encoding}, and was read as that.", "Name that encoding, or none.")
+	LoadNotUTF8       = newWarning("BCX070", `"{path}" is not UTF-8, so some of its characters are lost.`, "Save it as UTF-8, or name its encoding in the call.")
 	LoadBadJSON       = newError("BCP186", "This is not valid JSON: {reason}.", "")
 	LoadBadYAML       = newError("BCP340", "This is not valid YAML: {reason}.", "")
 	LoadNoMatch       = newError("BCP235", "This JSONPath is not valid, or selects nothing in the file.", `Write a path such as "$.items[0].name".`)

@@ -9,10 +9,11 @@ import (
 	"github.com/bicepx/bicepx/internal/ojson"
 )
 
-// The limits of one parameters file. A step is a call, or stepSize bytes that a call returns.
+// The limits of one parameters file. A step is a call, or an item or stepSize bytes that one builds. Reading is cheaper.
 const (
 	mostSteps     = 20_000_000
 	stepSize      = 64
+	readsPerStep  = 2
 	largestOutput = armfn.MaxSize
 )
 
@@ -114,7 +115,15 @@ func (e *evaluator) evaluateCall(x *armexpr.Call, scope *local) (ojson.Value, er
 		return resourceID(x.Name, args)
 	}
 	value, err := armfn.Call(x.Name, args...)
-	e.steps += weight(value)
+	switch x.Name {
+	case "length", "empty", "first", "last", "createArray", "createObject", "tryGet", "indexFromEnd", "tryIndexFromEnd":
+		// These cost the same however large their arguments are.
+	default:
+		e.steps += weight(value)
+		for _, arg := range args {
+			e.steps += weight(arg) / readsPerStep
+		}
+	}
 	return value, err
 }
 

@@ -154,6 +154,7 @@ func TestLimits(t *testing.T) {
 		assert.Equal(t, "BCP338", entryOf(t, source+"\nparam p = v60\nparam q = v60"), first)
 	}
 	assert.Equal(t, "BCP338", entryOf(t, "param p = map(range(0, 9000), a => length(range(0, 9000 + a * 0)))"))
+	assert.Equal(t, "BCP338", entryOf(t, "param p = reduce(range(0, 10000), any([]), (inner, _) => [inner])"))
 }
 
 func TestOverrideKeepsLinesAndText(t *testing.T) {
