@@ -13,7 +13,8 @@ type (
 		Name string
 	}
 
-	// LiteralType is a literal as a type: a String, Int, Bool or Null, or a Unary around one.
+	// LiteralType is a literal as a type: a String, Int, Bool or Null, or a Unary around one or around the Ident of
+	// such a type.
 	LiteralType struct {
 		Base
 		Value Expr

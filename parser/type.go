@@ -94,6 +94,9 @@ func (p *parser) signedType() ast.Type {
 		operand.Value = &ast.Unary{Base: p.base(start), Op: op, X: operand.Value}
 		operand.Range.Start = start
 		return operand
+	case *ast.TypeName:
+		signed := &ast.Unary{Base: p.base(start), Op: op, X: &ast.Ident{Base: operand.Base, Name: operand.Name}}
+		return &ast.LiteralType{Base: p.base(start), Value: signed}
 	case *ast.Bad:
 		return p.bad(m)
 	default:

@@ -140,6 +140,15 @@ func (c *checker) literalType(n *ast.LiteralType) types.Type {
 			return c.fail(messages.NotATypeExpression, n)
 		}
 	}
+	operand := n.Value
+	for signed, ok := operand.(*ast.Unary); ok; signed, ok = operand.(*ast.Unary) {
+		operand = signed.X
+	}
+	if name, ok := operand.(*ast.Ident); ok {
+		if c.fact(name).Type = c.namedType(name, name.Name); !isLiteral(c.TypeOf(name)) && c.TypeOf(name) != types.Error {
+			return c.fail(messages.LiteralTypeNeeded, n)
+		}
+	}
 	switch t := c.expr(n.Value); t.(type) {
 	case *types.StringLiteral, *types.IntLiteral, *types.BoolLiteral, *types.Special:
 		return t
@@ -197,7 +206,7 @@ func (c *checker) namesUnfinished(t ast.Type) bool {
 	found := false
 	ast.Inspect(t, func(n ast.Node) bool {
 		switch n.(type) {
-		case *ast.TypeName:
+		case *ast.TypeName, *ast.Ident:
 			symbol := c.SymbolOf(n)
 			found = found || symbol != nil && symbol.Kind == model.TypeAlias && c.state(symbol).progress != finished
 		case *ast.ObjectType, *ast.TupleType, *ast.ArrayType:
