@@ -167,7 +167,9 @@ func (c *checker) warnIfUnknown(at ast.Node, found *foundType) {
 		return
 	}
 	d := messages.UnknownResourceType.At(at.Span(), found.name.String())
-	if versions := c.env.azure.Versions(found.name.Type); len(versions) > 0 {
+	if found.published != nil && found.published.Extension != nil {
+		d.Hint = "Check its spelling, and the version of the extension."
+	} else if versions := c.env.azure.Versions(found.name.Type); len(versions) > 0 {
 		d.Hint = "Its newest known API version is " + versions[len(versions)-1] + `; for later ones, run "bicepx types update".`
 	}
 	c.add(d)

@@ -40,11 +40,16 @@ func cannotTellVariant(tagged *types.Tagged, form Form, qualifiedName bool) bool
 	return form.Mode != ast.Deploy
 }
 
-// allowNewerContent opens what lies below the top level. The top level is ARM's own, and the same in every version.
+// allowNewerContent opens what lies below the top level. At the top, a version can gain only what ARM has for any resource.
 func allowNewerContent(body draft, name types.ResourceName) {
 	for i := range body.Properties {
 		if published := body.Properties[i].Type; body.Properties[i].Name != "name" {
 			body.Properties[i].Type = types.Defer(func() types.Type { return types.Opened(published.Resolve()) })
+		}
+	}
+	for _, property := range envelope() {
+		if body.find(property.Name) == nil {
+			body.set(property.Name, types.Opened(property.Type.Resolve()), property.Flags|types.ImplicitNull)
 		}
 	}
 	if version := body.find("apiVersion"); version != nil {

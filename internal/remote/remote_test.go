@@ -70,7 +70,9 @@ func (f *fixture) get(request Request) string {
 		return problem.Error()
 	}
 	data, err := os.ReadFile(request.File())
-	assert.NoError(f.t, err)
+	if err != nil {
+		return err.Error()
+	}
 	return string(data)
 }
 

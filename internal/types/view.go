@@ -43,7 +43,8 @@ func (v view) of(t Type) Type {
 		return &tagged
 	case *Union:
 		if Primitive(t) == AnyString {
-			return UnionOf(t, &String{Flags: flagsOf(t.Members) | Loose})
+			literals := slices.DeleteFunc(slices.Clone(t.Members), func(member Type) bool { _, plain := member.(*String); return plain })
+			return UnionOf(append(literals, &String{Flags: flagsOf(t.Members) | Loose})...)
 		}
 	}
 	return t
