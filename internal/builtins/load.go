@@ -15,7 +15,6 @@ import (
 	"syscall"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
@@ -65,7 +64,7 @@ func encodingNames() types.Type {
 }
 
 func decoder(name string) transform.Transformer {
-	var e encoding.Encoding = unicode.UTF8
+	e := unicode.UTF8
 	switch name {
 	case "utf-16":
 		e = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
