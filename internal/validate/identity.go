@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,8 +44,9 @@ func (v *validator) checkIdentities() {
 					v.checkItemsDiffer(arm)
 				}
 			}
+			// Existing resources count too: in language version 2.0 they are entries, and ARM refuses two with one id.
 			arm := symbol.Block.Arms[0]
-			if arm.Mode == ast.Existing || !v.isAlwaysDeclared(arm) || arm.Body.Property("name") == nil || !isAzure(symbol) && symbol.Target == nil {
+			if !v.isAlwaysDeclared(arm) || !hasOneName(arm.Body) || !isAzure(symbol) && symbol.Target == nil {
 				continue
 			}
 			number := ids.number(arm)
@@ -53,9 +55,6 @@ func (v *validator) checkIdentities() {
 				firsts[number] = arm
 				continue
 			}
-			if first.Owner.Name == symbol.Name && first.Owner.Block.Container == symbol.Block.Container {
-				continue // the binder has reported the name
-			}
 			if !reported[first] {
 				reported[first] = true
 				v.reportDuplicate(first, arm)
@@ -63,6 +62,19 @@ func (v *validator) checkIdentities() {
 			v.reportDuplicate(arm, first)
 		}
 	}
+}
+
+// hasOneName is false where the name is missing or given twice, which has been reported.
+func hasOneName(body *ast.Object) bool {
+	first := body.Property("name")
+	return first != nil && !slices.ContainsFunc(body.Members, func(member ast.Member) bool {
+		property, ok := member.(*ast.Property)
+		if !ok || property == first {
+			return false
+		}
+		key, _ := ast.KeyName(property.Key)
+		return key == "name"
+	})
 }
 
 // isAlwaysDeclared reports whether an arm surely claims its id. A nested resource shares its container's condition.
