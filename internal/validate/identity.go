@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/messages"
@@ -35,6 +36,7 @@ type identities struct {
 func (v *validator) checkIdentities() {
 	count := len(v.file.Resources) + len(v.file.Modules)
 	ids := identities{v.file, make(map[identity]int, count), make(map[*model.Arm]int, count)}
+	isVersion2 := sync.OnceValue(v.file.NeedsVersion2)
 	firsts, reported := make(map[int]*model.Arm, count), map[*model.Arm]bool{}
 	for _, symbols := range [...][]*model.Symbol{v.file.Resources, v.file.Modules} {
 		for _, symbol := range symbols {
@@ -44,9 +46,12 @@ func (v *validator) checkIdentities() {
 					v.checkItemsDiffer(arm)
 				}
 			}
-			// Existing resources count too: in language version 2.0 they are entries, and ARM refuses two with one id.
 			arm := symbol.Block.Arms[0]
 			if !v.isAlwaysDeclared(arm) || !hasOneName(arm.Body) || !isAzure(symbol) && symbol.Target == nil {
+				continue
+			}
+			// An existing resource is an entry only in language version 2.0, where ARM refuses two with one id.
+			if arm.Mode == ast.Existing && !isVersion2() {
 				continue
 			}
 			number := ids.number(arm)
