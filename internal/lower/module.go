@@ -3,6 +3,7 @@ package lower
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,7 @@ func (l *lowerer) moduleDeclaration(v *variant) string {
 	b := v.block
 	id, live := v.idAt(b.index), v.live(b.index)
 	lines := "\nname: " + l.deploymentName(v)
-	if v.arm.Mode != ast.Existing && l.levelOfModule(v) == v.site.level && (!v.site.local || v.site.level != l.file.TargetScope) && v.site.level != types.TenantScope {
+	if v.arm.Mode != ast.Existing && !v.site.local && v.site.level != types.TenantScope {
 		lines += "\nscope: " + l.scopeCall(l.placeOfID(id, v.site.level))
 	}
 	params := "\n" + annotations.IDParameter + ": " + id
@@ -154,34 +155,45 @@ func (l *lowerer) results(v *variant, output func(name string, call *ast.Call) s
 	return params, outputs
 }
 
-// directResults are the results of the module that has the resource itself.
-func (l *lowerer) directResults(v *variant) (params, outputs string) {
+// directResults are the results of the module that has the resource itself. targets tell its declarations apart; a
+// module that only reads has none.
+func (l *lowerer) directResults(v *variant, targets []choice) (params, outputs string) {
 	return l.results(v, func(name string, call *ast.Call) string {
-		if call == nil {
+		if call == nil && len(targets) == 0 {
 			return "reference(id, " + quote(v.resourceName().Version) + ", 'Full')"
 		}
-		args := "id"
+		if call == nil {
+			return choose(targets, "")
+		}
+		var args string
 		for i := range max(1, len(call.Args)) {
 			args += ", " + name + "Arguments.values[" + strconv.Itoa(i) + "]"
 		}
-		return call.Name.Name + "(" + args + ")"
+		if len(targets) == 0 {
+			return call.Name.Name + "(id" + args + ")"
+		}
+		return choose(mapped(targets, func(c choice) choice { return choice{c.test, call.Name.Name + "(" + c.value + ".id" + args + ")"} }), "")
 	})
 }
 
 func (l *lowerer) readerSource(v *variant) string {
-	params, outputs := l.directResults(v)
+	params, outputs := l.directResults(v, nil)
 	if params+outputs == "" {
 		outputs = "\noutput id string = id\n"
 	}
 	return l.preamble(v, "Reads a resource once what makes it is done: a read by id would not wait.", annotations.Generated{Mode: annotations.Existing}) + params + outputs
 }
 
+// target is one declaration of the resource in a module that writes it. Exactly one is live.
+type target struct{ name, condition, lines string }
+
+// writerSource returns the module that writes a variant's body as it is.
 func (l *lowerer) writerSource(v *variant) string {
 	var lines string
 	for _, name := range contentKeys(v.arm.Body) {
 		lines += "\n" + key(name) + ": " + annotations.BodyParameter + member(name)
 	}
-	return l.writer(v, func(declare func(name, condition, lines string) string) string { return declare("target", "", lines) })
+	return l.writer(v, "", []target{{name: "target", lines: lines}})
 }
 
 func member(name string) string {
@@ -191,30 +203,16 @@ func member(name string) string {
 	return "[" + quote(name) + "]"
 }
 
-// writer returns a module that writes the resource with a given id. targets gives its declarations, of which one is live.
-func (l *lowerer) writer(v *variant, targets func(declare func(name, condition, lines string) string) string) string {
-	params, outputs := l.directResults(v)
+// writer returns a module that writes the resource with a given id.
+func (l *lowerer) writer(v *variant, variables string, targets []target) string {
+	params, outputs := l.directResults(v, mapped(targets, func(t target) choice { return choice{t.condition, t.name} }))
 	want := v.site.shape(v.resourceName())
 	text := l.preamble(v, "Writes a resource in the scope where it lies.", annotations.Generated{Mode: annotations.Deploy}) +
 		secureParameter(annotations.BodyParameter) + params +
 		"\nvar parts = length(split(id, '/')) == " + strconv.Itoa(len(want)) + " ? split(id, '/') : " +
-		(&names{}).failure("'A name in ${id} has too many slashes'") + "\n"
+		(&names{}).failure("'A name in ${id} has too many slashes'") + "\n" + variables
 
-	// The names of the resource, and before them those of its hosts, end the id.
-	positions := want.names()
-	chain := append(v.site.hosts[:len(v.site.hosts):len(v.site.hosts)], v.resourceName())
-	nameOf := make([]string, len(chain))
-	for i := len(chain) - 1; i >= 0; i-- {
-		own := positions[len(positions)-chain[i].Depth():]
-		positions = positions[:len(positions)-len(own)]
-		var segments []string
-		for _, position := range own {
-			segments = append(segments, "parts["+strconv.Itoa(position)+"]")
-		}
-		if nameOf[i] = segments[0]; len(segments) > 1 {
-			nameOf[i] = "'${" + strings.Join(segments, "}/${") + "}'"
-		}
-	}
+	nameOf := namesFromParts(want, append(slices.Clip(v.site.hosts), v.resourceName()))
 	var scope string
 	if v.site.level == types.TenantScope && l.file.TargetScope != types.TenantScope {
 		scope = "\nscope: tenant()"
@@ -225,11 +223,26 @@ func (l *lowerer) writer(v *variant, targets func(declare func(name, condition, 
 		scope = "\nscope: " + name
 	}
 	decorators := l.decorators(v, func(name string) bool { return name != "description" })
-	return text + targets(func(name, condition, lines string) string {
-		own := "any(" + guard(condition, nameOf[len(chain)-1], quote(strings.Repeat("unused/", v.resourceName().Depth()-1)+name)) + ")"
-		if condition != "" {
-			condition = "if (" + condition + ") "
+	for _, t := range targets {
+		name := guard(t.condition, nameOf[len(v.site.hosts)], quote(strings.Repeat("unused/", v.resourceName().Depth()-1)+t.name))
+		text += "\n" + decorators + "resource " + t.name + " " + quote(v.resourceName().String()) + " = "
+		if t.condition != "" {
+			text += "if (" + t.condition + ") "
 		}
-		return "\n" + decorators + "resource " + name + " " + quote(v.resourceName().String()) + " = " + condition + "{" + scope + "\nname: " + own + lines + "\n}\n"
-	}) + outputs
+		text += "{" + scope + "\nname: any(" + name + ")" + t.lines + "\n}\n"
+	}
+	return text + outputs
+}
+
+// namesFromParts returns the full names of the resources whose types end an id, in terms of the variable parts.
+func namesFromParts(id shape, chain []types.ResourceName) []string {
+	positions, names := id.names(), make([]string, len(chain))
+	for i, resource := range slices.Backward(chain) {
+		first := len(positions) - resource.Depth()
+		segments := mapped(positions[first:], func(position int) string { return "parts[" + strconv.Itoa(position) + "]" })
+		if names[i], positions = segments[0], positions[:first]; len(segments) > 1 {
+			names[i] = "'${" + strings.Join(segments, "}/${") + "}'"
+		}
+	}
+	return names
 }

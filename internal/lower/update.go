@@ -49,9 +49,8 @@ func (l *lowerer) updaterSource(v *variant) string {
 	for i := range v.actions {
 		arguments += "\n" + actionOutput(v, i) + "Arguments: " + actionOutput(v, i) + "Arguments"
 	}
-	writer := path.Base(l.addModule(v.name+".write", l.writer(v, func(declare func(name, condition, lines string) string) string {
-		return updateTargets(v, declare)
-	})))
+	variables, targets := updateTargets(v)
+	writer := path.Base(l.addModule(v.name+".write", l.writer(v, variables, targets)))
 	return text + "\nmodule write " + quote(writer) + " = {\nname: '${deployment().name}-write'\nparams: {" + arguments + "\n}\n}\n" + outputs
 }
 
@@ -124,7 +123,7 @@ func stripFunctions(depth int) string {
 
 // updateTargets returns the declarations that write a merged body. ARM leaves some properties out when they are null,
 // but refuses or sends the others, so there is a declaration for each set of those that the body may have.
-func updateTargets(v *variant, declare func(name, condition, lines string) string) string {
+func updateTargets(v *variant) (variables string, targets []target) {
 	published, patched := types.Bodies(publishedBody(v.block.symbol)), contentKeys(v.arm.Body)
 	has := func(name string, readOnly bool) bool {
 		return slices.ContainsFunc(published, func(body *types.Object) bool {
@@ -151,14 +150,14 @@ func updateTargets(v *variant, declare func(name, condition, lines string) strin
 				optional = append(optional, name)
 			}
 		default:
-			always += "\n" + key(name) + ": body[?" + quote(name) + "]"
+			always += "\n" + key(name) + ": body" + member(name)[:1] + "?" + member(name)[1:]
 		}
 	}
 	if len(optional) == 0 {
-		return declare("target", "", always)
+		return "", []target{{name: "target", lines: always}}
 	}
-	text := "\n// ARM cannot leave these out by their value, so each set of them has a declaration.\nvar present = filter(" +
-		list(mapped(optional, quote)) + ", key => body[?key] != null)\n"
+	variables = "\n// ARM cannot leave these out by their value, so each set of them has a declaration.\nvar present = join(filter(" +
+		list(mapped(optional, quote)) + ", key => body[?key] != null), ',')\n"
 	for set := range 1 << len(optional) {
 		var chosen []string
 		lines := ""
@@ -172,9 +171,10 @@ func updateTargets(v *variant, declare func(name, condition, lines string) strin
 				lines += "\n" + name + ": any(body.?" + name + " ?? " + fallback + ")"
 			}
 		}
-		text += declare(strings.Join(append([]string{"target"}, chosen...), "_"), "join(present, ',') == "+quote(strings.Join(chosen, ",")), lines+always)
+		name := strings.Join(append([]string{"target"}, chosen...), "_")
+		targets = append(targets, target{name, "present == " + quote(strings.Join(chosen, ",")), lines + always})
 	}
-	return text
+	return variables, targets
 }
 
 func mapped[T, U any](items []T, convert func(T) U) []U {

@@ -1,0 +1,57 @@
+//go:build integration
+
+package lower_test
+
+import (
+	"flag"
+	"strings"
+	"testing"
+
+	"github.com/bicepx/bicepx/internal/eval/evaltest"
+	"github.com/bicepx/bicepx/internal/ojson"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1000, "the first generated program")
+	programs  = flag.Uint64("programs", 100, "how many programs to generate")
+)
+
+func TestArmsDeployAsTheirLiveArmsAloneOnMicrosoftsEngine(t *testing.T) {
+	checkPrograms(t, armsim, *firstSeed, *programs)
+}
+
+// armsim is the engine of Azure Resource Manager, over a cloud in memory.
+func armsim(t *testing.T, jobs []job) []outcome {
+	requests := make([]ojson.Object, len(jobs))
+	for i, j := range jobs {
+		scope := "resourceGroup"
+		if options := evaltest.Options(j.template); options.ManagementGroup != "" {
+			scope = "managementGroup"
+		} else if options.ResourceGroup == "" {
+			scope = "subscription"
+		}
+		requests[i] = ojson.Object{
+			{Key: "template", Value: j.template}, {Key: "state", Value: j.before}, {Key: "scope", Value: ojson.String(scope)},
+			{Key: "parameters", Value: ojson.Object{{Key: "parameters", Value: evaltest.Parameters(j.parameters)}}},
+		}
+	}
+	outcomes := make([]outcome, len(jobs))
+	for i, result := range evaltest.Armsim(t, requests...) {
+		o := &outcomes[i]
+		if o.outputs = ojson.ObjectAt(result, "outputs"); ojson.StringAt(result, "status") != "Succeeded" {
+			o.failure = ojson.StringAt(result, "status") + ": " + ojson.Marshal(ojson.At(result, "error"))
+		}
+		for _, call := range ojson.ArrayAt(result, "calls") {
+			switch id, method := ojson.StringAt(call, "id"), ojson.StringAt(call, "method"); {
+			case strings.Contains(id, "/Microsoft.Resources/deployments/"):
+			case method == "PUT":
+				o.writes = append(o.writes, ojson.Member{Key: id, Value: ojson.At(call, "body")})
+			case method == "POST":
+				o.reads = append(o.reads, strings.ToLower(id[:strings.LastIndexByte(id, '/')]))
+			default:
+				o.reads = append(o.reads, strings.ToLower(id))
+			}
+		}
+	}
+	return outcomes
+}
