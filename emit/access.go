@@ -20,7 +20,7 @@ func (f frame) selection(x *ast.Select) operand {
 	}
 	// Only the spelling module.outputs.name unwraps an output. Any other read gives ARM's record of its type and value,
 	// as with Microsoft's compiler, and files rely on that.
-	if outputs, ok := x.X.(*ast.Select); ok && outputs.Name.Name == "outputs" && isModule(f.file.TypeOf(outputs.X)) {
+	if outputs, ok := x.X.(*ast.Select); ok && outputs.Name.Name == "outputs" && isAll[*types.Module](f.file.TypeOf(outputs.X)) {
 		v := f.moduleOutput(f.operand(outputs.X), step{from: outputs.X, safe: outputs.Safe}, x.Name.Name, x.Safe)
 		if resource, isResource := types.NonNull(f.file.TypeOf(x)).(*types.Resource); isResource {
 			return operand{plain: v, given: &byID{name: resource.Name, isOutput: true, optional: x.Safe}}
@@ -82,10 +82,10 @@ func (f frame) property(link step, name string) operand {
 	return operand{plain: v}
 }
 
-func isModule(t types.Type) bool {
-	members := types.Members(types.NonNull(t))
-	return len(members) > 0 && !slices.ContainsFunc(members, func(member types.Type) bool {
-		_, is := member.(*types.Module)
+// isAll reports whether every value of a type, null aside, is of one kind.
+func isAll[T types.Type](t types.Type) bool {
+	return !slices.ContainsFunc(types.Members(types.NonNull(t)), func(member types.Type) bool {
+		_, is := member.(T)
 		return !is
 	})
 }

@@ -35,11 +35,15 @@ func (o operand) typeName() types.ResourceName {
 	return o.symbol.Block.Type.Name
 }
 
+// idOf returns the id of a resource. One that is chosen during the deployment has to be read for it.
 func (u *unit) idOf(resource operand) *value {
-	if resource.given != nil {
+	switch {
+	case resource.symbol != nil:
+		return u.id(resource.pick)
+	case resource.given != nil:
 		return resource.plain
 	}
-	return u.id(resource.pick)
+	return u.member(resource.plain, "id")
 }
 
 // inside returns the frame of a declaration's own body, for the item that is picked.

@@ -124,11 +124,10 @@ func (u *unit) output(decl *ast.Output) *value {
 	if loop, isLoop := decl.Value.(*ast.For); isLoop {
 		return u.add(schema, "copy", u.copyLoop("", u.top().loop(loop, u.call("copyIndex"))))
 	}
-	result := u.top().operand(decl.Value)
-	if _, isResource := decl.Type.(*ast.ResourceType); isResource && result.isResource() {
-		return u.add(schema, "value", u.idOf(result))
+	if _, isResource := decl.Type.(*ast.ResourceType); isResource {
+		return u.add(schema, "value", u.idOf(u.top().operand(decl.Value)))
 	}
-	return u.add(schema, "value", u.force(result))
+	return u.add(schema, "value", u.top().value(decl.Value))
 }
 
 func (u *unit) function(decl *ast.Func, exported bool) *value {

@@ -177,9 +177,10 @@ func (a *arena) merge(object *value, key string, v *value) {
 		a.set(object, key, v)
 		return
 	}
-	joined := a.node(objectKind, "", object.items[at].items...)
+	old := object.items[at]
+	joined := a.node(objectKind, "", old.items...)
 	for member := range slices.Chunk(v.items, 2) {
-		if member[0].isLiteral() && joined.find(member[0].text) >= 0 {
+		if member[0].isLiteral() && old.find(member[0].text) >= 0 {
 			a.merge(joined, member[0].text, member[1])
 		} else {
 			a.push(joined, member...)
