@@ -56,11 +56,11 @@ func (l link) problem(from *unit) (diag.Diagnostic, bool) {
 	switch {
 	case l.target.failure != nil:
 		return l.target.failure(l.at, l.written), true
-	case len(l.target.cycle) > 1:
+	case len(l.target.cycle) > 1 && l.target != from:
 		return messages.FilesInCycle.At(l.at, describeCycle(l.target.cycle, filepath.Dir(from.path))), true
-	case len(l.target.cycle) == 1 && toParams:
+	case l.target.cycle != nil && toParams:
 		return messages.ParamsUseItself.At(l.at, l.written), true
-	case len(l.target.cycle) == 1:
+	case l.target.cycle != nil:
 		return messages.FileUsesItself.At(l.at, l.written), true
 	case extends == toParams:
 		return diag.Diagnostic{}, false

@@ -21,6 +21,7 @@ func Evaluate(file *model.File) {
 	e := newEvaluator(file)
 	assigned := assignments(file)
 	using, template := Using(file)
+	defer withholdSecrets(file, template)
 	if using == nil {
 		file.Diagnostics = append(file.Diagnostics, messages.ParamsNoUsing.At(ast.Span{}))
 	} else if template != nil {
