@@ -13,6 +13,7 @@ import (
 )
 
 func main() {
+	delayCollection()
 	ctx, cancel := context.WithCancel(context.Background())
 	go stopOnSignal(cancel)
 	os.Exit(run(ctx, os.Args, os.Stdin, os.Stdout, os.Stderr))

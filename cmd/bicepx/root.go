@@ -76,16 +76,24 @@ func newRoot(program string) *cobra.Command {
 		Use:           "bicepx",
 		Short:         "Compile Bicep, with new-or-existing resources, to ARM templates",
 		Example:       "  bicepx build main.bicep\n  bicepx lint infra/",
-		Version:       fmt.Sprintf("bicepx %s (Bicep %s)", version.Bicepx, version.Language),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	release := fmt.Sprintf("bicepx %s (Bicep %s)", version.Bicepx, version.Language)
 	// The Azure CLI and PowerShell run a program named bicep, and take the first number that it prints for its version.
 	if name := filepath.Base(program); strings.EqualFold(strings.TrimSuffix(name, filepath.Ext(name)), "bicep") {
 		root.Use = "bicep"
-		root.Version = fmt.Sprintf("Bicep CLI version %s (bicepx %s)", version.Language, version.Bicepx)
+		release = fmt.Sprintf("Bicep CLI version %s (bicepx %s)", version.Language, version.Bicepx)
 	}
-	root.SetVersionTemplate("{{.Version}}\n")
+	// Cobra's own flag would need a text template, which keeps the linker from dropping unused methods.
+	showVersion := root.Flags().BoolP("version", "v", false, "print the version")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*showVersion {
+			return cmd.Help()
+		}
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), release)
+		return err
+	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})

@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
 	"sync"
 	"syscall"
 
@@ -80,44 +78,16 @@ func stream(path string, fill func(io.Writer) error) error {
 	return errors.Join(fill(file), file.Close())
 }
 
-func replace(path string, old fs.FileInfo, fill func(io.Writer) error) (err error) {
+func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	writing.RLock()
 	defer writing.RUnlock()
-	file, err := createIn(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	renamed := false
-	defer func() { // on a panic too
-		if !renamed {
-			file.Close()
-			os.Remove(file.Name())
-		}
-	}()
+	r := &replacement{path: path, info: old}
+	defer r.discard() // on a panic too
 	if old != nil {
-		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions to keep
+		r.old, _ = os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // one that cannot be read counts as different
 	}
-	if err := fill(file); err != nil {
+	if err := fill(r); err != nil {
 		return err
 	}
-	if err := file.Close(); err != nil {
-		return err
-	}
-	err = os.Rename(file.Name(), path)
-	renamed = err == nil
-	return err
-}
-
-// createIn is os.CreateTemp with the permissions of an ordinary new file.
-func createIn(folder string) (*os.File, error) {
-	name := filepath.Join(folder, ".bicepx-"+strconv.FormatUint(rand.Uint64(), 36)+".tmp")
-	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	file, err := os.OpenFile(name, flags, 0o666)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return file, err
-	}
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return nil, err
-	}
-	return os.OpenFile(name, flags, 0o666)
+	return r.commit()
 }

@@ -7,8 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -60,4 +63,31 @@ func TestWhatIsNoFileIsNotReplaced(t *testing.T) {
 	info, err := os.Stat(pipe)
 	require.NoError(t, err)
 	assert.Equal(t, fs.ModeNamedPipe, info.Mode().Type())
+}
+
+func TestContentThatAgreesInPart(t *testing.T) {
+	long := strings.Repeat("0123456789", 20_000)
+	texts := []string{"", "0", long, long + "more", long[:150_000] + "changed" + long[150_007:], "changed" + long}
+	for _, old := range texts {
+		for _, text := range texts {
+			path := filepath.Join(t.TempDir(), "main.json")
+			require.NoError(t, os.WriteFile(path, []byte(old), 0o666))
+			require.NoError(t, os.Chtimes(path, time.Time{}, time.Unix(0, 0)))
+			before, err := os.Stat(path)
+			require.NoError(t, err)
+			require.NoError(t, Write(path, func(w io.Writer) error {
+				for chunk := range slices.Chunk([]byte(text), 70_000) {
+					if _, err := w.Write(chunk); err != nil {
+						return err
+					}
+				}
+				return nil
+			}))
+			assertOnly(t, path, text)
+			after, err := os.Stat(path)
+			require.NoError(t, err)
+			assert.Equal(t, old == text, os.SameFile(before, after))
+			assert.True(t, after.ModTime().After(before.ModTime()))
+		}
+	}
 }
