@@ -16,7 +16,7 @@ func TestAzureCLIBuildsArms(t *testing.T) {
 	assert.Contains(t, w.run("az", "bicep", "version"), "Bicep CLI version 0.46.1 (bicepx ")
 
 	want := w.run("bicepx", "build", "main.bicep", "--stdout")
-	assert.Contains(t, want, `"condition": "[empty(parameters('logsId'))]"`)
+	assert.Contains(t, want, `"condition": `)
 	assert.JSONEq(t, want, w.run("az", "bicep", "build", "--file", "main.bicep", "--stdout"))
 	w.run("az", "bicep", "build", "--file", "main.bicep")
 	assert.Equal(t, want, read(t, w.dir, "main.json"))

@@ -3,8 +3,10 @@
 package integration
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,7 +18,13 @@ func (w *workspace) initTofu() {
 	require.DirExists(w.t, plugins, "TOFU_PLUGINS names the folder of providers")
 	// The providers are filed under Terraform's registry, and OpenTofu looks under its own.
 	mirror := w.t.TempDir()
-	require.NoError(w.t, os.Symlink(filepath.Join(plugins, "registry.terraform.io"), filepath.Join(mirror, "registry.opentofu.org")))
+	packages, err := fs.Glob(os.DirFS(plugins), "*/hashicorp/*/*/*")
+	require.NoError(w.t, err)
+	for _, path := range packages {
+		link := filepath.Join(mirror, strings.Replace(path, "terraform.io", "opentofu.org", 1))
+		require.NoError(w.t, os.MkdirAll(filepath.Dir(link), 0o777))
+		require.NoError(w.t, os.Symlink(filepath.Join(plugins, path), link))
+	}
 	w.run("tofu", "init", "-no-color", "-plugin-dir", mirror)
 }
 
