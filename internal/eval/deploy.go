@@ -10,6 +10,9 @@ import (
 
 func (f *frame) deployResources() error {
 	for _, in := range f.instances {
+		if f.Cloud != nil && in.existing() {
+			continue // ARM reads it only for something that depends on it or refers to it
+		}
 		if err := in.deploy(); err != nil {
 			return err
 		}

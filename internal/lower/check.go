@@ -33,7 +33,7 @@ func check(file *model.File) {
 }
 
 func checkID(file *model.File, arm *model.Arm) {
-	id := idOf(arm)
+	id := arm.ID()
 	if id == nil {
 		return
 	}
@@ -87,8 +87,6 @@ func checkUpdate(file *model.File, arm *model.Arm) {
 	switch {
 	case !isAzure(arm.Owner):
 		file.Report(messages.UpdateOfExtension, at)
-	case resource.ReadOnly || resource.WriteOnly:
-		file.Report(messages.UpdateOfOneWayType, at, resource.Name.Type)
 	default:
 		for _, path := range lostValues(resource.Published, arm.Body, "", maxDepth) {
 			file.Report(messages.UpdateLosesWriteOnly, arm.Owner.Decl.(*ast.Resource).Name, path)

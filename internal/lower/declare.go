@@ -57,9 +57,12 @@ func (b *block) each(body string) string {
 }
 
 // conditional returns the value of a variant's declaration.
-func (v *variant) conditional(lines string) string {
-	body := "{" + lines + "\n}"
-	if live := v.live(v.block.index); live != "" {
+func (l *lowerer) conditional(v *variant, lines string) string {
+	body, live := "{"+lines+"\n}", v.live(v.block.index)
+	if v.waits {
+		live = both(live, l.demand[v.block.symbol])
+	}
+	if live != "" {
 		body = "if (" + live + ") " + body
 	}
 	return v.block.each(body)
@@ -148,7 +151,7 @@ func (l *lowerer) declaration(v *variant) string {
 			head += " existing"
 		}
 	}
-	return head + " = " + v.conditional(lines+l.dependsOn(v))
+	return head + " = " + l.conditional(v, lines+l.dependsOn(v))
 }
 
 // fullType returns the type of a nested resource as the top level must spell it.

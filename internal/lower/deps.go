@@ -330,7 +330,7 @@ func (l *lowerer) mayBeSame(a, b *model.Arm) bool {
 
 // lastName returns the last part of the name of an arm's resource, in lower case, if it is fixed.
 func (l *lowerer) lastName(arm *model.Arm) (string, bool) {
-	value := idOf(arm)
+	value := arm.ID()
 	if value == nil {
 		value = arm.Body.Value("name")
 	}

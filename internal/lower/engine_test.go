@@ -4,11 +4,20 @@ package lower_test
 
 import (
 	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/bicepx/bicepx/internal/eval/evaltest"
+	"github.com/bicepx/bicepx/internal/export"
+	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/ojson"
+	"github.com/bicepx/bicepx/semantic"
 )
 
 var (
@@ -54,4 +63,35 @@ func armsim(t *testing.T, jobs []job) []outcome {
 		}
 	}
 	return outcomes
+}
+
+func TestCasesDeployOnMicrosoftsEngine(t *testing.T) {
+	checkCases(t, armsim, deployCases(t), compileCase)
+}
+
+// The compiler is $BICEP, which may have arguments.
+func TestMicrosoftsCompilerBuildsWhatLowerWrites(t *testing.T) {
+	command := strings.Fields(os.Getenv("BICEP"))
+	if len(command) == 0 {
+		t.Skip("BICEP does not name Microsoft's compiler")
+	}
+	cases := slices.DeleteFunc(deployCases(t), func(c deployCase) bool { return c.newer })
+	checkCases(t, armsim, cases, func(t *testing.T, c deployCase, symbolic bool) ojson.Object {
+		from, to := t.TempDir(), t.TempDir()
+		c.files["bicepconfig.json"] = settings(symbolic)
+		for name, text := range c.files {
+			require.NoError(t, os.WriteFile(filepath.Join(from, name), []byte(text), 0o600))
+		}
+		program, err := semantic.Load(t.Context(), filepath.Join(from, "main.bicep"), semantic.Options{NoRestore: true})
+		require.NoError(t, err)
+		require.False(t, program.HasErrors())
+		require.NoError(t, export.Write((*model.Program)(program), to))
+
+		var diagnostics strings.Builder
+		build := exec.CommandContext(t.Context(), command[0], append(command[1:], "build", "--no-restore", "--stdout", filepath.Join(to, "main.bicep"))...)
+		build.Stderr = &diagnostics
+		template, err := build.Output()
+		require.NoError(t, err, diagnostics.String())
+		return object(t, string(template))
+	})
 }

@@ -44,7 +44,7 @@ func (l *lowerer) hasUse(symbol *model.Symbol, kinds ...useKind) bool {
 
 // canDeclare reports whether a resource declaration does what a variant must, whether it is live or not.
 func (l *lowerer) canDeclare(v *variant) bool {
-	if v.arm.Mode == ast.Update || idOf(v.arm) != nil || v.above != nil && v.above.form != declared {
+	if v.arm.Mode == ast.Update || v.arm.ID() != nil || v.above != nil && v.above.form != declared {
 		return false
 	}
 	if v.arm.Mode == ast.Deploy && !v.site.local {

@@ -14,8 +14,9 @@ import (
 type graph struct {
 	secrets types.Secrets
 
-	reads   map[*model.Symbol][]*model.Symbol // every twin counts, and so does a container
-	readers map[*model.Symbol][]*model.Symbol
+	reads    map[*model.Symbol][]*model.Symbol // every twin counts, and so does a container
+	readers  map[*model.Symbol][]*model.Symbol
+	chosenBy map[*model.Symbol][]*model.Symbol
 
 	late, secret, touchesLowered  map[*model.Symbol]bool
 	deployments, exposed, indexed map[*model.Symbol][]dependency
@@ -35,7 +36,7 @@ func (l *lowerer) buildGraph() {
 		reads: map[*model.Symbol][]*model.Symbol{}, readers: map[*model.Symbol][]*model.Symbol{},
 		late: map[*model.Symbol]bool{}, secret: map[*model.Symbol]bool{}, touchesLowered: map[*model.Symbol]bool{},
 		deployments: map[*model.Symbol][]dependency{}, exposed: map[*model.Symbol][]dependency{},
-		indexed: map[*model.Symbol][]dependency{},
+		indexed: map[*model.Symbol][]dependency{}, chosenBy: map[*model.Symbol][]*model.Symbol{},
 	}
 	symbols := slices.Concat(l.file.Resources, l.file.Modules)
 	for _, symbol := range l.file.Symbols {
@@ -157,7 +158,7 @@ func (l *lowerer) hasLateIdentity(symbol *model.Symbol) bool {
 
 // identityOf returns the values that say which resource an arm means.
 func identityOf(arm *model.Arm) (values []ast.Expr) {
-	for _, value := range [...]ast.Expr{idOf(arm), arm.Body.Value("name"), arm.Body.Value("parent"), arm.Body.Value("scope")} {
+	for _, value := range [...]ast.Expr{arm.ID(), arm.Body.Value("name"), arm.Body.Value("parent"), arm.Body.Value("scope")} {
 		if value != nil {
 			values = append(values, value)
 		}

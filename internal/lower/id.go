@@ -13,7 +13,7 @@ import (
 // sitesOfID returns where the resource that an arm names by id may lie. Reading needs no site, so a type that has
 // several gets one for each only if something must be deployed there.
 func (l *lowerer) sitesOfID(arm *model.Arm) []site {
-	if id, literal := literalOf(l.file, idOf(arm)); literal {
+	if id, literal := literalOf(l.file, arm.ID()); literal {
 		at, _, _ := parseID(id)
 		return []site{at}
 	}
@@ -47,7 +47,7 @@ func (l *lowerer) needsSite(arm *model.Arm) bool {
 
 // siteTest tells an id at one site from those at the later ones. An id that fits none fails at the last.
 func (l *lowerer) siteTest(arm *model.Arm, at site) string {
-	id := l.text(idOf(arm))
+	id := l.text(arm.ID())
 	switch at.level {
 	case types.ResourceGroupScope:
 		return "(" + l.sys("split", id, "'/'") + "[?3] ?? '') =~ 'resourceGroups'"
@@ -72,7 +72,7 @@ func (l *lowerer) nameAt(v *variant, index string) string {
 		return v.name + subscript(index) + ".name"
 	case v.site.level == 0:
 		return l.sys("last", l.sys("split", v.idAt(index), "'/'")) + "!"
-	case idOf(v.arm) != nil || v.isParent:
+	case v.arm.ID() != nil || v.isParent:
 		return l.nameInID(v, index, 1)
 	}
 	return l.nameInID(v, index, v.resourceName().Depth())
@@ -94,7 +94,7 @@ func (l *lowerer) nameInID(v *variant, index string, count int) string {
 // idDeclarations returns the variables that hold the id of a variant that has no declaration.
 func (l *lowerer) idDeclarations(v *variant) string {
 	b, selected := v.block, v.selected(v.block.index)
-	given := idOf(v.arm)
+	given := v.arm.ID()
 	if given == nil {
 		return b.declare(v.id, guard(selected, l.composedID(v), l.unusedID(v)))
 	}

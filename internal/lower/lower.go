@@ -50,7 +50,8 @@ type lowerer struct {
 	// detached is set while code is written that may not be live. It reads existing resources by id.
 	detached          bool
 	detachedVariables map[*model.Symbol]bool
-	copied            []bool // for each comment, whether it has been written
+	demand            map[*model.Symbol]string // for an existing resource that only arms read: whether any of them is live
+	copied            []bool                   // for each comment, whether it has been written
 	hoisted           []*block
 	modules           []Module
 	modulePaths       map[string]string // by source
@@ -79,7 +80,7 @@ func File(file *model.File) *Output {
 		refused:           map[ast.Node]bool{},
 	}
 	var source string
-	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planAll, l.orderUpdates, func() { source = l.write() }} {
+	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planAll, l.orderUpdates, l.planDemand, func() { source = l.write() }} {
 		if step(); len(l.refused) > 0 {
 			return nil
 		}

@@ -43,7 +43,7 @@ func (l *lowerer) moduleDeclaration(v *variant) string {
 	}
 	lines += "\nparams: {" + params + "\n}" + l.dependsOn(v)
 	head := l.decorators(v, func(name string) bool { return name == "description" }) + l.batchSize(v)
-	return head + "module " + v.name + " " + quote(file) + " = " + v.conditional(lines)
+	return head + "module " + v.name + " " + quote(file) + " = " + l.conditional(v, lines)
 }
 
 // levelOfModule returns where a variant's module is deployed. Any scope can read, and can write to the tenant.

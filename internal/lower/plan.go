@@ -85,16 +85,11 @@ func (l *lowerer) blockOf(symbol *model.Symbol) *block {
 			group := l.groupOf(arm)
 			return l.isLowered(anchor) || l.isLowered(group) && (symbol.Kind == model.Resource || l.mayBeAbsent(group))
 		}
-		if !usesAdditions(symbol) && !follows(symbol.Block.Arms[0]) {
+		if !symbol.Block.HasAdditions() && !follows(symbol.Block.Arms[0]) {
 			return nil
 		}
 		return l.plan(symbol)
 	})
-}
-
-func usesAdditions(symbol *model.Symbol) bool {
-	arms := symbol.Block.Arms
-	return len(arms) > 1 || arms[0].Mode == ast.Update || idOf(arms[0]) != nil
 }
 
 func (l *lowerer) isLowered(r ref) bool { return len(r.symbols) > 0 && l.blockOf(r.symbols[0]) != nil }
@@ -198,7 +193,7 @@ func (l *lowerer) enter(b *block) (within, gates []string) {
 // keepsIdentity reports whether a declaration's own condition must leave it its id: it is plain Bicep, and something
 // may ask for the id while the condition is false.
 func (l *lowerer) keepsIdentity(symbol *model.Symbol) bool {
-	return !usesAdditions(symbol) && (len(symbol.Block.Arms[0].Children) > 0 ||
+	return !symbol.Block.HasAdditions() && (len(symbol.Block.Arms[0].Children) > 0 ||
 		slices.ContainsFunc(l.usesOf[symbol], func(u *use) bool { return !u.safe && u.kind != orderUse && u.kind != aliasUse }))
 }
 
@@ -293,7 +288,7 @@ func (l *lowerer) planArm(b *block, number int, facts map[string]bool) (picks []
 		picks = append(picks, choice{test, strconv.Itoa(v.number)})
 	}
 	switch group := l.groupOf(arm); {
-	case idOf(arm) != nil:
+	case arm.ID() != nil:
 		for _, at := range l.sitesOfID(arm) {
 			add(l.siteTest(arm, at), at.level.String(), at, nil)
 		}

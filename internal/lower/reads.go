@@ -49,7 +49,20 @@ func (l *lowerer) rewrite(node ast.Node) (string, bool) {
 		}
 	case *ast.Object:
 		if owner := l.ownerOf(n); owner != nil {
-			return l.plainBody(owner.Block.Arms[0])
+			text, replaced := l.plainBody(owner.Block.Arms[0])
+			if demand := l.demand[owner]; demand != "" && !owner.Block.MayBeAbsent() {
+				if !replaced {
+					text = l.splice(n, n.Span().Start, l.rewrite)
+				}
+				return "if (" + demand + ") " + text, true
+			}
+			return text, replaced
+		}
+	case *ast.Paren:
+		if arm, isCondition := l.file.Parent(n).(*ast.Arm); isCondition {
+			if owner := l.ownerOf(arm.Body); l.demand[owner] != "" && l.blockOf(owner) == nil {
+				return "(" + guard(l.demand[owner], l.splice(n, n.Span().Start, l.rewrite), "false") + ")", true
+			}
 		}
 	}
 	return "", false

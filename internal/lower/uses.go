@@ -302,14 +302,6 @@ func isAzure(symbol *model.Symbol) bool {
 	return symbol.Block.Type != nil && symbol.Block.Type.Extension == nil
 }
 
-// idOf returns the id by which an arm names its resource, or nil.
-func idOf(arm *model.Arm) ast.Expr {
-	if arm.Mode == ast.Deploy || !isAzure(arm.Owner) {
-		return nil
-	}
-	return arm.Body.Value("id")
-}
-
 func decoratorOf(symbol *model.Symbol, name string) *ast.Call {
 	return model.Decorator(symbol.Decl.(ast.Decl).Decorations(), name)
 }

@@ -65,11 +65,7 @@ func warnOfNewVaults(file *model.File) {
 		if resolved.Function == nil || !resolved.Function.Flags.Has(builtins.SecureParamOnly) || call.Receiver == nil {
 			continue
 		}
-		receiver := call.Receiver
-		for named := file.SymbolOf(ast.Unwrap(receiver)); named != nil && named.Kind == model.Variable && !named.Cyclic; named = file.SymbolOf(ast.Unwrap(receiver)) {
-			receiver = named.Decl.(*ast.Var).Value
-		}
-		if vault, _ := file.Instance(receiver); vault != nil && len(vault.Block.Arms) > 1 && hasMode(vault, ast.Deploy) {
+		if vault, _ := file.Instance(call.Receiver); vault != nil && len(vault.Block.Arms) > 1 && hasMode(vault, ast.Deploy) {
 			file.Report(messages.SecretOfNewVault, call, vault.Name)
 		}
 	}

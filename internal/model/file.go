@@ -3,6 +3,8 @@
 package model
 
 import (
+	"cmp"
+
 	"io"
 	"sync"
 
@@ -111,7 +113,8 @@ func (f *File) Expected(x ast.Expr) types.Type { return f.Facts[x.ID()].Expected
 func (f *File) SymbolOf(n ast.Node) *Symbol { return f.Facts[n.ID()].Symbol }
 
 // Instance returns the resource or module that x is, as name, a::b or either with an index, and that index or nil.
-// It looks through parentheses and !, but not through variables. A loop without an index is returned as well.
+// It looks through parentheses and !, and through variables only to what has additions, since lowering removes those
+// variables. A loop without an index is returned as well.
 func (f *File) Instance(x ast.Expr) (*Symbol, *ast.Index) {
 	x = ast.Unwrap(x)
 	index, indexed := x.(*ast.Index)
@@ -119,6 +122,13 @@ func (f *File) Instance(x ast.Expr) (*Symbol, *ast.Index) {
 		x = ast.Unwrap(index.X)
 	}
 	symbol := f.SymbolOf(x)
+	if f.UsesAdditions && symbol != nil && symbol.Kind == Variable && !symbol.Cyclic {
+		aliased, own := f.Instance(symbol.Decl.(*ast.Var).Value)
+		if aliased == nil || !aliased.Block.HasAdditions() && len(aliased.Block.Twins) < 2 || indexed && own != nil {
+			return nil, nil
+		}
+		symbol, index = aliased, cmp.Or(index, own)
+	}
 	if symbol == nil || symbol.Block == nil || indexed && symbol.Block.Loop == nil {
 		return nil, nil
 	}

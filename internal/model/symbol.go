@@ -105,3 +105,19 @@ type Placement struct {
 
 // MayBeAbsent reports whether no arm may be live.
 func (b *Block) MayBeAbsent() bool { return b.Arms[len(b.Arms)-1].Cond != nil }
+
+// HasAdditions reports whether the declaration has several arms, an update or an id.
+func (b *Block) HasAdditions() bool {
+	return len(b.Arms) > 1 || b.Arms[0].Mode == ast.Update || b.Arms[0].ID() != nil
+}
+
+// ID returns the id by which an arm names its resource, or nil. Plain Bicep lets an existing resource that has a name
+// set id too, to no effect.
+func (a *Arm) ID() ast.Expr {
+	block := a.Owner.Block
+	if a.Mode == ast.Deploy || block.Type == nil || block.Type.Extension != nil ||
+		len(block.Arms) == 1 && a.Owner.Decl.(*ast.Resource).Mode == ast.Existing && a.Body.Property("name") != nil {
+		return nil
+	}
+	return a.Body.Value("id")
+}

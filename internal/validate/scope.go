@@ -54,7 +54,7 @@ func (v *validator) place(arm *model.Arm) site {
 	case arm.Body.Property("parent") != nil:
 		v.refuseParent(arm.Body.Value("parent"))
 		return at
-	case arm.Mode == ast.Deploy || arm.Body.Property("id") == nil:
+	case arm.ID() == nil:
 		at = v.placeRoot(arm, scope)
 	}
 	if arm.Mode == ast.Deploy && !at.routed && owner.Block.Type.ReadOnlyScopes.Has(at.level) {
@@ -66,8 +66,7 @@ func (v *validator) place(arm *model.Arm) site {
 }
 
 func usesAdditions(arm *model.Arm) bool {
-	return len(arm.Owner.Block.Arms) > 1 || len(arm.Owner.Block.Twins) > 1 || arm.Mode == ast.Update ||
-		arm.Mode == ast.Existing && arm.Body.Property("id") != nil
+	return arm.Owner.Block.HasAdditions() || len(arm.Owner.Block.Twins) > 1
 }
 
 func (v *validator) placeChild(arm *model.Arm) site {
@@ -109,6 +108,7 @@ func (v *validator) placeRoot(arm *model.Arm, scope ast.Expr) site {
 		at = v.place(place.Resource.Block.Arms[0])
 	default:
 		at = site{level: place.Level, foreign: place.Level != types.TenantScope}
+		at.routed = place.Resource != nil && usesAdditions(place.Resource.Block.Arms[0])
 	}
 	at.root = arm.Owner
 	if arm.Mode == ast.Deploy && at.foreign && !at.routed {

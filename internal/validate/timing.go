@@ -95,6 +95,15 @@ func (t *Timing) scanUse(use ast.Expr, isPlace bool, found func(lateRead)) {
 	if symbol == nil {
 		return
 	}
+	if aliased, index := t.file.Instance(use); symbol.Kind == model.Variable && aliased != nil {
+		if symbol = aliased; index != nil {
+			t.scan(index.Key, false, found)
+			if parent, child := holder(t.file, use); !isPlace && !isAccessOn(parent, child) {
+				found(lateRead{at: use, what: `the whole of "` + symbol.Name + `"`})
+			}
+			return
+		}
+	}
 	if symbol.Kind == model.Variable {
 		if read := t.behind(symbol); read != nil {
 			found(lateRead{use, read.what, symbol.Name})
