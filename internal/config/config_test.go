@@ -38,8 +38,11 @@ func TestSettingsLieOverTheDefaults(t *testing.T) {
 	assert.Equal(t, 730, Option(c, "use-recent-api-versions", "maxAgeInDays", 730))
 }
 
-func BenchmarkCompileSchema(b *testing.B) {
-	for b.Loop() {
-		compileSchema()
+func TestEverySectionOfTheSchemaCompilesAndRefuses(t *testing.T) {
+	require.Contains(t, sections(), "analyzers")
+	for name := range sections() {
+		problem := find(t.TempDir(), `{"`+name+`": 1}`).Problem
+		require.NotNil(t, problem, name)
+		assert.Contains(t, problem.Message, name+": expected ")
 	}
 }

@@ -47,11 +47,14 @@ func readChain(files source.Files, chain []string, text string, readErr error) (
 	if err := json.Unmarshal(jsonc.ToJSON([]byte(text)), &document); err != nil {
 		return nil, report(messages.ConfigNotJSON, path, describeSyntax(text, err))
 	}
-	dropNulls(document)
-	if err := validate(document); err != nil {
+	settings, isObject := document.(map[string]any)
+	if !isObject {
+		return nil, report(messages.ConfigInvalid, path, "the file must hold an object")
+	}
+	dropNulls(settings)
+	if err := validate(settings); err != nil {
 		return nil, report(messages.ConfigInvalid, path, err.Error())
 	}
-	settings, _ := document.(map[string]any)
 	extends, _ := settings["extends"].(string)
 	if strings.TrimSpace(extends) == "" {
 		return settings, nil
