@@ -58,7 +58,11 @@ func (in *instance) awaitDependencies() error {
 			if dependency == in {
 				continue
 			}
-			if err := dependency.deploy(); err != nil {
+			err := dependency.deploy()
+			if err == nil && dependency.existing() && dependency.live() {
+				_, err = f.fetch(dependency.ID)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -75,8 +79,7 @@ func (in *instance) write() error {
 		}
 	}
 	if in.existing() {
-		_, err := e.fetch(in.ID)
-		return err
+		return nil
 	}
 	if strings.EqualFold(in.Type, deploymentType) {
 		if expanded, err := in.deployNested(e); expanded || err != nil {

@@ -19,6 +19,8 @@ type Options struct {
 	TenantID, ManagementGroup, SubscriptionID, ResourceGroup, Location, DeploymentName string
 	// Transparent reports a template whose secure parameters and outputs hide nothing that was not secret already.
 	Transparent func(template ojson.Object) bool
+	// Substitute, if set, returns the template that is evaluated in place of a nested one.
+	Substitute func(template ojson.Object) ojson.Object
 	// Cloud, if set, takes the writes and answers the reads.
 	Cloud Cloud
 }

@@ -122,7 +122,7 @@ func (e env) invoke(name string, args []ojson.Value) (ojson.Value, error) {
 	case strings.HasSuffix(f.Name, "ResourceId") && slices.ContainsFunc(args, isUnknown):
 		return e.resourceID(f.Name, args)
 	case f.Name == "fail" && len(args) == 1 && isUnknown(args[0]):
-		return nil, fmt.Errorf("fail(): %s", Text(args[0]))
+		return nil, fmt.Errorf("fail(): %s", brief(args[0]))
 	}
 	v, err := e.apply(f.Name, args, f.Call)
 	if err != nil {
@@ -131,12 +131,13 @@ func (e env) invoke(name string, args []ojson.Value) (ojson.Value, error) {
 	return v, e.spend(sizeCost(v))
 }
 
-// untilFirstValue drops the arguments of coalesce after a secret that is known not to be null.
+// untilFirstValue drops the leading nulls of coalesce, and all after a secret that is known not to be null.
 func untilFirstValue(args []ojson.Value) []ojson.Value {
-	if at := slices.IndexFunc(args, func(v ojson.Value) bool { return !ojson.IsNull(v) }); at >= 0 && !isUnknown(actual(args[at])) {
+	at := slices.IndexFunc(args, func(v ojson.Value) bool { return !ojson.IsNull(v) })
+	if at >= 0 && !isUnknown(actual(args[at])) {
 		return args[at : at+1]
 	}
-	return args
+	return args[max(at, 0):]
 }
 
 // attempt evaluates what may never be evaluated in the deployment, so its failure is only a part of the result.

@@ -22,6 +22,9 @@ func (in *instance) deployNested(e env) (bool, error) {
 	if e.depth >= maxNesting {
 		return false, fmt.Errorf("deployments nest more than %d deep", maxNesting)
 	}
+	if e.Substitute != nil {
+		template = e.Substitute(template)
+	}
 	at := in.place
 	location, err := in.field("location")
 	if err != nil {

@@ -44,13 +44,14 @@ func (e env) readAll(loop []*instance, full bool) (ojson.Value, error) {
 		if full {
 			args = append(args, ojson.String(in.APIVersion), ojson.String("full"))
 		}
+		if !in.live() {
+			continue
+		}
 		v, err := e.readInstance("reference", in, args)
 		if err != nil {
 			return nil, err
 		}
-		if in.live() {
-			out = append(out, v)
-		}
+		out = append(out, v)
 	}
 	return out, nil
 }
@@ -64,10 +65,8 @@ func (e env) readInstance(function string, in *instance, args []ojson.Value) (oj
 		}
 	}
 	switch {
-	case !in.live() && isUnknown(in.Condition):
-		return e.pending(function, args...), nil
-	case !in.live() && function == "reference":
-		return ojson.Null{}, nil
+	case !in.live() && len(args) == 1 && !isUnknown(in.Condition):
+		return nil, fmt.Errorf("%s(): the condition of %q is false, so it cannot be read", function, in.label())
 	case in.foreign():
 		return e.pending(function, args...), nil
 	case in.nested != nil && strings.EqualFold(function, "listOutputsWithSecureValues"):
@@ -116,10 +115,9 @@ func (e env) resourceInfo(args []ojson.Value) (ojson.Value, error) {
 	if err := in.identify(); err != nil || in.foreign() {
 		return e.pending("resourceInfo", args...), err
 	}
-	segments := piecesOf(in.Name).split()
 	return ojson.Object{
 		{Key: "id", Value: in.ID},
-		{Key: "name", Value: e.join(segments[len(segments)-1])},
+		{Key: "name", Value: in.Name},
 		{Key: "type", Value: ojson.String(in.Type)},
 		{Key: "apiVersion", Value: ojson.String(in.APIVersion)},
 	}, nil

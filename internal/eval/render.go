@@ -120,7 +120,7 @@ func (r *Renderer) text(v ojson.Value) string { return armexpr.Embed(r.expr(v)) 
 
 func (r *Renderer) expr(v ojson.Value) armexpr.Expr {
 	if !r.fits(0) {
-		return armexpr.Int(0)
+		return armexpr.String("...")
 	}
 	switch v := r.shown(v).(type) {
 	case ojson.String:
@@ -176,6 +176,17 @@ func pairs(o ojson.Object) []ojson.Value {
 // Text renders a name or an id, with secrets masked.
 func Text(v ojson.Value) string { return new(Renderer).text(v) }
 
+// brief is the start of Text, for a message.
+func brief(v ojson.Value) string {
+	const length = 300
+	renderer := Renderer{size: maxRendered - 20*length}
+	text := []rune(renderer.text(v))
+	if renderer.err == nil && len(text) <= length {
+		return string(text)
+	}
+	return string(text[:min(len(text), length)]) + "..."
+}
+
 // Normal renders two spellings of one value alike, such as ours and that of another tool's snapshot. The result
 // holds secrets, so it is for comparing only.
 func Normal(v ojson.Value) ojson.Value {
@@ -202,9 +213,13 @@ func (d *Deployment) Reread(rendered ojson.Value) ojson.Value {
 }
 
 // key is the same for two ids or names that ARM takes for the same. It holds secrets, and is never shown.
-func (r *run) key(v ojson.Value) string {
+func (r *run) key(v ojson.Value) string { return fold(r.spelling(v)) }
+
+func (r *run) spelling(v ojson.Value) string {
 	renderer := Renderer{reveal: true, canonical: true}
 	text := renderer.text(v)
-	r.work += renderer.size / 2
-	return fold(text)
+	if r.work += renderer.size / 2; renderer.err != nil {
+		r.work += maxWork
+	}
+	return text
 }

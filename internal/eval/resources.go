@@ -47,8 +47,8 @@ func (in *instance) label() string {
 	return ojson.StringAt(in.source, "name")
 }
 
-func (f *frame) gap(code, subject, why string) {
-	f.result.Gaps = append(f.result.Gaps, fmt.Sprintf(" Warning %s: %s is left out, because %s.", code, f.describe("resource", subject), why))
+func (f *frame) gap(subject, why string) {
+	f.result.Gaps = append(f.result.Gaps, fmt.Sprintf(" Warning ResourceShortCircuited: %s is left out, because %s.", f.describe("resource", subject), why))
 }
 
 // declareResources expands loops, and works out the condition and the id of each resource.
@@ -85,7 +85,7 @@ func (f *frame) excuse(in *instance, err error) error {
 		return f.locate(err, "resource", in.label())
 	}
 	in.condition = ojson.Bool(false)
-	f.gap("ResourceShortCircuited", in.label(), "its condition is not known, and it fails if that is true: "+err.Error())
+	f.gap(in.label(), "its condition is not known, and it fails if that is true: "+err.Error())
 	return nil
 }
 
@@ -93,12 +93,12 @@ func (f *frame) declare(e env, symbol string, source ojson.Object, parent *insta
 	loop := ojson.ObjectAt(source, "copy")
 	label, n := cmp.Or(symbol, ojson.StringAt(loop, "name")), 1
 	if loop != nil {
-		var err error
-		if _, n, err = e.count(loop); err != nil {
+		count, known, err := e.count(loop)
+		if err != nil {
 			return f.locate(err, "resource", label)
 		}
-		if n < 0 {
-			f.gap("ResourceShortCircuited", label, "the count of its loop is not known")
+		if n = known; n < 0 {
+			f.gap(label, "the count of its loop is not known: "+brief(count))
 			return nil
 		}
 		f.addressed[fold(label)] = []*instance{}

@@ -171,10 +171,7 @@ func (e env) isAllowed(v ojson.Value, allowed ojson.Array) bool {
 	if armfn.Known(v) != nil {
 		return true
 	}
-	text, isText := v.(ojson.String)
-	if slices.ContainsFunc(allowed, func(one ojson.Value) bool {
-		return ojson.Equal(one, v) || ojson.Equal(one, quote(v)) || isText && strings.EqualFold(ojson.StringAt(one), string(text)) && text != ""
-	}) {
+	if slices.ContainsFunc(allowed, func(one ojson.Value) bool { return ojson.Equal(one, v) || ojson.Equal(one, quote(v)) }) {
 		return true
 	}
 	items, isList := v.(ojson.Array)

@@ -82,10 +82,13 @@ type implementation func(args ...ojson.Value) (ojson.Value, error)
 // apply makes a call, or postpones one that meets an unknown.
 func (r *run) apply(function string, args []ojson.Value, call implementation) (ojson.Value, error) {
 	v, err := call(args...)
-	if errors.Is(err, armfn.ErrUnknown) {
-		return r.postpone(function, args, call)
+	if !errors.Is(err, armfn.ErrUnknown) {
+		return v, err
 	}
-	return v, err
+	if v := r.infer(function, args); v != nil {
+		return v, nil
+	}
+	return r.postpone(function, args, call)
 }
 
 // postpone returns the call itself, with its real result behind it if secrets were all that stood in its way.

@@ -94,7 +94,7 @@ func (e env) count(loop ojson.Value) (ojson.Value, int, error) {
 	}
 	n, ok := actual(count).(ojson.Int)
 	if !ok || n < 0 || n > maxCopies {
-		return nil, 0, fmt.Errorf("the count of a loop must be from 0 to %d, not %s", maxCopies, strings.Trim(Text(count), "[]"))
+		return nil, 0, fmt.Errorf("the count of a loop must be from 0 to %d, not %s", maxCopies, strings.Trim(brief(count), "[]"))
 	}
 	return count, int(n), nil
 }
