@@ -12,25 +12,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bicepx/bicepx/emit"
 	"github.com/bicepx/bicepx/internal/eval/evaltest"
 	"github.com/bicepx/bicepx/internal/ojson"
 	"github.com/bicepx/bicepx/internal/snapshot"
-	"github.com/bicepx/bicepx/semantic"
 )
 
 var scenarios = flag.String("scenarios", "../../examples", "a folder of folders, each with main.bicep and runs.json")
-
-func compile(t *testing.T, path, config string) ojson.Object {
-	path, err := filepath.Abs(path)
-	require.NoError(t, err)
-	overlay := map[string]string{filepath.Join(filepath.Dir(path), "bicepconfig.json"): config}
-	program, err := semantic.Load(t.Context(), path, semantic.Options{NoRestore: true, Overlay: overlay})
-	require.NoError(t, err)
-	var text strings.Builder
-	require.NoError(t, emit.Template(&text, program), program.Diagnostics())
-	return parse(t, text.String())
-}
 
 // TestScenariosAgreeWithArmsim evaluates each run twice: with a cloud to read from, and as snapshot does.
 func TestScenariosAgreeWithArmsim(t *testing.T) {
@@ -41,9 +28,11 @@ func TestScenariosAgreeWithArmsim(t *testing.T) {
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		require.NoError(t, err)
-		runs := ojson.ArrayAt(parse(t, `{"runs": `+string(text)+"}"), "runs")
+		folder, err := filepath.Abs(filepath.Dir(file))
+		require.NoError(t, err)
+		runs := ojson.ArrayAt(evaltest.Parse(t, `{"runs": `+string(text)+"}"), "runs")
 		for _, config := range []string{"{}", `{"experimentalFeaturesEnabled": {"symbolicNameCodegen": true}}`} {
-			template := compile(t, filepath.Join(filepath.Dir(file), "main.bicep"), config)
+			template := evaltest.Compile(t, filepath.Join(folder, "main.bicep"), map[string]string{filepath.Join(folder, "bicepconfig.json"): config})
 			for _, run := range runs {
 				jobs = append(jobs, job(file, template, ojson.ObjectAt(run, "parameters"), ojson.ObjectAt(run, "before")))
 			}
@@ -73,7 +62,7 @@ func job(name string, template, values, state ojson.Object) ojson.Object {
 
 // assertSameDeployment returns the last body that armsim was sent for each id.
 func assertSameDeployment(t *testing.T, job ojson.Object, result ojson.Value) ojson.Object {
-	var values, want, got ojson.Object
+	var values ojson.Object
 	for _, m := range ojson.ObjectAt(job, "parameters", "parameters") {
 		values = values.With(m.Key, ojson.At(m.Value, "value"))
 	}
@@ -84,15 +73,8 @@ func assertSameDeployment(t *testing.T, job ojson.Object, result ojson.Value) oj
 		return nil
 	}
 	require.NoError(t, err)
-	for _, call := range ojson.ArrayAt(result, "calls") {
-		if id := ojson.StringAt(call, "id"); ojson.StringAt(call, "method") == "PUT" && !strings.Contains(id, "Microsoft.Resources/deployments/") {
-			want = want.With(id, ojson.At(call, "body"))
-		}
-	}
-	for _, m := range cloud.Writes {
-		got = got.With(m.Key, m.Value)
-	}
-	assert.JSONEq(t, ojson.Marshal(want), ojson.Marshal(got))
+	want := evaltest.ArmsimWrites(result)
+	assert.JSONEq(t, ojson.Marshal(want), ojson.Marshal(cloud.LastWrites()))
 	assert.JSONEq(t, ojson.Marshal(ojson.At(result, "outputs")), ojson.Marshal(outputs))
 	return want
 }

@@ -12,12 +12,6 @@ import (
 	"github.com/bicepx/bicepx/internal/ojson"
 )
 
-func parse(t testing.TB, text string) ojson.Object {
-	v, err := ojson.Parse(text)
-	require.NoError(t, err)
-	return ojson.ObjectAt(v)
-}
-
 type templateCase struct {
 	name                                     string
 	template, values, state, outputs, writes ojson.Object
@@ -29,7 +23,7 @@ func templateCases(t *testing.T) []templateCase {
 	require.NoError(t, err)
 	var cases []templateCase
 	for _, file := range archive.Files {
-		o := parse(t, strings.ReplaceAll(string(file.Data), `"~/`, `"`+evaltest.Group+"/"))
+		o := evaltest.Parse(t, strings.ReplaceAll(string(file.Data), `"~/`, `"`+evaltest.Group+"/"))
 		template := o.Without("$scope", "$values", "$state", "$outputs", "$writes", "$error").
 			With("$schema", ojson.String("https://schema.management.azure.com/schemas/2019-08-01/"+ojson.StringAt(o, "$scope")+"deploymentTemplate.json#")).
 			With("contentVersion", ojson.String("1.0.0.0"))

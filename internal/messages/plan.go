@@ -12,6 +12,6 @@ var (
 		"Deploy this change with --action-on-unmanage detachAll, or as a plain deployment.")
 	PlanIncomplete = newWarning("BCX084", "The plan may be wrong, since a part of the deployment is not known offline: {gap}",
 		"Give the scope flags that the missing value depends on, if it depends on any.")
-	PlanNothingShared = newWarning("BCX085", "No resource of the snapshot is written any more.",
+	PlanOtherScope = newWarning("BCX085", "Every resource now lies in another scope than the snapshot has.",
 		"Check that the scope flags are those that the snapshot was taken with.")
 )

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -189,6 +190,11 @@ func (c *Command) Undo(ctx context.Context, all bool) error {
 		}
 	}
 	steps := undo.Pending(old, now)
+	for _, gap := range now.Diagnostics {
+		if len(steps) > 0 && !slices.Contains(old.Diagnostics, gap) {
+			return fmt.Errorf("cannot tell which updates have left the source:%s", gap)
+		}
+	}
 	if len(steps) == 0 {
 		fmt.Fprintln(c.Stderr, "Nothing to undo: the template is empty.")
 	}
@@ -202,9 +208,5 @@ func (c *Command) takeLike(old *snapshot.Snapshot, template, parameters ojson.Ob
 	if given != filled {
 		return nil, fmt.Errorf("the scope flags differ from those that %s was taken with; leave them out to use the same", c.snapshotPath())
 	}
-	now, err := c.take(template, parameters, recorded)
-	if err == nil && len(now.Diagnostics) > 0 {
-		err = fmt.Errorf("cannot tell which updates have left the source:%s", now.Diagnostics[0])
-	}
-	return now, err
+	return c.take(template, parameters, recorded)
 }

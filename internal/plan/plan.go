@@ -2,9 +2,6 @@
 package plan
 
 import (
-	"slices"
-
-	"github.com/bicepx/bicepx/internal/ojson"
 	"github.com/bicepx/bicepx/internal/snapshot"
 )
 
@@ -66,13 +63,13 @@ func Make(old, now *snapshot.Snapshot, onUnmanage Action) *Plan {
 	foreign := onlyUpdated(now)
 	for i, c := range all {
 		if c.Action == Create && foreign[snapshot.Key(c.New.ID())] {
-			all[i].Action, all[i].Deltas = Update, additions(nil, nil, c.New.JSON.Without("id", "type", "name", "apiVersion"))
+			all[i].Action, all[i].Deltas = Update, snapshot.Values(c.New.JSON.Without("id", "type", "name", "apiVersion"))
 		}
 	}
 	markReaders(all, now.Extra().Stable)
 	p := &Plan{Outputs: now.CompareOutputs(old), Arms: liveArms(old, now)}
 	p.keep(all)
-	p.warn(old, now, all, onUnmanage)
+	p.warn(old, now, onUnmanage)
 	return p
 }
 
@@ -108,19 +105,6 @@ func onlyUpdated(s *snapshot.Snapshot) map[string]bool {
 		only[snapshot.Key(u.ID)] = !deployed[snapshot.Key(u.ID)]
 	}
 	return only
-}
-
-// additions lists each value of a patch.
-func additions(deltas []snapshot.Delta, at snapshot.Path, patch ojson.Object) []snapshot.Delta {
-	for _, m := range patch {
-		path := append(slices.Clip(at), snapshot.Step{Key: m.Key})
-		if inner, _ := m.Value.(ojson.Object); len(inner) > 0 {
-			deltas = additions(deltas, path, inner)
-		} else {
-			deltas = append(deltas, snapshot.Delta{Path: path, New: m.Value})
-		}
-	}
-	return deltas
 }
 
 func liveArms(old, now *snapshot.Snapshot) []Arm {

@@ -23,6 +23,16 @@ func (l line) String() string {
 	return string(l.mark) + strings.Repeat(" ", 1+2*l.indent) + cli.Line(l.text)
 }
 
+// shortID drops the scope from an id in the deployment's own group, when that group is not known.
+func shortID(id string) string {
+	path, starts := strings.CutPrefix(id, "[format('/subscriptions/{0}/resourceGroups/{1}/providers/")
+	path, ends := strings.CutSuffix(path, "', subscription().subscriptionId, resourceGroup().name)]")
+	if starts && ends {
+		return path
+	}
+	return id
+}
+
 func (p *Plan) heading(c Change) line {
 	mark, word := byte('~'), string(c.Action)
 	switch c.Action {
@@ -36,9 +46,9 @@ func (p *Plan) heading(c Change) line {
 		mark = '-'
 	}
 	if p.literal {
-		return line{mark, 0, c.Either().ID()}
+		return line{mark, 0, shortID(c.Either().ID())}
 	}
-	return line{mark, 0, word + " " + c.Either().ID()}
+	return line{mark, 0, word + " " + shortID(c.Either().ID())}
 }
 
 func deltaLines(lines []line, deltas []snapshot.Delta) []line {
@@ -79,11 +89,11 @@ func (p *Plan) body() []line {
 	for _, c := range p.Changes {
 		lines = deltaLines(append(lines, p.heading(c)), c.Deltas)
 		if c.Action == Create {
-			lines = deltaLines(lines, additions(nil, nil, c.New.JSON.Without("id", "type", "name")))
+			lines = deltaLines(lines, snapshot.Values(c.New.JSON.Without("id", "type", "name")))
 		}
 		for _, read := range c.Reads {
 			what := strings.TrimPrefix(strings.Join(read.Path, ".")+" of ", " of ")
-			lines = append(lines, line{'?', 1, read.At.String() + ": reads " + what + read.ID})
+			lines = append(lines, line{'?', 1, read.At.String() + ": reads " + what + shortID(read.ID)})
 		}
 		lines = append(lines, line{})
 	}
@@ -134,7 +144,7 @@ func (p *Plan) Text(color bool) string {
 		paint(colors[l.mark], l.String())
 	}
 	for _, w := range p.Warnings {
-		paint("1;31", strings.TrimSpace("Warning "+w.Code+": "+cli.Line(w.ID)))
+		paint("1;31", strings.TrimSpace("Warning "+w.Code+": "+cli.Line(shortID(w.ID))))
 		paint("", "  "+cli.Line(w.Message)+"\n")
 	}
 	if !p.literal {
@@ -148,7 +158,7 @@ func (p *Plan) Markdown() string {
 	var out, body strings.Builder
 	out.WriteString("### " + strings.TrimSuffix(p.summary(), ".") + "\n")
 	for _, w := range p.Warnings {
-		text := strings.TrimPrefix(cli.Line(w.ID)+"\n", "\n") + strings.Replace(cli.Line(w.Message), ". ", ".\n", 1) + "\n"
+		text := strings.TrimPrefix(cli.Line(shortID(w.ID))+"\n", "\n") + strings.Replace(cli.Line(w.Message), ". ", ".\n", 1) + "\n"
 		out.WriteString("\n**Warning " + w.Code + "**\n\n" + fenced("text", text))
 	}
 	for _, l := range p.body() {

@@ -18,7 +18,7 @@ func (p *Plan) add(message *messages.Message, id string, args ...string) {
 }
 
 // warn puts deletions first.
-func (p *Plan) warn(old, now *snapshot.Snapshot, all []Change, onUnmanage Action) {
+func (p *Plan) warn(old, now *snapshot.Snapshot, onUnmanage Action) {
 	if onUnmanage != Detach {
 		p.warnOfDeletions(old, now)
 	}
@@ -34,10 +34,27 @@ func (p *Plan) warn(old, now *snapshot.Snapshot, all []Change, onUnmanage Action
 		_, what, _ := strings.Cut(gap, ": ")
 		p.add(messages.PlanIncomplete, "", what)
 	}
-	shared := slices.ContainsFunc(all, func(c Change) bool { return c.Old != nil && c.New != nil })
-	if !shared && len(old.Resources) > 0 && len(now.Resources) > 0 && old.Additions == nil {
-		p.add(messages.PlanNothingShared, "")
+	if p.changesScope(old, now) {
+		p.add(messages.PlanOtherScope, "")
 	}
+}
+
+// changesScope reports whether every resource is gone, and the new ones all lie elsewhere.
+func (p *Plan) changesScope(old, now *snapshot.Snapshot) bool {
+	scopes, gone := map[string]bool{}, 0
+	scopeOf := func(r snapshot.Resource) string {
+		scope, _, _ := strings.Cut(snapshot.Key(r.ID()), "/providers/")
+		return scope
+	}
+	for _, r := range now.Resources {
+		scopes[scopeOf(r)] = true
+	}
+	for _, c := range p.Changes {
+		if c.New == nil && !scopes[scopeOf(*c.Old)] {
+			gone++
+		}
+	}
+	return len(scopes) > 0 && gone > 0 && gone == len(old.Deployed())
 }
 
 func (p *Plan) warnOfDeletions(old, now *snapshot.Snapshot) {

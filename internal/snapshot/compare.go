@@ -99,7 +99,7 @@ func (s *Snapshot) Compare(old *Snapshot) []Pair {
 			if p := &pairs[i]; p.Old == nil && len(waiting) > 0 {
 				if k := key(p.New); len(waiting[k]) > 0 {
 					p.Old, paired[waiting[k][0]], waiting[k] = &before[waiting[k][0]], true, waiting[k][1:]
-					p.Deltas = s.diff(nil, nil, p.Old.JSON.Without("id", "name", "type"), p.New.JSON.Without("id", "name", "type"), p.New.value.Without("id", "name", "type"))
+					p.Deltas = s.diff(nil, nil, content(p.Old.JSON), content(p.New.JSON), content(p.New.value))
 				}
 			}
 		}
@@ -111,6 +111,11 @@ func (s *Snapshot) Compare(old *Snapshot) []Pair {
 	}
 	return pairs
 }
+
+func content(resource ojson.Object) ojson.Object { return resource.Without("id", "name", "type") }
+
+// Values lists each value of a JSON object by its path.
+func Values(o ojson.Object) []Delta { return new(Snapshot).diffMembers(nil, nil, nil, o, nil) }
 
 func (s *Snapshot) normalID(r *Resource) string {
 	id := r.value.Get("id")
@@ -180,15 +185,13 @@ func (s *Snapshot) diff(deltas []Delta, path Path, old, now, value ojson.Value) 
 	if ojson.Equal(old, now) || s.sameMeaning(old, now, value) {
 		return deltas
 	}
-	switch now := now.(type) {
-	case ojson.Object:
-		if old, ok := old.(ojson.Object); ok {
-			return s.diffMembers(deltas, path, old, now, value)
-		}
-	case ojson.Array:
-		if old, ok := old.(ojson.Array); ok {
-			return s.diffItems(deltas, path, old, now, value)
-		}
+	before, wasObject := old.(ojson.Object)
+	after, isObject := now.(ojson.Object)
+	if wasObject && isObject || old == nil && len(after) > 0 || now == nil && len(before) > 0 {
+		return s.diffMembers(deltas, path, before, after, value)
+	}
+	if ojson.ArrayAt(old) != nil && ojson.ArrayAt(now) != nil {
+		return s.diffItems(deltas, path, ojson.ArrayAt(old), ojson.ArrayAt(now), value)
 	}
 	if old != nil && eval.Masks(value) && !armexpr.IsExpression(ojson.StringAt(old)) {
 		old = hidden
@@ -233,7 +236,7 @@ func (s *Snapshot) diffMembers(deltas []Delta, path Path, old, now ojson.Object,
 	}
 	for _, m := range old {
 		if left[m.Key] != nil {
-			deltas = append(deltas, Delta{Path: path.with(Step{Key: m.Key}), Old: m.Value})
+			deltas = s.diff(deltas, path.with(Step{Key: m.Key}), m.Value, nil, nil)
 		}
 	}
 	return deltas
@@ -246,10 +249,10 @@ func (s *Snapshot) diffItems(deltas []Delta, path Path, old, now ojson.Array, va
 	}
 	for i := range max(len(old), len(now)) {
 		at := path.with(Step{Index: i, IsIndex: true})
-		if i < len(now) {
-			deltas = s.diff(deltas, at, inside(old, i), now[i], inside(value, i))
+		if i < len(old) && i < len(now) {
+			deltas = s.diff(deltas, at, old[i], now[i], inside(value, i))
 		} else {
-			deltas = append(deltas, Delta{Path: at, Old: old[i]})
+			deltas = append(deltas, Delta{at, inside(old, i), inside(now, i)})
 		}
 	}
 	return deltas

@@ -16,6 +16,7 @@ func Take(template, parameters ojson.Object, scope Scope) (*Snapshot, error) {
 	root, err := eval.Deploy(template, parameters, eval.Options{
 		TenantID: scope.TenantID, ManagementGroup: scope.ManagementGroup, SubscriptionID: scope.SubscriptionID,
 		ResourceGroup: scope.ResourceGroup, Location: scope.Location, DeploymentName: scope.DeploymentName,
+		Substitute: withoutMerge,
 		Transparent: func(template ojson.Object) bool {
 			notes, _ := annotations.Read(template)
 			return notes.Generated != nil
@@ -115,42 +116,4 @@ func (t *taker) addDeclaration(d *eval.Deployment, declaration annotations.Decla
 			t.Additions.Stable = append(t.Additions.Stable, Stable{arm.ID, declaration.Stable})
 		}
 	}
-}
-
-// addUpdate records the patch. The write itself would be one large expression over what Azure holds.
-func (t *taker) addUpdate(d *eval.Deployment, generated *annotations.Generated) error {
-	id := d.Parameter(annotations.IDParameter)
-	patch, ok := d.Parameter(annotations.PatchParameter).(ojson.Object)
-	// The last step of the path is the deployment that the compiler made.
-	symbol := qualified(d.Path[:max(0, strings.LastIndexByte(d.Path, '/'))], generated.Symbol)
-	if !ok || id == nil {
-		return fmt.Errorf("which properties the update %q sets is not known offline", symbol)
-	}
-	update := Update{
-		Symbol: symbol, ID: t.text(id), Type: generated.Type, Patch: ojson.ObjectAt(t.renderer.JSON(patch)),
-		OnDestroy: cmp.Or(generated.OnDestroy, annotations.Retain),
-	}
-	if update.OnDestroy == annotations.Merge {
-		if update.Restore, ok = t.renderer.JSON(d.Parameter(annotations.RestoreParameter)).(ojson.Object); !ok {
-			return fmt.Errorf("which properties @onDestroy of %q sets is not known offline", symbol)
-		}
-	}
-	t.Additions.Updates = append(t.Additions.Updates, update)
-	write := eval.Resource{ID: id, Body: patch, Condition: d.Condition}
-	write.Type, write.APIVersion, _ = strings.Cut(generated.Type, "@")
-	if inner := firstWrite(d); inner != nil {
-		write.Name = inner.Name
-	}
-	t.addResource(&write)
-	return nil
-}
-
-func firstWrite(d *eval.Deployment) *eval.Resource {
-	for len(d.Resources) == 0 && len(d.Nested) > 0 {
-		d = d.Nested[0]
-	}
-	if len(d.Resources) == 0 {
-		return nil
-	}
-	return d.Resources[0]
 }

@@ -41,7 +41,7 @@ func Pending(old, now *snapshot.Snapshot) []Step {
 			continue
 		}
 		left := without(u.Patch, kept[key])
-		step := Step{Symbol: u.Symbol, ID: u.ID, Type: u.Type, Left: leaves(nil, nil, left), kept: kept[key]}
+		step := Step{Symbol: u.Symbol, ID: u.ID, Type: u.Type, Left: paths(left), kept: kept[key]}
 		switch {
 		case len(left) == 0:
 		case u.OnDestroy == annotations.Remove:
@@ -119,14 +119,10 @@ func removal(set, kept ojson.Object, top bool) ojson.Object {
 // isID reports a key such as those of userAssignedIdentities, whose value Azure fills in.
 func isID(key string) bool { return strings.HasPrefix(key, "/") || armexpr.IsExpression(key) }
 
-func leaves(list []string, at snapshot.Path, patch ojson.Object) []string {
-	for _, m := range patch {
-		path := append(slices.Clip(at), snapshot.Step{Key: m.Key})
-		if inner, _ := m.Value.(ojson.Object); len(inner) > 0 {
-			list = leaves(list, path, inner)
-		} else {
-			list = append(list, path.String())
-		}
+func paths(patch ojson.Object) []string {
+	var list []string
+	for _, value := range snapshot.Values(patch) {
+		list = append(list, value.Path.String())
 	}
 	return list
 }

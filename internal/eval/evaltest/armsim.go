@@ -39,3 +39,14 @@ func Armsim(t *testing.T, jobs ...ojson.Object) []ojson.Value {
 	require.Len(t, results, len(jobs))
 	return results
 }
+
+// ArmsimWrites returns the last body that a job wrote to each id, nested deployments aside.
+func ArmsimWrites(result ojson.Value) ojson.Object {
+	var writes ojson.Object
+	for _, call := range ojson.ArrayAt(result, "calls") {
+		if id := ojson.StringAt(call, "id"); ojson.StringAt(call, "method") == "PUT" && !strings.Contains(id, "Microsoft.Resources/deployments/") {
+			writes = writes.With(id, ojson.At(call, "body"))
+		}
+	}
+	return writes
+}

@@ -50,6 +50,15 @@ func (c *Cloud) Deploy(template, values ojson.Object) (ojson.Object, error) {
 	return d.Outputs, nil
 }
 
+// LastWrites returns the last body that was written to each id.
+func (c *Cloud) LastWrites() ojson.Object {
+	var last ojson.Object
+	for _, m := range c.Writes {
+		last = last.With(m.Key, m.Value)
+	}
+	return last
+}
+
 // Parameters wraps each value as a parameters file does.
 func Parameters(values ojson.Object) ojson.Object {
 	parameters := make(ojson.Object, len(values))
