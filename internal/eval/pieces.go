@@ -125,6 +125,14 @@ func (p pieces) split() []pieces {
 	return segments
 }
 
+// AsID spells an id as that of a Resource is spelled, however the template put it together.
+func AsID(id ojson.Value) ojson.Value {
+	if !isUnknown(id) {
+		return id
+	}
+	return new(run).join(pieces{id})
+}
+
 // join returns the string, or the format() that gives it.
 func (r *run) join(p pieces) ojson.Value {
 	switch p = piecesOf(p...); len(p) {

@@ -58,7 +58,7 @@ func (f *readFinder) follow(u *Unknown, path []string) {
 		} else if !wantsFull(u.args) {
 			path = append([]string{"properties"}, path...)
 		}
-		f.reads = append(f.reads, Read{u.args[0], path})
+		f.reads = append(f.reads, Read{AsID(u.args[0]), path})
 	case (u.function == accessName || u.function == "tryGet") && isUnknown(u.args[0]):
 		rest = u.args[1:]
 		f.follow(u.args[0].(*Unknown), prepend(rest, path))

@@ -107,7 +107,7 @@ func (t *taker) addDeclaration(d *eval.Deployment, declaration annotations.Decla
 			arm.Symbol = fmt.Sprintf("%s[%d]", symbol, i)
 		}
 		if instance.Arm >= 1 && instance.Arm <= len(declaration.Arms) {
-			arm.Mode, arm.ID = declaration.Arms[instance.Arm-1], t.text(instance.ID)
+			arm.Mode, arm.ID = declaration.Arms[instance.Arm-1], t.text(eval.AsID(instance.ID))
 		}
 		if len(declaration.Arms) > 1 {
 			t.Additions.Arms = append(t.Additions.Arms, arm)

@@ -42,7 +42,7 @@ func listCall(output string, id armexpr.Expr) *armexpr.Call {
 
 // addUpdate records the patch as the write.
 func (t *taker) addUpdate(d *eval.Deployment, generated *annotations.Generated) error {
-	id := d.Parameter(annotations.IDParameter)
+	id := eval.AsID(d.Parameter(annotations.IDParameter))
 	patch, ok := d.Parameter(annotations.PatchParameter).(ojson.Object)
 	// The last step of the path is the deployment that the compiler made.
 	symbol := qualified(d.Path[:max(0, strings.LastIndexByte(d.Path, '/'))], generated.Symbol)
