@@ -1,4 +1,4 @@
-.PHONY: build test lint integration dist
+.PHONY: build test lint integration dist bench benchmarks
 
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
 TOOLS := $(CACHE)/bicepx-tools
@@ -19,6 +19,14 @@ integration: build
 	.ci/install peer tools
 	PATH="$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" \
 		go test -tags integration -count=1 -timeout 30m $$(git grep -l '^//go:build integration' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's,^,./,')
+
+# Times bicepx beside the bicep on PATH, if there is one. FILES names files of your own to time.
+bench: build
+	go run ./internal/bench bin/bicepx $(FILES)
+
+# The Go benchmarks of each phase.
+benchmarks:
+	go test -run '^$$' -bench . -benchmem ./...
 
 dist:
 	go run ./internal/dist
