@@ -19,7 +19,7 @@ func (l *lowerer) annotate() string {
 	var variables string
 	for _, symbol := range slices.Concat(l.file.Resources, l.file.Modules) {
 		note := annotations.Declaration{Symbol: pathOf(symbol), Stable: stablePaths(l.file, symbol), MayReadDeployed: l.mayReadDeployed(symbol)}
-		if len(symbol.Block.Arms) == 1 && !hasMode(symbol, ast.Update) && len(note.Stable) == 0 {
+		if len(symbol.Block.Arms) == 1 && !hasMode(symbol, ast.Update) && len(note.Stable) == 0 && !note.MayReadDeployed {
 			continue
 		}
 		if symbol.Kind == model.Resource {
@@ -58,11 +58,17 @@ func (l *lowerer) plainLiveDeclaration(symbol *model.Symbol, name string) string
 
 // mayReadDeployed reports whether one arm may read what another deploys, or waits for a module to deploy.
 func (l *lowerer) mayReadDeployed(symbol *model.Symbol) bool {
+	rivals := symbol.Block.Arms
+	for _, twin := range symbol.Block.Twins {
+		if isAzure(twin) && isAzure(symbol) && twin.Block.Type.Name.Is(symbol.Block.Type.Name.Type) {
+			rivals = slices.Concat(rivals, twin.Block.Arms)
+		}
+	}
 	for _, maker := range symbol.Block.Arms {
 		if maker.Mode == ast.Update || maker.Mode == ast.Existing && maker.Body.Value("dependsOn") == nil {
 			continue
 		}
-		if slices.ContainsFunc(symbol.Block.Arms, func(reader *model.Arm) bool {
+		if slices.ContainsFunc(rivals, func(reader *model.Arm) bool {
 			return reader != maker && reader.Mode != ast.Deploy && l.mayBeSame(maker, reader)
 		}) {
 			return true

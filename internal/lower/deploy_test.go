@@ -26,7 +26,7 @@ const computed = `{
 // perhaps an "order" for pairs of writes.
 type deployCase struct {
 	name  string
-	newer bool // it needs a later Bicep than 0.29
+	about string
 	files map[string]string
 	runs  ojson.Array
 }
@@ -39,7 +39,7 @@ func deployCases(t *testing.T) (cases []deployCase) {
 		data, err := os.ReadFile(path)
 		require.NoError(t, err)
 		archive := txtar.Parse([]byte(expand.Replace(string(data))))
-		c := deployCase{strings.TrimSuffix(filepath.Base(path), ".txtar"), strings.Contains(string(archive.Comment), "\nnewer:"), map[string]string{}, nil}
+		c := deployCase{strings.TrimSuffix(filepath.Base(path), ".txtar"), string(archive.Comment), map[string]string{}, nil}
 		for _, file := range archive.Files {
 			c.files[file.Name] = string(file.Data)
 		}

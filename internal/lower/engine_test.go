@@ -69,14 +69,16 @@ func TestCasesDeployOnMicrosoftsEngine(t *testing.T) {
 	checkCases(t, armsim, deployCases(t), compileCase)
 }
 
-// The compiler is $BICEP, which may have arguments.
 func TestMicrosoftsCompilerBuildsWhatLowerWrites(t *testing.T) {
-	command := strings.Fields(os.Getenv("BICEP"))
-	if len(command) == 0 {
-		t.Skip("BICEP does not name Microsoft's compiler")
-	}
-	cases := slices.DeleteFunc(deployCases(t), func(c deployCase) bool { return c.newer })
+	userCache, err := os.UserCacheDir()
+	require.NoError(t, err)
+	peer := filepath.Join(userCache, "bicepx-peer")
+	require.DirExists(t, peer, "make integration installs it")
+	cases := slices.DeleteFunc(deployCases(t), func(c deployCase) bool { return strings.Contains(c.about, "\nnewer:") })
 	checkCases(t, armsim, cases, func(t *testing.T, c deployCase, symbolic bool) ojson.Object {
+		if symbolic && strings.Contains(c.about, "\neager:") {
+			t.Skip(c.about)
+		}
 		from, to := t.TempDir(), t.TempDir()
 		c.files["bicepconfig.json"] = settings(symbolic)
 		for name, text := range c.files {
@@ -88,7 +90,7 @@ func TestMicrosoftsCompilerBuildsWhatLowerWrites(t *testing.T) {
 		require.NoError(t, export.Write((*model.Program)(program), to))
 
 		var diagnostics strings.Builder
-		build := exec.CommandContext(t.Context(), command[0], append(command[1:], "build", "--no-restore", "--stdout", filepath.Join(to, "main.bicep"))...)
+		build := exec.CommandContext(t.Context(), "micromamba", "run", "-p", peer, "bicep", "build", "--no-restore", "--stdout", filepath.Join(to, "main.bicep"))
 		build.Stderr = &diagnostics
 		template, err := build.Output()
 		require.NoError(t, err, diagnostics.String())

@@ -75,6 +75,9 @@ func (l *lowerer) planModule(v *variant) {
 	if v.arm.Mode != ast.Existing && !l.canReach(v.site.level) {
 		l.refuse(messages.ScopeOutOfReach, v.arm.Body, symbol.Name, l.file.TargetScope.String())
 	}
+	if level, resource := v.site.innermost(), symbol.Block.Type; v.arm.Mode != ast.Existing && len(l.refused) == 0 && !(resource.Scopes &^ resource.ReadOnlyScopes).Has(level) {
+		l.refuse(messages.NotWritableThere, v.arm.Body, symbol.Name, level.String(), resource.Name.Type)
+	}
 	if call := decoratorOf(symbol, "nullIfNotFound"); call != nil && v.arm.Mode == ast.Existing {
 		l.refuse(messages.NullIfNotFoundByID, call, symbol.Name)
 	}

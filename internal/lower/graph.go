@@ -18,8 +18,8 @@ type graph struct {
 	readers  map[*model.Symbol][]*model.Symbol
 	chosenBy map[*model.Symbol][]*model.Symbol
 
-	late, secret, touchesLowered  map[*model.Symbol]bool
-	deployments, exposed, indexed map[*model.Symbol][]dependency
+	late, secret, touchesLowered, keptIdentities map[*model.Symbol]bool
+	deployments, exposed, indexed                map[*model.Symbol][]dependency
 }
 
 func remember[T any](memo map[*model.Symbol]T, symbol *model.Symbol, work func() T) T {
@@ -35,7 +35,8 @@ func (l *lowerer) buildGraph() {
 	l.graph = graph{
 		reads: map[*model.Symbol][]*model.Symbol{}, readers: map[*model.Symbol][]*model.Symbol{},
 		late: map[*model.Symbol]bool{}, secret: map[*model.Symbol]bool{}, touchesLowered: map[*model.Symbol]bool{},
-		deployments: map[*model.Symbol][]dependency{}, exposed: map[*model.Symbol][]dependency{},
+		keptIdentities: map[*model.Symbol]bool{},
+		deployments:    map[*model.Symbol][]dependency{}, exposed: map[*model.Symbol][]dependency{},
 		indexed: map[*model.Symbol][]dependency{}, chosenBy: map[*model.Symbol][]*model.Symbol{},
 	}
 	symbols := slices.Concat(l.file.Resources, l.file.Modules)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/types"
 )
@@ -19,6 +20,9 @@ func (l *lowerer) sitesOfID(arm *model.Arm) []site {
 	}
 	resource := arm.Owner.Block.Type
 	scopes := resource.Scopes
+	if arm.Mode == ast.Update {
+		scopes &^= resource.ReadOnlyScopes
+	}
 	switch {
 	case resource.Name.Is(groupType):
 		scopes = types.SubscriptionScope
@@ -36,6 +40,7 @@ func (l *lowerer) sitesOfID(arm *model.Arm) []site {
 		}
 	}
 	if len(sites) == 0 {
+		l.refuse(messages.HostUnknown, arm.ID(), resource.Name.Type)
 		return []site{{level: types.ResourceGroupScope}}
 	}
 	return sites
@@ -147,18 +152,39 @@ func (l *lowerer) hasShape(parts string, v *variant) string {
 
 // composedID returns the id of a variant that has a name.
 func (l *lowerer) composedID(v *variant) string {
-	var parts []string
-	switch index := l.indexText(v.anchor); {
-	case v.above != nil:
-		parts = []string{"", v.above.idAt(index)}
-	case len(v.anchor.symbols) > 0:
-		parts = []string{"", l.identity(v.anchor, "id")}
-	default:
-		parts = l.prefix(l.placeOf(v.arm, ""))
+	var anchorID string
+	if v.above != nil {
+		anchorID = v.above.idAt(l.indexText(v.anchor))
+	} else if len(v.anchor.symbols) > 0 {
+		anchorID = l.identity(v.anchor, "id")
 	}
-	name := l.text(v.arm.Body.Value("name"))
-	segments := strings.Split(v.resourceName().Type, "/")
-	if v.isParent || v.resourceName().Is(groupType) {
+	return l.compose(v.arm, anchorID)
+}
+
+// detachedID returns the id of an existing resource without naming its declaration, if it has one place. Bicep 0.29
+// makes a resource depend on an existing one even for its id.
+func (l *lowerer) detachedID(arm *model.Arm) (id string, ok bool) {
+	anchor, _ := l.anchorOf(arm)
+	if arm.Owner.Block.Loop != nil || l.isLowered(anchor) || len(l.groupOf(arm).symbols) > 0 {
+		return "", false
+	}
+	if len(anchor.symbols) > 0 {
+		if id, ok = l.detachedID(anchor.symbols[0].Block.Arms[0]); !ok {
+			return "", false
+		}
+	}
+	return l.compose(arm, id), true
+}
+
+// compose returns the id of an arm that has a name, given that of its anchor if it has one.
+func (l *lowerer) compose(arm *model.Arm, anchorID string) string {
+	parts := []string{"", anchorID}
+	if anchorID == "" {
+		parts = l.prefix(l.placeOf(arm, ""))
+	}
+	name, resource := l.text(arm.Body.Value("name")), arm.Owner.Block.Type.Name
+	segments := strings.Split(resource.Type, "/")
+	if _, isParent := l.anchorOf(arm); isParent || resource.Is(groupType) {
 		return l.interpolate(append(parts, "/"+segments[len(segments)-1]+"/", name)...)
 	}
 	lead := "/providers/" + segments[0]

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/bicepx/bicepx/ast"
@@ -124,7 +125,8 @@ func (l *lowerer) plainUse(u *use) (string, bool) {
 	arm := symbol.Block.Arms[0]
 	if l.detached && arm.Mode == ast.Existing && isAzure(symbol) && (u.kind == readUse || u.kind == wholeUse || u.kind == actionUse) &&
 		len(l.deploymentsOf(symbol)) == 0 && !l.hasLateIdentity(symbol) && decoratorOf(symbol, "nullIfNotFound") == nil {
-		text := l.readByID(u, l.plainID(u.ref), symbol.Block.Type.Name)
+		id, _ := l.detachedID(arm)
+		text := l.readByID(u, cmp.Or(id, instance+".id"), symbol.Block.Type.Name)
 		if u.safe && isConditional(symbol) {
 			// Safe access tests the declaration's condition.
 			text = "(" + guard(instance+".?id != null", text, "null") + ")"
@@ -143,11 +145,6 @@ func (l *lowerer) plainUse(u *use) (string, bool) {
 func isConditional(symbol *model.Symbol) bool {
 	container := symbol.Block.Container
 	return symbol.Block.MayBeAbsent() || container != nil && isConditional(container.Owner)
-}
-
-// plainID returns the id of a resource that stays as it is.
-func (l *lowerer) plainID(r ref) string {
-	return pathOf(r.symbols[0]) + subscript(l.indexText(r)) + ".id"
 }
 
 // readByID returns a use that does not name its resource's entry in the template. ARM reads an entry that a resource
@@ -267,9 +264,11 @@ func (l *lowerer) read(u *use, v *variant, index string) string {
 		return instance + ".outputs." + actionOutput(v, l.actionOf(v, u)) + l.tail(u, u.accessor.Span().End)
 	case v.form == generated:
 		return instance + ".outputs." + annotations.ResourceOutput + accesses
-	case v.form == addressed,
-		l.detached && u.kind != secretUse && v.arm.Mode == ast.Existing && !v.waits && isAzure(v.block.symbol):
+	case v.form == addressed:
 		return l.readByID(u, v.idAt(index), v.resourceName())
+	case l.detached && u.kind != secretUse && v.arm.Mode == ast.Existing && !v.waits && isAzure(v.block.symbol):
+		id, _ := l.detachedID(v.arm)
+		return l.readByID(u, cmp.Or(id, v.idAt(index)), v.resourceName())
 	}
 	return instance + accesses
 }

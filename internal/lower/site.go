@@ -24,6 +24,14 @@ type site struct {
 	hosts []types.ResourceName // of an extension resource: what it extends, outermost first
 }
 
+// innermost returns the kind of scope that a resource at the site has.
+func (s site) innermost() types.Scope {
+	if len(s.hosts) > 0 {
+		return types.ResourceScope
+	}
+	return s.level
+}
+
 // shape is an id split at its slashes, with anyName for each name.
 type shape []string
 

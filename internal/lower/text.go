@@ -197,7 +197,7 @@ func (l *lowerer) interpolate(parts ...string) string {
 		args = append(args, part)
 		// A hole takes no line end, and no object or array.
 		plain := " " + strings.ReplaceAll(part, "${", "")
-		fitsHoles = fitsHoles && !strings.ContainsAny(plain, "\n{") && !strings.Contains(plain, " [") && !strings.Contains(plain, "([") && !strings.Contains(plain, ",[")
+		fitsHoles = fitsHoles && !strings.ContainsAny(plain, "\r\n{") && !strings.Contains(plain, " [") && !strings.Contains(plain, "([") && !strings.Contains(plain, ",[")
 	}
 	if fitsHoles {
 		return "'" + joined.String() + "'"

@@ -134,13 +134,16 @@ func updateTargets(v *variant) (variables string, targets []target) {
 	isReadOnly := func(name string) bool { return has(name, true) && !has(name, false) }
 	unknown := v.block.symbol.Block.Type.Match == types.Unknown
 
-	var always string
+	var tag, always string
 	var optional []string
 	envelope := []string{"location", "kind", "managedBy", "managedByExtended", "tags", "sku", "identity", "zones", "plan", "extendedLocation", "properties"}
+	if tagged, ok := publishedBody(v.block.symbol).(*types.Tagged); ok && tagged.Tag != "name" {
+		tag, always = tagged.Tag, "\n"+key(tagged.Tag)+": body"+member(tagged.Tag)
+	}
 	for _, name := range merge(envelope, patched) {
 		_, isObject := v.arm.Body.Value(name).(*ast.Object)
 		switch {
-		case isReadOnly(name):
+		case isReadOnly(name) || name == tag:
 		case name == "properties" && isObject:
 			always += "\nproperties: body.properties"
 		case name == "location" || name == "properties":

@@ -6,7 +6,10 @@ var (
 	IDInNested    = newError("BCX011", `"{name}" is nested, so its parent says where it lies, and it cannot have an "id".`, `Give it a "name", or declare it at the top level.`)
 	IDOfOtherType = newError("BCX012", "This is the id of a {got}, but the declaration is of a {want}.", "Correct the id or the type.")
 	MalformedID   = newError("BCX013", "This is not the id of a resource.", "Give the full id of a {type}: it starts with a slash and ends with the resource's name.")
-	LateIdentity  = newError("BCX014", `Which resource "{name}" is must be known at the start of the deployment, because it has arms, an update or an id, or follows a resource that has.`,
+	HostUnknown   = newError("BCX015", "A {type} extends another resource, and to write to it or below it the compiler must know that resource's type, which this id does not tell.",
+		`Declare the other resource, by id if need be, and name this one by "name" and "scope".`)
+	NotWritableThere = newError("BCX016", `"{name}" may lie at {scope} scope, where a {type} cannot be written.`, `Correct the id, or name the resource and its parents by "name" and "scope".`)
+	LateIdentity     = newError("BCX014", `The id of "{name}" needs a run-time value, but arms, updates and what follows them need it at the start of the deployment.`,
 		`Work the name or id out from parameters. For a resource that a module makes, give its name and put the module in "dependsOn".`)
 )
 
