@@ -59,7 +59,7 @@ func (b *block) each(body string) string {
 // conditional returns the value of a variant's declaration.
 func (l *lowerer) conditional(v *variant, lines string) string {
 	body, live := "{"+lines+"\n}", v.live(v.block.index)
-	if v.waits {
+	if v.waits && v.form == declared {
 		live = both(live, l.demand[v.block.symbol])
 	}
 	if live != "" {

@@ -32,9 +32,7 @@ func (l *lowerer) planDemand() {
 
 func (l *lowerer) isWaitingRead(symbol *model.Symbol) bool {
 	if b := l.blockOf(symbol); b != nil {
-		// A generated module that waits also stands for the resource in dependsOn, so it has to run.
-		return slices.ContainsFunc(b.variants, func(v *variant) bool { return v.waits }) &&
-			!slices.ContainsFunc(b.variants, func(v *variant) bool { return v.waits && v.form == generated })
+		return slices.ContainsFunc(b.variants, func(v *variant) bool { return v.waits })
 	}
 	arm := symbol.Block.Arms[0]
 	return arm.Mode == ast.Existing && isAzure(symbol) && len(arm.Children) == 0 && !l.hasLateIdentity(symbol) && len(l.deploymentsOf(symbol)) > 0

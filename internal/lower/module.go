@@ -36,6 +36,10 @@ func (l *lowerer) moduleDeclaration(v *variant) string {
 		}
 		file = l.addModule(v.name, l.updaterSource(v))
 	default:
+		// The module also stands for the resource in dependsOn, so it runs even if nothing needs the read.
+		if demand := l.demand[b.symbol]; demand != "" {
+			params += "\nneeded: " + demand
+		}
 		file = l.addModule(v.name, l.readerSource(v))
 	}
 	for i, u := range v.actions {
@@ -159,8 +163,12 @@ func (l *lowerer) results(v *variant, output func(name string, call *ast.Call) s
 // module that only reads has none.
 func (l *lowerer) directResults(v *variant, targets []choice) (params, outputs string) {
 	return l.results(v, func(name string, call *ast.Call) string {
+		var needed string
+		if l.demand[v.block.symbol] != "" {
+			needed = "needed"
+		}
 		if call == nil && len(targets) == 0 {
-			return "reference(id, " + quote(v.resourceName().Version) + ", 'Full')"
+			return guard(needed, "reference(id, "+quote(v.resourceName().Version)+", 'Full')", "{}")
 		}
 		if call == nil {
 			return choose(targets, "")
@@ -170,7 +178,7 @@ func (l *lowerer) directResults(v *variant, targets []choice) (params, outputs s
 			args += ", " + name + "Arguments.values[" + strconv.Itoa(i) + "]"
 		}
 		if len(targets) == 0 {
-			return call.Name.Name + "(id" + args + ")"
+			return guard(needed, call.Name.Name+"(id"+args+")", "{}")
 		}
 		return choose(mapped(targets, func(c choice) choice { return choice{c.test, call.Name.Name + "(" + c.value + ".id" + args + ")"} }), "")
 	})
@@ -178,7 +186,10 @@ func (l *lowerer) directResults(v *variant, targets []choice) (params, outputs s
 
 func (l *lowerer) readerSource(v *variant) string {
 	params, outputs := l.directResults(v, nil)
-	if params+outputs == "" {
+	if l.demand[v.block.symbol] != "" {
+		params = "param needed bool\n" + params
+	}
+	if outputs == "" {
 		outputs = "\noutput id string = id\n"
 	}
 	return l.preamble(v, "Reads a resource once what makes it is done: a read by id would not wait.", annotations.Generated{Mode: annotations.Existing}) + params + outputs
