@@ -50,7 +50,7 @@ func (f frame) thisFunction(x *ast.Call) *value {
 	if x.Name.Name == "exists" {
 		return f.call("not", f.call("empty", full))
 	}
-	if resource, _ := readerOf(f.file, x); !isAzure(resource) {
+	if resource, _ := readerOf(f.file, x); !resource.IsAzure() {
 		return f.call("target")
 	}
 	return full
@@ -65,7 +65,7 @@ func (f frame) resourceFunction(x *ast.Call) *value {
 	if !resource.isResource() {
 		f.refuseNode(x, messages.NoARMForm, "a call of "+x.Name.Name+"() on this value")
 	}
-	if resource.symbol != nil && !isAzure(resource.symbol) {
+	if resource.symbol != nil && !resource.symbol.IsAzure() {
 		arguments := f.values(f.array(), x.Args)
 		return f.call("invokeResourceMethod", f.entryName(resource.pick), f.str(x.Name.Name), arguments)
 	}

@@ -46,7 +46,7 @@ func newDependencyGraph(file *model.File) dependencyGraph {
 			if reader.Kind == model.Variable && graph[reader] == nil {
 				pending = append(pending, reader)
 			}
-			mention := edge{to: symbol, weak: symbol.Kind == model.Resource && isAzure(symbol) && needsOnlyIdentity(file, symbol, use, property)}
+			mention := edge{to: symbol, weak: symbol.Kind == model.Resource && symbol.IsAzure() && needsOnlyIdentity(file, symbol, use, property)}
 			if index, ok := file.Parent(use).(*ast.Index); ok && ast.Node(index.X) == use && loopOf(symbol) != nil {
 				mention.index = index
 			}
@@ -85,12 +85,12 @@ func needsOnlyIdentity(file *model.File, resource *model.Symbol, use ast.Node, w
 		switch parent := file.Parent(use).(type) {
 		case *ast.NonNull:
 		case *ast.Select:
-			return isIdentity(parent.Name.Name)
+			return model.IsIdentity(parent.Name.Name)
 		case *ast.Call:
 			return ast.Node(parent.Receiver) == use
 		case *ast.Index:
 			if name, isName := file.TypeOf(parent.Key).(*types.StringLiteral); isName {
-				return isIdentity(name.Value)
+				return model.IsIdentity(name.Value)
 			}
 			if resource.Block.Loop == nil {
 				return false

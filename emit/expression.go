@@ -124,7 +124,7 @@ func (f frame) plain(x ast.Expr) *value {
 	case *ast.Unary:
 		return f.unary(x)
 	case *ast.Binary:
-		return f.binary(x.Op, f.value(x.X), f.value(x.Y))
+		return model.Operation(f.call, x.Op, f.value(x.X), f.value(x.Y))
 	case *ast.Ternary:
 		choice := f.call("if", f.value(x.Cond), f.value(x.Then), f.value(x.Else))
 		choice.ternary = true
@@ -171,7 +171,7 @@ func (f frame) symbol(symbol *model.Symbol) operand {
 func (f frame) inline(variable *model.Symbol) operand {
 	result, known := f.inlined[variable]
 	if !known {
-		result = f.top().operand(variable.Decl.(*ast.Var).Value)
+		result = f.top().operand(variable.Value())
 		f.inlined[variable] = result
 	}
 	return result
@@ -297,22 +297,4 @@ func (f frame) unary(x *ast.Unary) *value {
 		return f.integer(int64(-number.Value))
 	}
 	return f.call("sub", f.integer(0), f.value(x.X))
-}
-
-var operatorFunctions = [...]string{
-	ast.Multiply: "mul", ast.Divide: "div", ast.Modulo: "mod", ast.Add: "add", ast.Subtract: "sub",
-	ast.Less: "less", ast.LessOrEqual: "lessOrEquals", ast.Greater: "greater", ast.GreaterOrEqual: "greaterOrEquals",
-	ast.Equal: "equals", ast.And: "and", ast.Or: "or", ast.Coalesce: "coalesce",
-}
-
-func (a *arena) binary(op ast.Operator, x, y *value) *value {
-	switch op {
-	case ast.NotEqual:
-		return a.call("not", a.binary(ast.Equal, x, y))
-	case ast.EqualIgnoreCase:
-		return a.binary(ast.Equal, a.call("toLower", x), a.call("toLower", y))
-	case ast.NotEqualIgnoreCase:
-		return a.call("not", a.binary(ast.EqualIgnoreCase, x, y))
-	}
-	return a.call(operatorFunctions[op], x, y)
 }

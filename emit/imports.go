@@ -10,13 +10,12 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/ojson"
+	"github.com/bicepx/bicepx/internal/types"
 )
 
 // ARM has no imports, so a template gets a copy of everything that its file imports and of all that those declarations
 // use in turn. What is imported by name keeps that name. The rest is called _N.name, with one N for each source file,
 // which no Bicep name can collide with.
-
-const importedFromKey = "__bicep_imported_from!"
 
 // origin is one declaration of another file that is copied into the template.
 type origin struct {
@@ -96,7 +95,7 @@ func qualified(name string) string {
 	if strings.Contains(name, ".") {
 		return name
 	}
-	return functionNamespace + "." + name
+	return model.FunctionNamespace + "." + name
 }
 
 // findImports gathers and names the closure of the host.
@@ -132,7 +131,7 @@ func (b *builder) findImports() {
 		if prefixes[o.file] == "" {
 			prefixes[o.file] = next() + "."
 		}
-		if o.name = prefixes[o.file] + o.original; !isIdentifier(o.original) || taken[o.name] {
+		if o.name = prefixes[o.file] + o.original; !types.IsIdentifier(o.original) || taken[o.name] {
 			o.name = prefixes[o.file] + next()
 		}
 		taken[o.name] = true
@@ -253,16 +252,6 @@ func (b *builder) credit(copied *value, o *origin, renamed bool) *value {
 	if renamed {
 		b.add(from, "originalIdentifier", b.str(o.original))
 	}
-	b.merge(copied, "metadata", b.pair(importedFromKey, from))
+	b.merge(copied, "metadata", b.pair(model.ImportedFromKey, from))
 	return copied
-}
-
-// isIdentifier reports whether Bicep could declare this name.
-func isIdentifier(name string) bool {
-	for i, c := range []byte(name) {
-		if c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (i == 0 || c < '0' || c > '9') {
-			return false
-		}
-	}
-	return name != ""
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/ojson"
+	"github.com/bicepx/bicepx/internal/types"
 )
 
 const definitionsPointer = "#/definitions/"
@@ -22,9 +23,9 @@ type armSource struct {
 func shortName(kind model.SymbolKind, key string) string {
 	prefix := definitionsPointer
 	if kind == model.Function {
-		prefix = functionNamespace + "."
+		prefix = model.FunctionNamespace + "."
 	}
-	if name, found := strings.CutPrefix(key, prefix); found && kind != model.Variable && isIdentifier(name) {
+	if name, found := strings.CutPrefix(key, prefix); found && kind != model.Variable && types.IsIdentifier(name) {
 		return name
 	}
 	return key
@@ -169,7 +170,7 @@ func (s armSource) field(declared ojson.Value) *value {
 		case ojson.Int:
 			c.values[i] = s.data(v)
 		case ojson.Object:
-			if v = v.Without("description", exportKey); len(v) > 0 {
+			if v = v.Without("description", model.ExportKey); len(v) > 0 {
 				c.values[i] = s.data(v)
 			}
 		}

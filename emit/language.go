@@ -59,11 +59,7 @@ func readsOwnState(file *model.File) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(file.Resources, func(s *model.Symbol) bool { return hasDecorator(s, "nullIfNotFound") })
-}
-
-func hasDecorator(symbol *model.Symbol, name string) bool {
-	return model.Decorator(decoratorsOf(symbol), name) != nil
+	return slices.ContainsFunc(file.Resources, func(s *model.Symbol) bool { return s.Decorator("nullIfNotFound") != nil })
 }
 
 func decoratorsOf(symbol *model.Symbol) []*ast.Decorator { return symbol.Decl.(ast.Decl).Decorations() }

@@ -13,8 +13,6 @@ import (
 	"github.com/bicepx/bicepx/internal/types"
 )
 
-const derivedKey = "__bicep_resource_derived_type!"
-
 // location is what a reference to a type leads to: a place among the template's definitions, or in a resource's type.
 type location struct {
 	pointer string
@@ -127,7 +125,7 @@ func (b *builder) trace(at location) location {
 		} else if ref := ojson.StringAt(at.json, "$ref"); ref != "" {
 			name := b.imports.find(at.template, model.TypeAlias, ref).name
 			at = location{pointer: definitionsPointer + ojson.EscapeSegment(name), template: at.template, json: definitionAt(at.template.JSON, ref)}
-		} else if source := ojson.At(at.json, "metadata", derivedKey); source != nil {
+		} else if source := ojson.At(at.json, "metadata", model.DerivedTypeKey); source != nil {
 			return derivedLocation(source)
 		} else {
 			return at
@@ -201,7 +199,7 @@ func (a *arena) referenceSchema(at location) *value {
 	case "resourceOutput":
 		source = a.add(a.pair("source", source), "output", trueValue)
 	}
-	return a.add(a.typed(armType(at.typ)), "metadata", a.pair(derivedKey, source))
+	return a.add(a.typed(armType(at.typ)), "metadata", a.pair(model.DerivedTypeKey, source))
 }
 
 // addVariants maps each value of the tag to the schema of its variant. A member may be a tagged union itself.

@@ -13,8 +13,6 @@ func armOf(symbol *model.Symbol) *model.Arm { return symbol.Block.Arms[0] }
 
 func isExisting(symbol *model.Symbol) bool { return armOf(symbol).Mode == ast.Existing }
 
-func isAzure(resource *model.Symbol) bool { return resource.Block.Type.Extension == nil }
-
 // loopOf returns the loop of a resource, module or variable, or nil.
 func loopOf(symbol *model.Symbol) *ast.For {
 	if variable, ok := symbol.Decl.(*ast.Var); ok {
@@ -95,7 +93,7 @@ func (p pick) isWholeLoop() bool { return p.index == nil && p.symbol.Block.Loop 
 
 // reference reads a resource or module at run time: its properties, or if full, everything.
 func (u *unit) reference(p pick, full bool) *value {
-	full = full && isAzure(p.symbol)
+	full = full && p.symbol.IsAzure()
 	call := u.push(u.open(callKind, "reference", 3), u.address(p))
 	switch {
 	case p.isWholeLoop():
@@ -144,10 +142,10 @@ func (u *unit) read(base *value, name string, safe bool) *value {
 }
 
 func (u *unit) resourceProperty(p pick, name string, safe bool) *value {
-	if !isAzure(p.symbol) {
+	if !p.symbol.IsAzure() {
 		return u.read(u.reference(p, false), name, safe)
 	}
-	if isIdentity(name) && u.file.Config.Features.ResourceInfoCodegen && u.hasEntry(p.symbol) {
+	if model.IsIdentity(name) && u.file.Config.Features.ResourceInfoCodegen && u.hasEntry(p.symbol) {
 		info := u.call("resourceInfo", u.entryName(p))
 		if name == "name" && armOf(p.symbol).Parent != nil {
 			return u.guard(p, safe, u.lastSegment(u.member(info, name)))
@@ -169,11 +167,6 @@ func (u *unit) resourceProperty(p pick, name string, safe bool) *value {
 	return u.read(u.guard(p, safe, u.reference(p, true)), name, safe)
 }
 
-// isIdentity reports whether a property of an Azure resource is known without reading it.
-func isIdentity(name string) bool {
-	return name == "id" || name == "name" || name == "type" || name == "apiVersion"
-}
-
 func (u *unit) lastSegment(path *value) *value {
 	return u.call("last", u.call("split", path, u.str("/")))
 }
@@ -185,7 +178,7 @@ func (u *unit) givenProperty(resource operand, name string, safe bool) *value {
 	case name == "id":
 		return id
 	case name == "name" && resource.given.optional:
-		return u.call("if", u.binary(ast.NotEqual, id, null), u.lastSegment(id), null)
+		return u.call("if", model.Operation(u.call, ast.NotEqual, id, null), u.lastSegment(id), null)
 	case name == "name":
 		return u.lastSegment(id)
 	case name == "type":

@@ -53,7 +53,7 @@ func (u *unit) entry(symbol *model.Symbol) *value {
 		self.index = u.call("copyIndex")
 		copies := u.pair("name", u.str(symbolicName(symbol)))
 		u.add(copies, "count", u.call("length", u.top().value(loop.Source)))
-		if size := model.Decorator(decoratorsOf(symbol), "batchSize"); size != nil {
+		if size := symbol.Decorator("batchSize"); size != nil {
 			u.add(copies, "mode", u.str("serial"))
 			u.add(copies, "batchSize", u.top().value(size.Args[0]))
 		}
@@ -84,7 +84,7 @@ func (f frame) addResource(entry *value, self pick) {
 	f.addOptions(entry, decoratorsOf(resource))
 
 	name := typeOf(resource)
-	if !isAzure(resource) {
+	if !resource.IsAzure() {
 		f.add(entry, "type", f.str(name.String()))
 		f.add(entry, "properties", f.body(resource, "dependsOn"))
 		return

@@ -46,23 +46,10 @@ func (u *unit) schema(t ast.Type) *value {
 	case *ast.ObjectType:
 		return u.objectSchema(t)
 	}
-	if name, isBuiltIn := u.builtInType(t); isBuiltIn {
+	if name := u.file.BuiltinType(t); name != "" {
 		return u.typed(name)
 	}
 	return u.referenceSchema(u.locate(t))
-}
-
-// builtInType returns the name of string, sys.int and the like.
-func (u *unit) builtInType(t ast.Type) (string, bool) {
-	switch t := t.(type) {
-	case *ast.TypeName:
-		return t.Name, u.file.SymbolOf(t) == nil
-	case *ast.TypeSelect:
-		if namespace := u.file.SymbolOf(t.X); namespace != nil && namespace.Kind == model.Namespace {
-			return t.Name.Name, true
-		}
-	}
-	return "", false
 }
 
 // typed starts the schema of an ARM type. Any other has no type key.
@@ -196,10 +183,7 @@ func spellLiteral(v ojson.Value) (sorted ojson.Value, text string) {
 		members := v.Sorted()
 		for i, member := range members {
 			members[i].Value, text = spellLiteral(member.Value)
-			if !isIdentifier(member.Key) {
-				member.Key = types.Quote(member.Key)
-			}
-			parts = append(parts, member.Key+": "+text)
+			parts = append(parts, types.QuoteKey(member.Key)+": "+text)
 		}
 		return members, "{ " + strings.Join(parts, ", ") + " }"
 	}
@@ -207,27 +191,11 @@ func spellLiteral(v ojson.Value) (sorted ojson.Value, text string) {
 }
 
 // armType returns the one ARM type that all values of a type have, or nothing.
-func armType(t types.Type) (name string) {
-	for i, member := range types.Members(types.NonNull(t)) {
-		var own string
-		switch member.(type) {
-		case *types.String, *types.StringLiteral:
-			own = "string"
-		case *types.Int, *types.IntLiteral:
-			own = "int"
-		case *types.Bool, *types.BoolLiteral:
-			own = "bool"
-		case *types.Object, *types.Tagged:
-			own = "object"
-		case *types.Array, *types.Tuple:
-			own = "array"
-		}
-		if i > 0 && own != name {
-			return ""
-		}
-		name = own
+func armType(t types.Type) string {
+	if primitive := types.Primitive(t); primitive != nil {
+		return types.Name(primitive)
 	}
-	return name
+	return ""
 }
 
 // constraints are what decorators add to a type. A value is nil where there is none.
@@ -272,7 +240,7 @@ func (a *arena) constrain(schema *value, c constraints) *value {
 		a.set(schema, "additionalProperties", falseValue)
 	}
 	if c.exported {
-		a.merge(schema, "metadata", a.pair(exportKey, trueValue))
+		a.merge(schema, "metadata", a.pair(model.ExportKey, trueValue))
 	}
 	for i, v := range c.values {
 		if v != nil {

@@ -10,12 +10,6 @@ import (
 	"github.com/bicepx/bicepx/internal/version"
 )
 
-const (
-	functionNamespace = "__bicep"
-	exportKey         = "__bicep_export!"
-	exportedVariables = "__bicep_exported_variables!"
-)
-
 // sections are the parts of a template that declarations go into.
 type sections struct {
 	definitions, parameters, variables, outputs, asserts, metadata *value
@@ -82,7 +76,7 @@ func (u *unit) declare(s *sections, symbol *model.Symbol) {
 	case *ast.TypeDecl:
 		u.add(s.definitions, symbol.Name, u.definition(decl, isExported(decl)))
 	case *ast.Func:
-		s.functions = append(s.functions, function{functionNamespace + "." + symbol.Name, u.function(decl, isExported(decl))})
+		s.functions = append(s.functions, function{model.FunctionNamespace + "." + symbol.Name, u.function(decl, isExported(decl))})
 	case *ast.Param:
 		u.add(s.parameters, symbol.Name, u.parameter(decl))
 	case *ast.Var:
@@ -139,7 +133,7 @@ func (u *unit) function(decl *ast.Func, exported bool) *value {
 	u.add(body, "output", u.add(u.schema(decl.Result), "value", u.top().value(decl.Body)))
 	metadata := u.pair("description", u.description(decl.Decorators))
 	if exported {
-		u.add(metadata, exportKey, trueValue)
+		u.add(metadata, model.ExportKey, trueValue)
 	}
 	u.addUnlessEmpty(body, "metadata", metadata)
 	return body
@@ -194,7 +188,7 @@ func (u *unit) ownMetadata(language language) *value {
 		}
 		u.push(entries, entry)
 	}
-	u.addUnlessEmpty(metadata, exportedVariables, entries)
+	u.addUnlessEmpty(metadata, model.ExportedVariablesKey, entries)
 	return metadata
 }
 

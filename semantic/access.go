@@ -111,7 +111,7 @@ func (c *checker) absentBase(base ast.Expr) *model.Symbol {
 
 // mayBeAbsent reports whether a resource or module may not exist where the declaration being checked does.
 func (c *checker) mayBeAbsent(symbol *model.Symbol, anyTwin bool) bool {
-	for inside := c.current; inside != nil; inside = containerOf(inside) {
+	for inside := c.current; inside != nil; inside = inside.Container() {
 		if inside == symbol {
 			return false
 		}
@@ -123,7 +123,7 @@ func (c *checker) mayBeAbsent(symbol *model.Symbol, anyTwin bool) bool {
 	if slices.ContainsFunc(twins, c.isConditional) {
 		return true
 	}
-	container := containerOf(symbol)
+	container := symbol.Container()
 	if container == nil {
 		return false
 	}
@@ -134,7 +134,7 @@ func (c *checker) mayBeAbsent(symbol *model.Symbol, anyTwin bool) bool {
 }
 
 func (c *checker) isConditional(symbol *model.Symbol) bool {
-	if decl, ok := symbol.Decl.(*ast.Resource); ok && model.Decorator(decl.Decorators, "nullIfNotFound") != nil {
+	if symbol.Decorator("nullIfNotFound") != nil {
 		return true
 	}
 	return !slices.ContainsFunc(symbol.Block.Arms, func(arm *model.Arm) bool {
@@ -151,7 +151,7 @@ func knownEvenIfAbsent(symbol *model.Symbol, name string) bool {
 	if symbol.Kind == model.Module {
 		return name == "name"
 	}
-	return symbol.Block.Extension == nil && (name == "id" || name == "name" || name == "type" || name == "apiVersion")
+	return symbol.Block.Extension == nil && model.IsIdentity(name)
 }
 
 func (c *checker) property(base types.Type, key ast.Node, name string, safe bool) types.Type {
@@ -265,7 +265,7 @@ func (c *checker) unknownProperty(owner types.Type, key ast.Node, name string, w
 	if suggestion := messages.Closest(name, slices.Values(names)); suggestion != "" {
 		d = messages.MisspelledProperty.At(key.Span(), types.Name(owner), name, suggestion)
 	} else if names != nil {
-		d = messages.NoSuchProperty.At(key.Span(), types.Name(owner), name, quotedList(names))
+		d = messages.NoSuchProperty.At(key.Span(), types.Name(owner), name, messages.List(names))
 	}
 	c.add(lenient(d, warn))
 	if warn {

@@ -90,7 +90,7 @@ func (c *checker) checkArguments(x *ast.Call, params []types.Type, optional int)
 	}
 	if len(x.Args) > len(params) || len(x.Args) < len(params)-optional {
 		parentheses := ast.Span{Start: x.Name.Span().End, End: x.Span().End}
-		c.add(messages.WrongArgumentCount.At(parentheses, x.Name.Name, counted(len(params)-optional, len(params), "argument"), strconv.Itoa(len(x.Args))))
+		c.add(messages.WrongArgumentCount.At(parentheses, x.Name.Name, messages.Arguments(len(params)-optional, len(params)), strconv.Itoa(len(x.Args))))
 		return false
 	}
 	for i, argument := range x.Args {
@@ -107,17 +107,6 @@ func (c *checker) checkArguments(x *ast.Call, params []types.Type, optional int)
 		}
 	}
 	return valid
-}
-
-// counted spells "1 argument" or "1 to 3 arguments".
-func counted(least, most int, noun string) string {
-	if most != 1 || least != 1 {
-		noun += "s"
-	}
-	if least == most {
-		return strconv.Itoa(most) + " " + noun
-	}
-	return strconv.Itoa(least) + " to " + strconv.Itoa(most) + " " + noun
 }
 
 func (c *checker) callMember(x *ast.Call) types.Type {

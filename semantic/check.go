@@ -112,7 +112,13 @@ func check(file *model.File, env checkEnv) {
 	c.declare()
 	c.bind()
 	c.metadata = c.metadataType()
-	for _, symbol := range c.order() {
+	ordered := c.order()
+	for _, symbol := range ordered {
+		if symbol.Kind == model.Variable && !symbol.Cyclic {
+			symbol.Source = c.Resolve(symbol.Value())
+		}
+	}
+	for _, symbol := range ordered {
 		c.typeOfSymbol(symbol)
 	}
 	for _, decl := range file.Tree.Decls {

@@ -3,8 +3,6 @@ package semantic
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/messages"
@@ -120,19 +118,12 @@ func (c *checker) mayBeNull(t ast.Type, known map[*model.Symbol]bool) bool {
 
 // inCycleWith reports whether the declaration being checked, or one around it, is part of a symbol's cycle.
 func (c *checker) inCycleWith(symbol *model.Symbol) bool {
-	for inside := c.current; inside != nil; inside = containerOf(inside) {
+	for inside := c.current; inside != nil; inside = inside.Container() {
 		if inside.Cyclic && c.state(inside).cycle[0] == c.state(symbol).cycle[0] {
 			return true
 		}
 	}
 	return false
-}
-
-func containerOf(symbol *model.Symbol) *model.Symbol {
-	if symbol.Block == nil || symbol.Block.Container == nil {
-		return nil
-	}
-	return symbol.Block.Container.Owner
 }
 
 // useOfCyclic reports a value that names a symbol in a cycle.
@@ -156,24 +147,6 @@ func (c *checker) reportTypeCycle(alias *model.Symbol) types.Type {
 	return types.Error
 }
 
-// listedNames is how many names a message spells out.
-const listedNames = 12
-
 func symbolNames(symbols []*model.Symbol) string {
-	return nameList(len(symbols), func(i int) string { return symbols[i].Name })
-}
-
-func quotedList(names []string) string {
-	return nameList(len(names), func(i int) string { return names[i] })
-}
-
-func nameList(count int, name func(int) string) string {
-	quoted := make([]string, min(count, listedNames))
-	for i := range quoted {
-		quoted[i] = `"` + name(i) + `"`
-	}
-	if count > listedNames {
-		return strings.Join(quoted, ", ") + " and " + strconv.Itoa(count-listedNames) + " more"
-	}
-	return strings.Join(quoted, ", ")
+	return messages.ListOf(len(symbols), func(i int) string { return symbols[i].Name })
 }

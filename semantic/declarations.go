@@ -223,7 +223,7 @@ func (c *checker) metadataType() types.Ref {
 	for _, symbol := range c.Symbols {
 		if decl, ok := symbol.Decl.(*ast.Metadata); ok {
 			var t types.Type = types.Any
-			if len(nonConstantParts(decl.Value)) == 0 {
+			if len(model.ComputedParts(decl.Value)) == 0 {
 				t = c.typeOfSymbol(symbol)
 			}
 			properties = append(properties, types.Property{Name: symbol.Name, Type: t})
@@ -244,48 +244,9 @@ func (c *checker) checkAssert(decl *ast.Assert) types.Type {
 }
 
 func (c *checker) requireConstant(x ast.Expr) {
-	for _, part := range nonConstantParts(x) {
+	for _, part := range model.ComputedParts(x) {
 		c.report(messages.ConstantRequired, part)
 	}
-}
-
-// nonConstantParts returns the outermost parts of an expression that are no literals.
-func nonConstantParts(x ast.Expr) []ast.Expr {
-	switch x := x.(type) {
-	case *ast.Int, *ast.Bool, *ast.Null, *ast.Bad, *ast.Lambda:
-		return nil
-	case *ast.String:
-		if len(x.Holes) == 0 {
-			return nil
-		}
-	case *ast.Unary:
-		if x.Op == ast.Negate {
-			return nonConstantParts(x.X)
-		}
-	case *ast.Spread:
-		return nonConstantParts(x.X)
-	case *ast.Array:
-		var parts []ast.Expr
-		for _, item := range x.Items {
-			parts = append(parts, nonConstantParts(item)...)
-		}
-		return parts
-	case *ast.Object:
-		var parts []ast.Expr
-		for _, member := range x.Members {
-			switch member := member.(type) {
-			case *ast.Spread:
-				parts = append(parts, nonConstantParts(member)...)
-			case *ast.Property:
-				if _, named := member.Key.(*ast.Ident); !named {
-					parts = append(parts, nonConstantParts(member.Key)...)
-				}
-				parts = append(parts, nonConstantParts(member.Value)...)
-			}
-		}
-		return parts
-	}
-	return []ast.Expr{x}
 }
 
 // describeInterface fills in what other files see of this one.
@@ -304,7 +265,7 @@ func (c *checker) describeInterface() {
 			_, secure := c.secrets.Path(symbol.Type)
 			c.Outputs = append(c.Outputs, model.Output{Name: symbol.Name, Type: symbol.Type, Secure: secure})
 		case *ast.Var, *ast.TypeDecl, *ast.Func:
-			if model.Decorator(decl.(ast.Decl).Decorations(), "export") != nil {
+			if symbol.Decorator("export") != nil {
 				c.Exports = append(c.Exports, &model.Export{
 					Name: symbol.Name, Kind: symbol.Kind, Type: symbol.Type, Signature: symbol.Signature, Symbol: symbol,
 				})

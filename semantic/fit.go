@@ -7,7 +7,6 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/messages"
-	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/types"
 )
 
@@ -216,17 +215,19 @@ func (c *checker) end(reported int) {
 	c.unsettled, c.doubted = c.unsettled[:0], false
 }
 
-// throughVariables follows a name to the literal that it stands for.
+// throughVariables follows a name to the literal that it stands for, unless a declared type lies between them.
 func (f fitting) throughVariables(v value) (fitting, value) {
-	for name, ok := v.x.(*ast.Ident); ok; name, ok = v.x.(*ast.Ident) {
-		symbol := f.SymbolOf(name)
-		if symbol == nil || symbol.Kind != model.Variable || symbol.Decl.(*ast.Var).Type != nil {
-			break
-		}
+	name, ok := v.x.(*ast.Ident)
+	if !ok {
+		return f, v
+	}
+	if symbol := f.SymbolOf(name); symbol != nil && symbol.Source != nil && symbol.Decl.(*ast.Var).Type == nil {
 		if f.origin == nil {
 			f.origin = name
 		}
-		v.x = symbol.Decl.(*ast.Var).Value
+		if f.TypeOf(symbol.Source) == symbol.Type {
+			v.x = symbol.Source
+		}
 	}
 	return f, v
 }

@@ -108,7 +108,7 @@ func (f fitting) requireProperties(v value, got, want *types.Object) {
 	}
 	slices.Sort(missing)
 	at, kind := f.ownerOf(v.at)
-	d := messages.MissingProperties.At(f.where(at), kind, quotedList(missing))
+	d := messages.MissingProperties.At(f.where(at), kind, messages.List(missing))
 	if kind == "arm" && f.resource {
 		d.Hint = "Each arm is a whole declaration: add them, or write existing before an arm that only reads."
 	}
@@ -168,7 +168,7 @@ func (f fitting) refuseKey(key ast.Node, name string, got, want *types.Object) {
 	case suggestion != "":
 		d = messages.Suggest(d, suggestion)
 	case unused != nil:
-		d.Hint = "It also takes " + quotedList(unused) + "."
+		d.Hint = "It also takes " + messages.List(unused) + "."
 	}
 	f.add(lenient(d, toleratesKeys(want)))
 }

@@ -117,15 +117,9 @@ func (c *checker) checkMode(decl *ast.Resource, mode ast.Mode, t *types.Resource
 
 // findParent fills in what the parent property names, through any variables.
 func (c *checker) findParent(arm *model.Arm) {
-	x := arm.Body.Value("parent")
-	for x != nil && arm.Parent == nil {
-		parent, index := c.Instance(x)
-		if parent != nil && parent.Kind == model.Resource && !parent.Cyclic {
+	if x := arm.Body.Value("parent"); x != nil && arm.Parent == nil {
+		if parent, index := c.Instance(c.Resolve(x)); parent != nil && parent.Kind == model.Resource && !parent.Cyclic {
 			arm.Parent, arm.ParentIndex = parent, index
-		}
-		alias := c.SymbolOf(ast.Unwrap(x))
-		if x = nil; alias != nil && alias.Kind == model.Variable && !alias.Cyclic {
-			x = alias.Decl.(*ast.Var).Value
 		}
 	}
 }

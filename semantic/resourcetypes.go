@@ -34,7 +34,7 @@ func (c *checker) typeOfResource(symbol *model.Symbol) *foundType {
 	state.sought = true
 	text := symbol.Decl.(*ast.Resource).Type
 	var container *foundType
-	if outer := containerOf(symbol); outer != nil {
+	if outer := symbol.Container(); outer != nil {
 		if container = c.typeOfResource(outer); container == nil {
 			c.report(messages.BrokenContainer, text)
 			return nil

@@ -275,7 +275,7 @@ func (c *checker) genericType(n *ast.GenericType) types.Type {
 	case !c.isGeneric(name):
 		return c.undefinedType(n, name)
 	case len(n.Args) != 1:
-		return c.fail(messages.WrongArgumentCount, n, name, "1 argument", strconv.Itoa(len(n.Args)))
+		return c.fail(messages.WrongArgumentCount, n, name, messages.Arguments(1, 1), strconv.Itoa(len(n.Args)))
 	}
 	argument, _ := n.Args[0].(*ast.LiteralType)
 	if argument == nil || !types.IsString(c.expr(argument.Value)) {

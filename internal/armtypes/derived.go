@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/ojson"
 	"github.com/bicepx/bicepx/internal/types"
 )
@@ -12,7 +13,7 @@ import (
 // derived returns the part of a resource that a schema was made from with resourceInput<> or resourceOutput<>. It is nil
 // for other schemas, and where the catalog lacks that part.
 func (l *loader) derived(s schema) types.Type {
-	mark := s.get("metadata", "__bicep_resource_derived_type!")
+	mark := s.get("metadata", model.DerivedTypeKey)
 	if mark == nil || l.azure == nil {
 		return nil
 	}

@@ -9,11 +9,8 @@ import (
 	"github.com/bicepx/bicepx/internal/types"
 )
 
-// bicepNamespace holds the functions that Bicep compiled, which are exported under their bare names.
-const bicepNamespace = "__bicep"
-
 func isExported(node ojson.Value) bool {
-	return ojson.At(node, "metadata", "__bicep_export!") == ojson.Bool(true)
+	return ojson.At(node, "metadata", model.ExportKey) == ojson.Bool(true)
 }
 
 func (l *loader) exports(template ojson.Object) []*model.Export {
@@ -33,7 +30,7 @@ func (l *loader) exports(template ojson.Object) []*model.Export {
 	}
 	for _, group := range ojson.ArrayAt(template, "functions") {
 		prefix := ojson.StringAt(group, "namespace") + "."
-		if prefix == bicepNamespace+"." {
+		if prefix == model.FunctionNamespace+"." {
 			prefix = ""
 		}
 		for _, function := range ojson.ObjectAt(group, "members") {
@@ -42,7 +39,7 @@ func (l *loader) exports(template ojson.Object) []*model.Export {
 			}
 		}
 	}
-	if listed := ojson.ArrayAt(template, "metadata", "__bicep_exported_variables!"); len(listed) > 0 {
+	if listed := ojson.ArrayAt(template, "metadata", model.ExportedVariablesKey); len(listed) > 0 {
 		values := newVariables(ojson.ObjectAt(template, "variables"))
 		for _, entry := range listed {
 			name := ojson.StringAt(entry, "name")

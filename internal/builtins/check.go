@@ -1,7 +1,6 @@
 package builtins
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -166,17 +165,10 @@ func (f *Function) reportArity(call *Call) {
 		least, most = min(least, o.least), max(most, o.most)
 		signatures = append(signatures, f.Name+"("+o.signature+")")
 	}
-	wanted := strconv.Itoa(least) + " arguments"
-	if least == 1 {
-		wanted = "1 argument"
-	}
-	if most == math.MaxInt {
-		wanted = "at least " + wanted
-	} else if most > least {
-		wanted = fmt.Sprintf("%d to %d arguments", least, most)
-	}
 	parentheses := ast.Span{Start: call.Node.Name.Span().End, End: call.Node.Span().End}
-	call.Report(messages.CallArity.At(parentheses, f.Name, wanted, strconv.Itoa(len(call.Args)), strings.Join(signatures, " or ")))
+	d := messages.WrongArgumentCount.At(parentheses, f.Name, messages.Arguments(least, most), strconv.Itoa(len(call.Args)))
+	d.Hint = "Call it as " + strings.Join(signatures, " or ") + "."
+	call.Report(d)
 }
 
 func (c *Call) span(index int) ast.Span { return c.Node.Args[index].Span() }

@@ -155,7 +155,7 @@ func resized(source types.Type, length interval) types.Type {
 	if item == nil {
 		item = types.Any
 	}
-	return arrayOf(item, length, flagsOf(source))
+	return arrayOf(item, length, types.FlagsOf(source))
 }
 
 func endItem(source types.Type, last bool) types.Type {
@@ -200,7 +200,7 @@ func flattened(c *Call) types.Type {
 		case items[i] == nil:
 			return c.fail(messages.CallCannotFlat, 0, types.Name(c.Args[0]), types.Name(array)).Type
 		}
-		flags |= flagsOf(array)
+		flags |= types.FlagsOf(array)
 	}
 	return &types.Array{Flags: flags, Item: types.UnionOf(items...)}
 }

@@ -49,17 +49,6 @@ func dictionary(value types.Type) types.Type {
 	return &types.Object{Name: "object", Rest: &types.Property{Type: value}}
 }
 
-// flagsOf returns the flags that a result inherits from an argument.
-func flagsOf(t types.Type) types.Flags {
-	var flags types.Flags
-	for _, flag := range [...]types.Flags{types.WarnOnMismatch, types.WarnOnProperties, types.Loose, types.Secure} {
-		if t.Has(flag) {
-			flags |= flag
-		}
-	}
-	return flags
-}
-
 // interval is the range of a number or of a length. The extremes of int64 stand for no limit, and absorb arithmetic.
 type interval struct{ low, high int64 }
 
@@ -71,14 +60,7 @@ const (
 func exactly(n int64) interval { return interval{n, n} }
 
 func between(low, high types.Bound, floor int64) interval {
-	r := interval{floor, noCeiling}
-	if low.Set {
-		r.low = low.Value
-	}
-	if high.Set {
-		r.high = high.Value
-	}
-	return r
+	return interval{low.Or(floor), high.Or(noCeiling)}
 }
 
 func (r interval) bounds(floor int64) (low, high types.Bound) {

@@ -89,7 +89,7 @@ func padded(c *Call) types.Type {
 	if width.low != width.high {
 		width = interval{0, noCeiling}
 	}
-	return stringOf(interval{max(length.low, width.low), max(length.high, width.high)}, flagsOf(c.Args[0]))
+	return stringOf(interval{max(length.low, width.low), max(length.high, width.high)}, types.FlagsOf(c.Args[0]))
 }
 
 func sameLength(c *Call) types.Type {
@@ -123,7 +123,7 @@ func joined(c *Call) types.Type {
 }
 
 func substring(c *Call) types.Type {
-	flags := flagsOf(c.Args[0])
+	flags := types.FlagsOf(c.Args[0])
 	if len(c.Args) == 3 {
 		return stringOf(valuesOf(c.Args[2]), flags)
 	}
@@ -142,11 +142,11 @@ func withinText(index int, argument func(int) types.Type) types.Type {
 }
 
 func character(c *Call) types.Type {
-	return stringOf(lengthOf(c.Args[0]).upTo(exactly(1)), flagsOf(c.Args[0]))
+	return stringOf(lengthOf(c.Args[0]).upTo(exactly(1)), types.FlagsOf(c.Args[0]))
 }
 
 func takenText(c *Call) types.Type {
-	return stringOf(textLength(c.Args[0]).upTo(valuesOf(c.Args[1])), flagsOf(c.Args[0]))
+	return stringOf(textLength(c.Args[0]).upTo(valuesOf(c.Args[1])), types.FlagsOf(c.Args[0]))
 }
 
 func skippedText(c *Call) types.Type {
@@ -154,5 +154,5 @@ func skippedText(c *Call) types.Type {
 	if count.high <= 0 {
 		return c.Args[0]
 	}
-	return stringOf(textLength(c.Args[0]).without(count), flagsOf(c.Args[0]))
+	return stringOf(textLength(c.Args[0]).without(count), types.FlagsOf(c.Args[0]))
 }

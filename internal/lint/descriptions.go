@@ -16,7 +16,7 @@ func descriptionMessage(name, what string) *messages.Message {
 func describedSymbols(kind model.SymbolKind) func(*pass, *model.Symbol) {
 	return func(p *pass, symbol *model.Symbol) {
 		if symbol.Kind == kind {
-			p.checkDescription(decorator(symbol, "description"), symbol.Name, symbol.At)
+			p.checkDescription(symbol.Decorator("description"), symbol.Name, symbol.At)
 		}
 	}
 }

@@ -36,17 +36,9 @@ func (l *linter) optionalLocations(module *model.Symbol) []*model.Symbol {
 	})
 	known[target] = nil
 	for _, symbol := range target.Symbols {
-		if value := defaultValue(symbol); value != nil && (isLocation[symbol] || containsNode(value, isAmbientLocation)) {
+		if value := defaultValue(symbol); value != nil && (isLocation[symbol] || model.Contains(value, isAmbientLocation)) {
 			known[target] = append(known[target], symbol)
 		}
 	}
 	return known[target]
-}
-
-func containsNode(root ast.Node, matches func(ast.Node) bool) (found bool) {
-	ast.Inspect(root, func(n ast.Node) bool {
-		found = found || matches(n)
-		return !found
-	})
-	return found
 }

@@ -18,7 +18,7 @@ var _ = register(&rule{
 	},
 	resource: func(p *pass, arm *model.Arm) {
 		owner := arm.Owner
-		if !endsInWord(owner.Name, "_resource") || azureType(owner) == "" || arm != owner.Block.Arms[0] {
+		if !endsInWord(owner.Name, "_resource") || !owner.IsAzure() || arm != owner.Block.Arms[0] {
 			return
 		}
 		if name, ok := arm.Body.Value("name").(*ast.String); ok {

@@ -10,8 +10,8 @@ import (
 var _ = register(&rule{
 	Message: messages.Rule("no-conflicting-metadata", diag.Warning, "@description and @metadata both give a description, and one is lost.", "Keep one of them."),
 	symbol: func(p *pass, symbol *model.Symbol) {
-		metadata := decorator(symbol, "metadata")
-		if metadata == nil || len(metadata.Args) == 0 || decorator(symbol, "description") == nil {
+		metadata := symbol.Decorator("metadata")
+		if metadata == nil || len(metadata.Args) == 0 || symbol.Decorator("description") == nil {
 			return
 		}
 		object, _ := metadata.Args[0].(*ast.Object)

@@ -27,13 +27,13 @@ func (p *pass) checkLocation(value ast.Expr) {
 		return
 	}
 	at := value.Span()
-	for symbol := p.SymbolOf(value); variableValue(symbol) != nil; symbol = p.SymbolOf(value) {
+	for symbol := p.SymbolOf(value); symbol.Value() != nil; symbol = p.SymbolOf(value) {
 		followed := state(p, newMap[*model.Symbol, bool])
 		if followed[symbol] {
 			return
 		}
 		followed[symbol] = true
-		at, value = symbol.At, variableValue(symbol)
+		at, value = symbol.At, symbol.Value()
 	}
 	if _, literal := ast.Literal(value); literal {
 		p.report(at, types.Quote(location))

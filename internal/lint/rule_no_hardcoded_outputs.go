@@ -11,7 +11,7 @@ var _ = register(&rule{
 	Message: messages.Rule("no-hardcoded-outputs", config.Off,
 		`The output "{name}" is a constant, which its readers get only once this file is deployed.`, "Export a variable instead."),
 	symbol: func(p *pass, symbol *model.Symbol) {
-		if output, ok := symbol.Decl.(*ast.Output); ok && !containsNode(output.Value, p.isComputed) {
+		if output, ok := symbol.Decl.(*ast.Output); ok && !model.Contains(output.Value, p.isComputed) {
 			p.report(output.Value.Span(), symbol.Name)
 		}
 	},

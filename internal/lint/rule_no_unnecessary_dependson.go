@@ -106,7 +106,7 @@ func (w *impliedWaits) addUses(x ast.Node, isPlace bool, all, direct *big.Int) {
 // add notes a use. Where that needs only the id of an existing resource, nothing waits for the resource to be read.
 func (w *impliedWaits) add(symbol *model.Symbol, onlyID bool, all, direct *big.Int) {
 	all.Or(all, w.of(symbol))
-	if bit, listed := w.bits[symbol]; listed && (!onlyID || azureType(symbol) == "" || !slices.ContainsFunc(symbol.Block.Arms, isExisting)) {
+	if bit, listed := w.bits[symbol]; listed && (!onlyID || !symbol.IsAzure() || !slices.ContainsFunc(symbol.Block.Arms, isExisting)) {
 		all.SetBit(all, bit, 1)
 		direct.SetBit(direct, bit, 1)
 	}
@@ -121,7 +121,7 @@ func (w *impliedWaits) needsOnlyID(use ast.Node) bool {
 		return call.Receiver == use
 	}
 	a, ok := asAccess(parent)
-	return ok && slices.Contains([]string{"id", "name", "type", "apiVersion"}, a.name())
+	return ok && model.IsIdentity(a.name())
 }
 
 // of returns what is waited for by way of a symbol. With several arms that depends on the live one, so nothing is sure.
@@ -131,7 +131,7 @@ func (w *impliedWaits) of(symbol *model.Symbol) *big.Int {
 	}
 	all := new(big.Int)
 	w.ofSymbol[symbol] = all
-	if value := variableValue(symbol); value != nil {
+	if value := symbol.Value(); value != nil {
 		w.addUses(value, false, all, new(big.Int))
 	} else if block := symbol.Block; block != nil && !symbol.Cyclic && len(block.Arms) == 1 && block.Arms[0].Body != nil {
 		all, _ = w.ofArm(block.Arms[0])

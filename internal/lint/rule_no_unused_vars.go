@@ -28,7 +28,7 @@ var _ = register(&rule{
 
 // mayFail reports whether a variable is there to stop a bad deployment: ARM evaluates it, used or not.
 func (l *linter) mayFail(variable *model.Symbol) bool {
-	return containsNode(variable.Decl, func(n ast.Node) bool {
+	return model.Contains(variable.Decl, func(n ast.Node) bool {
 		symbol := l.SymbolOf(n)
 		return l.callOf(n, "fail") != nil || symbol != nil && symbol.Signature != nil
 	})

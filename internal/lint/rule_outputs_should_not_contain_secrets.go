@@ -12,7 +12,7 @@ var _ = register(&rule{
 		"Outputs are kept in the deployment's history, and this one may hold {secret}.", "Mark the output @secure(), or leave the secret out."),
 	symbol: func(p *pass, symbol *model.Symbol) {
 		output, ok := symbol.Decl.(*ast.Output)
-		if !ok || decorator(symbol, "secure") != nil {
+		if !ok || symbol.Decorator("secure") != nil {
 			return
 		}
 		if containsFold(symbol.Name, "password") {

@@ -20,7 +20,7 @@ var _ = register(&rule{
 		for _, mode := range [...]ast.Mode{ast.Deploy, ast.Existing} {
 			for _, symbol := range p.Resources {
 				arm := soleArm(symbol)
-				if arm == nil || arm.Cond == nil || arm.Mode != mode || azureType(symbol) == "" {
+				if arm == nil || arm.Cond == nil || arm.Mode != mode || !symbol.IsAzure() {
 					continue
 				}
 				kind := strings.ToLower(azureType(symbol))
@@ -40,7 +40,7 @@ var _ = register(&rule{
 		if isExisting(made) {
 			made, found, holds = found, made, false
 		}
-		if made.Mode != ast.Deploy || made.Cond == nil || !isExisting(found) || azureType(found.Owner) == "" {
+		if made.Mode != ast.Deploy || made.Cond == nil || !isExisting(found) || !found.Owner.IsAzure() {
 			return
 		}
 		if made.Owner.Kind == model.Module {

@@ -6,6 +6,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/types"
 )
 
@@ -13,7 +14,7 @@ var _ = register(&rule{
 	Message: messages.Rule("prefer-interpolation", diag.Warning, "concat() on strings is harder to read than interpolation.", "Write '${a}${b}'."),
 	mends:   true,
 	call: func(p *pass, call *ast.Call) {
-		if call.Name.Name != "concat" || len(call.Args) < 2 || !isString(p.TypeOf(call)) || containsNode(call, isBad) {
+		if call.Name.Name != "concat" || len(call.Args) < 2 || !isString(p.TypeOf(call)) || model.Contains(call, isBad) {
 			return
 		}
 		p.report(call.Span())

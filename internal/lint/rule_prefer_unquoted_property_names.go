@@ -4,20 +4,21 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/types"
 )
 
 var _ = register(&rule{
 	Message: messages.Rule("prefer-unquoted-property-names", diag.Warning, "This property's name needs no quotes.", "Write {form}."),
 	mends:   true,
 	property: func(p *pass, property *ast.Property) {
-		if name, _ := ast.Literal(property.Key); isIdentifier(name) {
+		if name, _ := ast.Literal(property.Key); needsNoQuotes(name) {
 			p.report(property.Key.Span(), name)
 			p.replace(property.Key.Span(), name)
 		}
 	},
 	access: func(p *pass, a access) {
 		name, _ := ast.Literal(a.key)
-		if !isIdentifier(name) {
+		if !needsNoQuotes(name) {
 			return
 		}
 		form := "." + name
@@ -32,11 +33,6 @@ var _ = register(&rule{
 	},
 })
 
-func isIdentifier(name string) bool {
-	for i, r := range name {
-		if r != '_' && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (i == 0 || r < '0' || r > '9') {
-			return false
-		}
-	}
-	return name != "" && name != "true" && name != "false" && name != "null"
+func needsNoQuotes(name string) bool {
+	return types.IsIdentifier(name) && name != "true" && name != "false" && name != "null"
 }

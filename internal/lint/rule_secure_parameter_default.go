@@ -19,7 +19,7 @@ var _ = register(&rule{
 		text, isText := ast.Literal(value)
 		object, isObject := value.(*ast.Object)
 		isEmpty := isText && text == "" || isObject && len(object.Members) == 0
-		if !isEmpty && !containsNode(value, func(n ast.Node) bool { return p.callOf(n, "newGuid") != nil }) {
+		if !isEmpty && !model.Contains(value, func(n ast.Node) bool { return p.callOf(n, "newGuid") != nil }) {
 			p.report(value.Span(), symbol.Name)
 		}
 	},

@@ -33,12 +33,9 @@ type secretFlow struct {
 
 func newSecretFlow(p *pass) secretFlow {
 	flow := secretFlow{map[string]bool{}, map[*model.Symbol]*model.Symbol{}}
-	for _, decl := range p.Tree.Decls {
-		if _, ok := decl.(*ast.Using); ok && p.Targets[decl] != nil {
-			for _, parameter := range p.Targets[decl].Parameters {
-				_, holdsSecret := p.secrets.Path(parameter.Type)
-				flow.secure[parameter.Name] = parameter.Secure || holdsSecret
-			}
+	if _, template := p.Using(); template != nil {
+		for _, parameter := range template.Parameters {
+			flow.secure[parameter.Name] = parameter.HoldsSecret(&p.secrets)
 		}
 	}
 	return flow

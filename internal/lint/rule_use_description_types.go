@@ -7,8 +7,8 @@ import (
 var _ = register(&rule{
 	Message: descriptionMessage("use-description-types", "type"),
 	symbol: func(p *pass, symbol *model.Symbol) {
-		if symbol.Kind == model.TypeAlias && decorator(symbol, "discriminator") == nil {
-			p.checkDescription(decorator(symbol, "description"), symbol.Name, symbol.At)
+		if symbol.Kind == model.TypeAlias && symbol.Decorator("discriminator") == nil {
+			p.checkDescription(symbol.Decorator("description"), symbol.Name, symbol.At)
 		}
 	},
 })

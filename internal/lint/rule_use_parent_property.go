@@ -33,7 +33,7 @@ func (l *linter) parentByReference(child *model.Symbol, name *ast.String) *model
 	if !ok || selection.Name.Name != "name" {
 		return nil
 	}
-	if parent := l.SymbolOf(selection.X); azureType(parent) != "" && parent.Block.Type.Name.IsParentOf(child.Block.Type.Name) {
+	if parent := l.SymbolOf(selection.X); parent.IsAzure() && parent.Block.Type.Name.IsParentOf(child.Block.Type.Name) {
 		return parent
 	}
 	return nil

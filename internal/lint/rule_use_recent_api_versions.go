@@ -23,7 +23,7 @@ var _ = register(&rule{
 	Message: messages.Rule(recentVersionsRule, config.Off, "The API version {version} of {type} {reason}.", "Use one of: {versions}."),
 	resource: func(p *pass, arm *model.Arm) {
 		owner := arm.Owner
-		if azureType(owner) == "" || arm != owner.Block.Arms[0] {
+		if !owner.IsAzure() || arm != owner.Block.Arms[0] {
 			return
 		}
 		written := owner.Decl.(*ast.Resource).Type
@@ -49,7 +49,7 @@ func (p *pass) typeOfID(id ast.Expr) string {
 	if written := p.writtenType(id); written != "" {
 		return written
 	}
-	if selection, ok := id.(*ast.Select); ok && azureType(p.SymbolOf(selection.X)) != "" {
+	if selection, ok := id.(*ast.Select); ok && p.SymbolOf(selection.X).IsAzure() {
 		return azureType(p.SymbolOf(selection.X))
 	}
 	spell := func(name ast.Expr) string {

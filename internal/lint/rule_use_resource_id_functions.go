@@ -42,7 +42,7 @@ var _ = register(&rule{
 })
 
 func (p *pass) isHandMadeID(x ast.Expr) bool {
-	if containsNode(x, func(n ast.Node) bool { return p.SymbolOf(n) != nil && p.SymbolOf(n).Block != nil }) {
+	if model.Contains(x, func(n ast.Node) bool { return p.SymbolOf(n) != nil && p.SymbolOf(n).Block != nil }) {
 		return false
 	}
 	x = ast.Unwrap(x)
@@ -59,7 +59,7 @@ func (p *pass) isHandMadeID(x ast.Expr) bool {
 			"roleDefinitions", "subscription", "subscriptionResourceId", "tenantResourceId"}, x.Name.Name)
 	}
 	symbol := p.SymbolOf(x)
-	value := variableValue(symbol)
+	value := symbol.Value()
 	if value == nil {
 		return symbol == nil || symbol.Kind != model.Param && !symbol.Cyclic
 	}

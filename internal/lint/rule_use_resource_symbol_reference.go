@@ -49,7 +49,7 @@ func (l *linter) isVersionOf(version ast.Expr, resource *model.Symbol) bool {
 // resourcesWithID returns the resources that x.id, x.name or a call of resourceId() stands for.
 func (p *pass) resourcesWithID(id ast.Expr) []*model.Symbol {
 	if selection, ok := id.(*ast.Select); ok && (selection.Name.Name == "id" || selection.Name.Name == "name") {
-		if resource := p.SymbolOf(selection.X); azureType(resource) != "" {
+		if resource := p.SymbolOf(selection.X); resource.IsAzure() {
 			return []*model.Symbol{resource}
 		}
 	}
@@ -70,7 +70,7 @@ func indexByID(p *pass) map[string][]*model.Symbol {
 	index := map[string][]*model.Symbol{}
 	for _, resource := range p.Resources {
 		key := []string{strings.ToLower(azureType(resource))}
-		for link := resource; azureType(link) != "" && !link.Cyclic; link = link.Block.Arms[0].Parent {
+		for link := resource; link.IsAzure() && !link.Cyclic; link = link.Block.Arms[0].Parent {
 			name := link.Block.Arms[0].Body.Value("name")
 			if name == nil || len(link.Block.Arms) > 1 || len(key) > resource.Block.Type.Name.Depth() {
 				key = nil

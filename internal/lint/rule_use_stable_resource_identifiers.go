@@ -32,7 +32,7 @@ var _ = register(&rule{
 })
 
 func (l *linter) identifies(arm *model.Arm, name string) bool {
-	if azureType(arm.Owner) != "" {
+	if arm.Owner.IsAzure() {
 		return name == "name" || name == "scope" || name == "parent" || name == "id" && arm.Mode != ast.Deploy
 	}
 	body, ok := types.BodyOf(l.Expected(arm.Body)).(*types.Object)
@@ -41,11 +41,11 @@ func (l *linter) identifies(arm *model.Arm, name string) bool {
 
 // unstableSource returns newGuid or utcNow if x comes from one, through variables and defaults, or "".
 func (p *pass) unstableSource(x ast.Expr) (function string) {
-	containsNode(x, func(n ast.Node) bool {
+	model.Contains(x, func(n ast.Node) bool {
 		if call := cmp.Or(p.callOf(n, "newGuid"), p.callOf(n, "utcNow")); call != nil {
 			function = call.Name.Name
 		} else if symbol := p.SymbolOf(n); symbol != nil && !symbol.Cyclic {
-			if value := cmp.Or(variableValue(symbol), defaultValue(symbol)); value != nil {
+			if value := cmp.Or(symbol.Value(), defaultValue(symbol)); value != nil {
 				known := state(p, newMap[*model.Symbol, string])
 				if _, seen := known[symbol]; !seen {
 					known[symbol] = p.unstableSource(value)

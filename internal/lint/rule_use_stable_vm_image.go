@@ -16,7 +16,7 @@ var _ = register(&rule{
 		if image == nil {
 			return
 		}
-		image = cmp.Or(variableValue(p.SymbolOf(image)), image)
+		image = cmp.Or(p.SymbolOf(image).Value(), image)
 		reported := state(p, newMap[ast.Expr, bool])
 		if reported[image] {
 			return

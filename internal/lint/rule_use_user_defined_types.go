@@ -9,7 +9,7 @@ import (
 var _ = register(&rule{
 	Message: messages.Rule("use-user-defined-types", config.Off, "The type {name} does not say what is in it.", "Spell out the properties or items."),
 	typeName: func(p *pass, t ast.Type) {
-		if name := p.builtinTypeName(t); name == "object" || name == "array" {
+		if name := p.BuiltinType(t); name == "object" || name == "array" {
 			p.report(t.Span(), name)
 		}
 	},

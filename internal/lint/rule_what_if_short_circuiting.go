@@ -95,7 +95,7 @@ func (p *pass) bicepFlow(file *model.File) *dataFlow {
 	}
 	flow := &dataFlow{reads: map[string][]string{}}
 	for _, symbol := range file.Symbols {
-		if value := cmp.Or(variableValue(symbol), defaultValue(symbol)); value != nil {
+		if value := cmp.Or(symbol.Value(), defaultValue(symbol)); value != nil {
 			flow.reads[flowKey(symbol)] = keysIn(value)
 		}
 	}
@@ -124,31 +124,30 @@ func flowKey(symbol *model.Symbol) string {
 
 func templateFlow(template ojson.Value) *dataFlow {
 	flow := &dataFlow{reads: map[string][]string{}}
-	for _, parameter := range membersOf(memberOf(template, "parameters")) {
-		flow.reads[parameterKey(parameter.Key)] = keysInJSON(memberOf(parameter.Value, "defaultValue"))
+	for _, parameter := range membersOf(ojson.At(template, "parameters")) {
+		flow.reads[parameterKey(parameter.Key)] = keysInJSON(ojson.At(parameter.Value, "defaultValue"))
 	}
-	for _, variable := range membersOf(memberOf(template, "variables")) {
+	for _, variable := range membersOf(ojson.At(template, "variables")) {
 		flow.reads[variableKey(variable.Key)] = keysInJSON(variable.Value)
 	}
-	for _, loop := range membersOf(memberOf(template, "variables", "copy")) {
-		name, _ := memberOf(loop.Value, "name").(ojson.String)
-		flow.reads[variableKey(string(name))] = keysInJSON(loop.Value)
+	for _, loop := range membersOf(ojson.At(template, "variables", "copy")) {
+		flow.reads[variableKey(ojson.StringAt(loop.Value, "name"))] = keysInJSON(loop.Value)
 	}
 	flow.addResources(template)
 	return flow
 }
 
 func (f *dataFlow) addResources(holder ojson.Value) {
-	for _, resource := range membersOf(memberOf(holder, "resources")) {
+	for _, resource := range membersOf(ojson.At(holder, "resources")) {
 		for _, name := range [...]string{"name", "condition", "apiVersion", "scope", "resourceGroup", "subscriptionId"} {
-			f.roots = append(f.roots, keysInJSON(memberOf(resource.Value, name))...)
+			f.roots = append(f.roots, keysInJSON(ojson.At(resource.Value, name))...)
 		}
 		f.addResources(resource.Value)
-		nested := memberOf(resource.Value, "properties", "template")
+		nested := ojson.At(resource.Value, "properties", "template")
 		if nested == nil {
 			continue
 		}
-		arguments, given := membersOf(memberOf(resource.Value, "properties", "parameters")), map[string]bool{}
+		arguments, given := membersOf(ojson.At(resource.Value, "properties", "parameters")), map[string]bool{}
 		for _, argument := range arguments {
 			given[parameterKey(argument.Key)] = true
 		}
@@ -159,14 +158,6 @@ func (f *dataFlow) addResources(holder ojson.Value) {
 			}
 		}
 	}
-}
-
-func memberOf(value ojson.Value, names ...string) ojson.Value {
-	for _, name := range names {
-		object, _ := value.(ojson.Object)
-		value = object.Get(name)
-	}
-	return value
 }
 
 // membersOf returns the members of an object, or the items of an array without keys.

@@ -108,30 +108,12 @@ func literalAt(x ast.Expr, names ...string) string {
 	return text
 }
 
-func decorator(symbol *model.Symbol, name string) *ast.Call {
-	if decl, ok := symbol.Decl.(ast.Decl); ok {
-		return model.Decorator(decl.Decorations(), name)
-	}
-	return nil
-}
-
 func isSecureParam(symbol *model.Symbol) bool {
-	return symbol != nil && symbol.Kind == model.Param && decorator(symbol, "secure") != nil
+	return symbol != nil && symbol.Kind == model.Param && symbol.Decorator("secure") != nil
 }
 
 func isUnused(symbol *model.Symbol) bool {
-	return len(symbol.Uses) == 0 && decorator(symbol, "export") == nil
-}
-
-// variableValue returns the value of a variable that is not on a cycle, or nil for anything else.
-func variableValue(symbol *model.Symbol) ast.Expr {
-	if symbol == nil || symbol.Cyclic {
-		return nil
-	}
-	if decl, ok := symbol.Decl.(*ast.Var); ok {
-		return decl.Value
-	}
-	return nil
+	return len(symbol.Uses) == 0 && symbol.Decorator("export") == nil
 }
 
 // defaultValue returns the default of a parameter, or nil.
@@ -144,7 +126,7 @@ func defaultValue(symbol *model.Symbol) ast.Expr {
 
 // azureType returns the type of an Azure resource without its version, and "" for any other symbol.
 func azureType(symbol *model.Symbol) string {
-	if symbol == nil || symbol.Block == nil || symbol.Block.Type == nil || symbol.Block.Type.Extension != nil {
+	if !symbol.IsAzure() {
 		return ""
 	}
 	return symbol.Block.Type.Name.Type

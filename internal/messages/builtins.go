@@ -7,7 +7,6 @@ var (
 	CallNoOverload   = newError("BCP048", `No form of "{function}" takes a value of type "{type}" here.`, "Pass a value of type {wanted}.")
 	CallArgumentType = newError("BCP070", `"{function}" wants a value of type "{wanted}" for "{parameter}", but this is of type "{type}".`, "")
 	CallBrokenLambda = newError("BCP070", `"{function}" cannot take this lambda, because its body has an error.`, "Mend that one.")
-	CallArity        = newError("BCP071", `"{function}" takes {wanted}, but this call has {count}.`, "Call it as {signature}.")
 	CallNeedsLiteral = newError("BCP032", `The compiler must know this argument of "{function}".`, "Use a literal, or a variable that holds one.")
 	CallWillFail     = newWarning("BCP234", "With these arguments the call fails: {reason}.", "")
 	CallDeprecated   = newWarning("BCP241", `The function "{function}" is deprecated.`, "Write the API version or the location itself.")

@@ -22,7 +22,7 @@ var (
 	OnlyAtRunTime        = newError("BCP066", "{name}() has no value yet at this point of the deployment.", "Call it in the body of a resource or module, in a variable or in an output.")
 	MethodOfNonObject    = newError("BCP067", `Only an object has functions, and this is of type "{type}".`, "")
 	WrongArgument        = newError("BCP070", `An argument of type "{want}" is needed here, but this one is of type "{got}".`, "")
-	WrongArgumentCount   = newError("BCP071", `"{name}" takes {want}, not {got}.`, "")
+	WrongArgumentCount   = newError("BCP071", `"{function}" takes {wanted}, but this call has {count}.`, "")
 	ReadOnlyProperty     = newError("BCP073", `"{name}" is read-only, so it cannot be set.`, "Remove it.")
 	ArrayIndexMismatch   = newError("BCP074", `The index of an array must be an integer, but this one is of type "{type}".`, "")
 	ObjectIndexMismatch  = newError("BCP075", `The index of an object must be a string, but this one is of type "{type}".`, "")

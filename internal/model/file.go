@@ -3,8 +3,6 @@
 package model
 
 import (
-	"cmp"
-
 	"io"
 	"sync"
 
@@ -116,31 +114,48 @@ func (f *File) SymbolOf(n ast.Node) *Symbol { return f.Facts[n.ID()].Symbol }
 // It looks through parentheses and !, and through variables only to what has additions, since lowering removes those
 // variables. A loop without an index is returned as well.
 func (f *File) Instance(x ast.Expr) (*Symbol, *ast.Index) {
-	x = ast.Unwrap(x)
+	if f.UsesAdditions {
+		symbol, index := f.instance(x, f.Resolve)
+		if symbol != nil && (symbol.Block.HasAdditions() || len(symbol.Block.Twins) > 1) {
+			return symbol, index
+		}
+	}
+	return f.instance(x, ast.Unwrap)
+}
+
+func (f *File) instance(x ast.Expr, follow func(ast.Expr) ast.Expr) (*Symbol, *ast.Index) {
+	x = follow(x)
 	index, indexed := x.(*ast.Index)
 	if indexed {
-		x = ast.Unwrap(index.X)
+		x = follow(index.X)
 	}
 	symbol := f.SymbolOf(x)
-	if f.UsesAdditions && symbol != nil && symbol.Kind == Variable && !symbol.Cyclic {
-		aliased, own := f.Instance(symbol.Decl.(*ast.Var).Value)
-		if aliased == nil || !aliased.Block.HasAdditions() && len(aliased.Block.Twins) < 2 || indexed && own != nil {
-			return nil, nil
-		}
-		symbol, index = aliased, cmp.Or(index, own)
-	}
 	if symbol == nil || symbol.Block == nil || indexed && symbol.Block.Loop == nil {
 		return nil, nil
 	}
 	return symbol, index
 }
 
-// Decorator returns the call of the built-in decorator with this name, or nil.
-func Decorator(decorators []*ast.Decorator, name string) *ast.Call {
-	for _, decorator := range decorators {
-		if call, ok := decorator.X.(*ast.Call); ok && call.Name.Name == name {
-			return call
+// Resolve returns what x stands for, past parentheses, ! and the names of variables.
+func (f *File) Resolve(x ast.Expr) ast.Expr {
+	x = ast.Unwrap(x)
+	if symbol := f.SymbolOf(x); symbol != nil && symbol.Source != nil {
+		return symbol.Source
+	}
+	return x
+}
+
+// BuiltinType returns the name in a type such as string or sys.int, or "" for any other type expression.
+func (f *File) BuiltinType(t ast.Type) string {
+	switch t := t.(type) {
+	case *ast.TypeName:
+		if f.SymbolOf(t) == nil {
+			return t.Name
+		}
+	case *ast.TypeSelect:
+		if namespace := f.SymbolOf(t.X); namespace != nil && namespace.Kind == Namespace {
+			return t.Name.Name
 		}
 	}
-	return nil
+	return ""
 }

@@ -50,3 +50,9 @@ func (i *Interface) Export(name string) *Export {
 	}
 	return nil
 }
+
+// HoldsSecret reports whether the parameter or a part of it is secure.
+func (p Parameter) HoldsSecret(secrets *types.Secrets) bool {
+	_, holds := secrets.Path(p.Type)
+	return p.Secure || holds
+}

@@ -36,22 +36,21 @@ func declNeedsVersion2(decl ast.Decl) bool {
 	return false
 }
 
-func isCompound(t ast.Type) (found bool) {
-	ast.Inspect(t, func(n ast.Node) bool {
+func isCompound(t ast.Type) bool {
+	return Contains(t, func(n ast.Node) bool {
 		switch n.(type) {
 		case *ast.ObjectType, *ast.ArrayType, *ast.TupleType, *ast.UnionType, *ast.NullableType:
-			found = true
+			return true
 		}
-		return !found
+		return false
 	})
-	return found
 }
 
 func (f *File) resourceNeedsVersion2(resource *Symbol) bool {
-	block, decorators := resource.Block, resource.Decl.(ast.Decl).Decorations()
+	block := resource.Block
 	return block.Type != nil && block.Type.Extension != nil ||
 		slices.ContainsFunc(block.Arms, func(arm *Arm) bool { return arm.Mode == ast.Existing && arm.Body.Property("dependsOn") != nil }) ||
-		Decorator(decorators, "onlyIfNotExists") != nil || Decorator(decorators, "retryOn") != nil ||
+		resource.Decorator("onlyIfNotExists") != nil || resource.Decorator("retryOn") != nil ||
 		f.isReadWhole(resource)
 }
 

@@ -53,6 +53,9 @@ type Symbol struct {
 	Target    *File      // of a Module, Imported, Wildcard, Base or inherited Assignment; nil if it could not be loaded
 	Export    *Export    // of an Imported; nil if there is none of that name
 
+	// Source is the value of a Variable without parentheses and !, or if that names another variable, its Source. It is
+	// nil for other symbols and in a cycle.
+	Source ast.Expr
 	// Inline is set for a Variable that ARM cannot hold as a variable, so that its value stands at each use, and for an
 	// Assignment that needs an external input. On an existing Azure Resource it says that its name, parent or scope
 	// needs a run-time value, so that it has no entry in the template and is addressed by its id.
@@ -120,4 +123,40 @@ func (a *Arm) ID() ast.Expr {
 		return nil
 	}
 	return a.Body.Value("id")
+}
+
+// Value returns the value of a variable or of a parameter's assignment. It is nil for other symbols, for none, and in
+// a cycle, so that following values always ends.
+func (s *Symbol) Value() ast.Expr {
+	if s == nil || s.Cyclic {
+		return nil
+	}
+	switch decl := s.Decl.(type) {
+	case *ast.Var:
+		return decl.Value
+	case *ast.Assignment:
+		return decl.Value
+	}
+	return nil
+}
+
+// Container returns the resource in whose body this one is nested, or nil.
+func (s *Symbol) Container() *Symbol {
+	if s.Block == nil || s.Block.Container == nil {
+		return nil
+	}
+	return s.Block.Container.Owner
+}
+
+// IsAzure reports whether the symbol is a resource of Azure's own, not of an extension. It may be nil.
+func (s *Symbol) IsAzure() bool {
+	return s != nil && s.Block != nil && s.Block.Type != nil && s.Block.Type.Extension == nil
+}
+
+// Decorator returns the call of the built-in decorator with this name on the symbol's declaration, or nil.
+func (s *Symbol) Decorator(name string) *ast.Call {
+	if decl, ok := s.Decl.(ast.Decl); ok {
+		return Decorator(decl.Decorations(), name)
+	}
+	return nil
 }

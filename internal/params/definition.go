@@ -18,7 +18,7 @@ type evaluator struct {
 	definitions []*definition
 	bySymbol    map[*model.Symbol]*definition
 	byExport    map[*model.Export]*definition
-	inherited   map[*model.File]map[string]assignment
+	inherited   map[*model.File]map[string]model.Assigned
 	inputs      []input
 	inputKeys   map[string]string // by the JSON of the arguments
 
@@ -29,7 +29,7 @@ type evaluator struct {
 func newEvaluator(file *model.File) *evaluator {
 	return &evaluator{
 		file: file, bySymbol: map[*model.Symbol]*definition{}, byExport: map[*model.Export]*definition{},
-		inherited: map[*model.File]map[string]assignment{}, inputKeys: map[string]string{},
+		inherited: map[*model.File]map[string]model.Assigned{}, inputKeys: map[string]string{},
 	}
 }
 
@@ -110,14 +110,14 @@ func (e *evaluator) define(file *model.File, symbol *model.Symbol) *definition {
 func (e *evaluator) inherit(file *model.File, name string) *definition {
 	byName := e.inherited[file]
 	if byName == nil {
-		byName = map[string]assignment{}
-		for _, a := range assignments(extended(file)) {
-			byName[a.symbol.Name] = a
+		byName = map[string]model.Assigned{}
+		for _, a := range file.Inherited() {
+			byName[a.Name] = a
 		}
 		e.inherited[file] = byName
 	}
 	if a, ok := byName[name]; ok {
-		return e.define(a.file, a.symbol)
+		return e.define(a.File, a.Symbol)
 	}
 	return e.add(&definition{broken: true})
 }
@@ -137,7 +137,7 @@ func (e *evaluator) export(from *model.File, export *model.Export) *definition {
 			case strings.Contains(export.Name, "."):
 				return eval.Function(from.JSON, export.Name, args)
 			}
-			return eval.Function(from.JSON, "__bicep."+export.Name, args)
+			return eval.Function(from.JSON, model.FunctionNamespace+"."+export.Name, args)
 		}})
 	}
 	return e.byExport[export]
@@ -162,7 +162,7 @@ func (e *evaluator) checkImports() {
 			if item, ok := symbol.Decl.(*ast.ImportItem); ok {
 				at = item.Name.Span()
 			}
-			e.file.Diagnostics = append(e.file.Diagnostics, messages.ParamsImpureImport.At(at, symbol.Name, quoted(impure)))
+			e.file.Diagnostics = append(e.file.Diagnostics, messages.ParamsImpureImport.At(at, symbol.Name, messages.List(impure)))
 		}
 	}
 }

@@ -73,34 +73,9 @@ func wordCharacter(r rune) rune {
 }
 
 // notLiteral returns the outermost parts of a call's arguments that are more than literals.
-func notLiteral(x *ast.Call) (parts []ast.Node) {
-	var visit func(ast.Node)
-	visit = func(n ast.Node) {
-		switch n := n.(type) {
-		case *ast.Int, *ast.Bool, *ast.Null, *ast.Bad:
-			return
-		case *ast.Array, *ast.Object, *ast.Spread:
-			ast.Children(n, visit)
-			return
-		case *ast.Property:
-			if _, named := n.Key.(*ast.Ident); !named {
-				visit(n.Key)
-			}
-			visit(n.Value)
-			return
-		case *ast.String:
-			if len(n.Holes) == 0 {
-				return
-			}
-		case *ast.Unary:
-			if _, number := n.X.(*ast.Int); number && n.Op == ast.Negate {
-				return
-			}
-		}
-		parts = append(parts, n)
-	}
+func notLiteral(x *ast.Call) (parts []ast.Expr) {
 	for _, arg := range x.Args {
-		visit(arg)
+		parts = append(parts, model.ComputedParts(arg)...)
 	}
 	return parts
 }

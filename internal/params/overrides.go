@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/ojson"
@@ -34,7 +33,7 @@ func Override(file *ast.File, overrides string) (string, error) {
 	}
 	out.WriteString(file.Source[copied:])
 	for _, member := range values {
-		if !isIdentifier(member.Key) {
+		if !types.IsIdentifier(member.Key) {
 			return "", fmt.Errorf("%q cannot be the name of a parameter", member.Key)
 		}
 		if !replaced[member.Key] {
@@ -42,15 +41,6 @@ func Override(file *ast.File, overrides string) (string, error) {
 		}
 	}
 	return out.String(), nil
-}
-
-func isIdentifier(name string) bool {
-	for i, r := range name {
-		if r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
-			return false
-		}
-	}
-	return name != ""
 }
 
 // Literal returns a value as Bicep. The margin is a line end and its indentation, or "" to keep to one line.
@@ -74,11 +64,7 @@ func Literal(value ojson.Value, margin string) string {
 	case ojson.Object:
 		opening, closing = "{", "}"
 		for _, member := range value {
-			key := member.Key
-			if !isIdentifier(key) {
-				key = types.Quote(key)
-			}
-			parts = append(parts, key+": "+Literal(member.Value, inner))
+			parts = append(parts, types.QuoteKey(member.Key)+": "+Literal(member.Value, inner))
 		}
 	default:
 		return ojson.Marshal(value)

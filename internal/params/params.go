@@ -7,7 +7,6 @@ package params
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/messages"
@@ -19,8 +18,8 @@ import (
 // Evaluate matches a checked parameters file with its template, reports what is wrong, and sets File.Values.
 func Evaluate(file *model.File) {
 	e := newEvaluator(file)
-	assigned := assignments(file)
-	using, template := Using(file)
+	assigned := file.Assignments()
+	using, template := file.Using()
 	defer withholdSecrets(file, template)
 	if using == nil {
 		file.Diagnostics = append(file.Diagnostics, messages.ParamsNoUsing.At(ast.Span{}))
@@ -36,7 +35,7 @@ func Evaluate(file *model.File) {
 
 	// External inputs are numbered as they are met: in the parameters first, then in the variables.
 	for _, a := range assigned {
-		e.numberInputs(a.file, a.symbol.Decl)
+		e.numberInputs(a.File, a.Decl)
 	}
 	for _, symbol := range file.Symbols {
 		if symbol.Kind == model.Variable {
@@ -45,7 +44,7 @@ func Evaluate(file *model.File) {
 	}
 	parameters := make(ojson.Object, len(assigned))
 	for i, a := range assigned {
-		parameters[i] = ojson.Member{Key: a.symbol.Name, Value: e.entry(e.define(a.file, a.symbol))}
+		parameters[i] = ojson.Member{Key: a.Name, Value: e.entry(e.define(a.File, a.Symbol))}
 	}
 	for _, symbol := range file.Symbols {
 		if symbol.Kind == model.Variable || symbol.Kind == model.Assignment {
@@ -65,49 +64,9 @@ func Evaluate(file *model.File) {
 	}
 }
 
-// Using returns a file's using declaration, or nil, and the template that it names, or nil.
-func Using(file *model.File) (*ast.Using, *model.File) { return firstWithTarget[*ast.Using](file) }
-
-func firstWithTarget[D ast.Decl](file *model.File) (decl D, target *model.File) {
-	for _, candidate := range file.Tree.Decls {
-		if decl, ok := candidate.(D); ok {
-			return decl, file.Targets[decl]
-		}
-	}
-	return decl, nil
-}
-
-// extended returns the file that this one extends, or nil.
-func extended(file *model.File) *model.File {
-	if _, base := firstWithTarget[*ast.Extends](file); base != nil && base.Kind == model.ParamsFile && base.Tree != nil {
-		return base
-	}
-	return nil
-}
-
-type assignment struct {
-	file   *model.File
-	symbol *model.Symbol
-}
-
-// assignments returns a file's own assignments, and then those that it inherits and does not replace.
-func assignments(file *model.File) []assignment {
-	var all []assignment
-	seen := map[string]bool{"": true}
-	for ; file != nil; file = extended(file) {
-		for _, symbol := range file.Symbols {
-			if symbol.Kind == model.Assignment && !seen[symbol.Name] {
-				seen[symbol.Name] = true
-				all = append(all, assignment{file, symbol})
-			}
-		}
-	}
-	return all
-}
-
 // match reports missing and unknown parameters. It drops, without a word, those inherited that the template lacks:
 // one base file serves several templates.
-func match(file *model.File, using *ast.Using, template *model.File, assigned []assignment) []assignment {
+func match(file *model.File, using *ast.Using, template *model.File, assigned []model.Assigned) []model.Assigned {
 	declared := make(map[string]bool, len(template.Parameters))
 	var candidates []string // for suggestions, among no more than ARM allows
 	for _, parameter := range template.Parameters {
@@ -116,14 +75,14 @@ func match(file *model.File, using *ast.Using, template *model.File, assigned []
 		}
 	}
 	given := make(map[string]bool, len(assigned))
-	assigned = slices.DeleteFunc(assigned, func(a assignment) bool {
-		name := a.symbol.Name
-		given[name] = a.symbol.Type != types.Null
-		if !declared[name] && a.file == file {
+	assigned = slices.DeleteFunc(assigned, func(a model.Assigned) bool {
+		name := a.Name
+		given[name] = a.Type != types.Null
+		if !declared[name] && a.File == file {
 			closest := messages.Closest(name, slices.Values(candidates))
-			file.Diagnostics = append(file.Diagnostics, messages.Suggest(messages.ParamsUnknown.At(a.symbol.Decl.Span(), name), closest))
+			file.Diagnostics = append(file.Diagnostics, messages.Suggest(messages.ParamsUnknown.At(a.Decl.Span(), name), closest))
 		}
-		return !declared[name] && a.file != file
+		return !declared[name] && a.File != file
 	})
 	var missing []string
 	for _, parameter := range template.Parameters {
@@ -132,12 +91,10 @@ func match(file *model.File, using *ast.Using, template *model.File, assigned []
 		}
 	}
 	if missing != nil {
-		file.Report(messages.ParamsMissing, using.Path, quoted(missing))
+		file.Report(messages.ParamsMissing, using.Path, messages.List(missing))
 	}
 	return assigned
 }
-
-func quoted(names []string) string { return `"` + strings.Join(names, `", "`) + `"` }
 
 // entry returns what a parameters file holds for one value: the value, an expression, or a reference to a secret. It
 // reports why there is none.
@@ -172,6 +129,6 @@ func (e *evaluator) place(d *definition) ast.Node {
 	if d.file == e.file {
 		return d.source
 	}
-	extends, _ := firstWithTarget[*ast.Extends](e.file)
+	extends, _ := e.file.Extends()
 	return extends.Path
 }

@@ -28,10 +28,7 @@ func withholdSecrets(file, template *model.File) {
 		}
 	}
 	var secrets types.Secrets
-	secure := func(parameter model.Parameter) bool {
-		_, holds := secrets.Path(parameter.Type)
-		return parameter.Secure || holds
-	}
+	secure := func(parameter model.Parameter) bool { return parameter.HoldsSecret(&secrets) }
 	for _, symbol := range file.Symbols {
 		if symbol.Kind == model.Assignment && (template == nil ||
 			slices.ContainsFunc(template.Parameters, func(p model.Parameter) bool { return p.Name == symbol.Name && secure(p) })) {
@@ -56,11 +53,10 @@ func readsEnvironment(file *model.File, symbol *model.Symbol, known map[*model.S
 		return reads
 	}
 	known[symbol] = false // in case of a cycle
-	_, reads := symbol.Decl.(*ast.Extends)
-	ast.Inspect(symbol.Decl, func(n ast.Node) bool {
+	_, inherited := symbol.Decl.(*ast.Extends)
+	reads := inherited || model.Contains(symbol.Decl, func(n ast.Node) bool {
 		call, ok := n.(*ast.Call)
-		reads = reads || ok && call.Name.Name == "readEnvironmentVariable"
-		return !reads
+		return ok && call.Name.Name == "readEnvironmentVariable"
 	})
 	known[symbol] = reads || slices.ContainsFunc(symbol.Reads, func(read *model.Symbol) bool { return readsEnvironment(file, read, known) })
 	return known[symbol]
@@ -68,7 +64,7 @@ func readsEnvironment(file *model.File, symbol *model.Symbol, known map[*model.S
 
 // namesOnly are the messages that quote names from the source, and never a value.
 var namesOnly = []*messages.Message{
-	messages.CallNoVariable, messages.CallArity, messages.UndefinedName, messages.MisspelledName, messages.BrokenReference,
+	messages.CallNoVariable, messages.WrongArgumentCount, messages.UndefinedName, messages.MisspelledName, messages.BrokenReference,
 	messages.TargetHasErrors,
 }
 

@@ -68,7 +68,7 @@ func (t translator) expr(source ast.Expr) armexpr.Expr {
 		}
 		return call("sub", armexpr.Int(0), t.expr(x.X))
 	case *ast.Binary:
-		return operator(x.Op, t.expr(x.X), t.expr(x.Y))
+		return model.Operation(call, x.Op, t.expr(x.X), t.expr(x.Y))
 	case *ast.Ternary:
 		return call("if", t.expr(x.Cond), t.expr(x.Then), t.expr(x.Else))
 	case *ast.Lambda:
@@ -92,22 +92,6 @@ func integer(n int64) armexpr.Expr {
 		return call("json", armexpr.String(strconv.FormatInt(n, 10)))
 	}
 	return armexpr.Int(n)
-}
-
-func operator(op ast.Operator, x, y armexpr.Expr) armexpr.Expr {
-	switch op {
-	case ast.NotEqual:
-		return call("not", operator(ast.Equal, x, y))
-	case ast.EqualIgnoreCase:
-		return operator(ast.Equal, call("toLower", x), call("toLower", y))
-	case ast.NotEqualIgnoreCase:
-		return call("not", operator(ast.EqualIgnoreCase, x, y))
-	}
-	return call([...]string{
-		ast.Multiply: "mul", ast.Divide: "div", ast.Modulo: "mod", ast.Add: "add", ast.Subtract: "sub",
-		ast.Less: "less", ast.LessOrEqual: "lessOrEquals", ast.Greater: "greater", ast.GreaterOrEqual: "greaterOrEquals",
-		ast.Equal: "equals", ast.And: "and", ast.Or: "or", ast.Coalesce: "coalesce",
-	}[op], x, y)
 }
 
 func (t translator) text(x *ast.String) armexpr.Expr {
@@ -217,8 +201,8 @@ func (t translator) name(x *ast.Ident) armexpr.Expr {
 	case model.Assignment:
 		return t.parameter(x, t.define(file, symbol))
 	case model.Base:
-		for _, a := range assignments(extended(file)) {
-			members = append(members, armexpr.String(a.symbol.Name), t.link(t.define(a.file, a.symbol)))
+		for _, a := range file.Inherited() {
+			members = append(members, armexpr.String(a.Name), t.link(t.define(a.File, a.Symbol)))
 		}
 		return call("createObject", members...)
 	}

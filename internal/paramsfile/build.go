@@ -78,7 +78,7 @@ func entryOf(program *semantic.Program) *model.File { return (*model.Program)(pr
 
 func deploymentOf(program *semantic.Program) (*Deployment, error) {
 	d := &Deployment{Program: program, Parameters: entryOf(program).Values}
-	switch _, d.Using = params.Using(entryOf(program)); {
+	switch _, d.Using = entryOf(program).Using(); {
 	case d.Using == nil:
 	case d.Using.Kind == model.TemplateSpecFile:
 		d.SpecID = d.Using.SpecID
@@ -113,7 +113,7 @@ func BuildAll(ctx context.Context, batch driver.Batch, to inputs.Destination, bi
 		return err
 	}
 	return batch.Run(ctx, files, batch.Stderr, "built", func(i int, program *semantic.Program) error {
-		if _, using := params.Using(entryOf(program)); bicepFile != "" && using != nil && !sameFile(using.Path, bicepFile) {
+		if _, using := entryOf(program).Using(); bicepFile != "" && using != nil && !sameFile(using.Path, bicepFile) {
 			return fmt.Errorf("--bicep-file is %s, but the using declaration names %s", bicepFile, using.Path)
 		}
 		return write(program, outputs[i], batch.Stdout)

@@ -45,7 +45,7 @@ func collapse(union *Union, merges *merges) Type {
 	case AnyInt:
 		joined = joinInts(members)
 	case AnyBool:
-		joined = []Type{&Bool{Flags: flagsOf(members)}}
+		joined = []Type{&Bool{Flags: FlagsOf(members...)}}
 	case AnyArray:
 		joined = joinArrays(members)
 	case AnyObject:
@@ -62,7 +62,8 @@ func collapse(union *Union, merges *merges) Type {
 	return UnionOf(joined...)
 }
 
-func flagsOf[T Type](members []T) Flags {
+// FlagsOf returns the flags that any of the types has.
+func FlagsOf[T Type](members ...T) Flags {
 	var flags Flags
 	for _, member := range members {
 		for flag := WarnOnMismatch; flag <= Secure; flag <<= 1 {
@@ -82,7 +83,7 @@ type interval struct {
 
 func intervalOf(t Type, limits func(Type) (Bound, Bound), floor int64) interval {
 	low, high := limits(t)
-	return interval{low.Or(floor), high.Or(math.MaxInt64), flagsOf([]Type{t})}
+	return interval{low.Or(floor), high.Or(math.MaxInt64), FlagsOf(t)}
 }
 
 // Or returns the limit, or otherwise if there is none.

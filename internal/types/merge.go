@@ -61,7 +61,7 @@ func tagObjects(objects []*Object) *Tagged {
 			continue
 		}
 		if variants := variantsBy(candidate.Name, objects); variants != nil {
-			best = &Tagged{Flags: flagsOf(objects), Tag: candidate.Name, Variants: variants}
+			best = &Tagged{Flags: FlagsOf(objects...), Tag: candidate.Name, Variants: variants}
 		}
 	}
 	return best
@@ -99,7 +99,7 @@ func overlay(objects []*Object, known *merges) *Object {
 		refs  []Ref
 		flags PropertyFlags
 	}
-	merged := &Object{Flags: flagsOf(objects)}
+	merged := &Object{Flags: FlagsOf(objects...)}
 	sources := map[string]*source{}
 	var open []*Object
 	for _, object := range objects {

@@ -18,25 +18,6 @@ func Name(t Type) string {
 	return n.String()
 }
 
-// Quote returns text as a Bicep string literal.
-func Quote(text string) string {
-	var out strings.Builder
-	out.WriteByte('\'')
-	for i := range len(text) {
-		if at := strings.IndexByte("\\'\n\r\t", text[i]); at >= 0 {
-			out.WriteByte('\\')
-			out.WriteByte(`\'nrt`[at])
-			continue
-		}
-		if strings.HasPrefix(text[i:], "${") {
-			out.WriteByte('\\')
-		}
-		out.WriteByte(text[i])
-	}
-	out.WriteByte('\'')
-	return out.String()
-}
-
 type namer struct{ strings.Builder }
 
 func (n *namer) full() bool { return n.Len() > maxNameLength }

@@ -44,7 +44,7 @@ func (v view) of(t Type) Type {
 	case *Union:
 		if Primitive(t) == AnyString {
 			literals := slices.DeleteFunc(slices.Clone(t.Members), func(member Type) bool { _, plain := member.(*String); return plain })
-			return UnionOf(append(literals, &String{Flags: flagsOf(t.Members) | Loose})...)
+			return UnionOf(append(literals, &String{Flags: FlagsOf(t.Members...) | Loose})...)
 		}
 	}
 	return t

@@ -110,25 +110,23 @@ func (v *validator) reportSpreads(object *ast.Object, message *messages.Message)
 
 // checkObject refuses a spread beside a loop: the first makes the object an expression, and ARM has no loops in those.
 func (v *validator) checkObject(object *ast.Object) {
-	if !slices.ContainsFunc(object.Members, isSpread) {
-		return
-	}
-	hasLoop := false
-	ast.Inspect(object, func(n ast.Node) bool {
-		if property, ok := n.(*ast.Property); ok && !hasLoop {
-			_, hasLoop = property.Value.(*ast.For)
-		}
-		return !hasLoop
-	})
-	if hasLoop {
+	if slices.ContainsFunc(object.Members, isSpread) && model.Contains(object, isPropertyLoop) {
 		v.reportSpreads(object, messages.SpreadWithLoop)
 	}
+}
+
+func isPropertyLoop(n ast.Node) bool {
+	property, ok := n.(*ast.Property)
+	if ok {
+		_, ok = property.Value.(*ast.For)
+	}
+	return ok
 }
 
 func (v *validator) enterProperty(property *ast.Property) {
 	name, named := ast.KeyName(property.Key)
 	if !named {
-		if _, isLoop := property.Value.(*ast.For); isLoop {
+		if isPropertyLoop(property) {
 			v.file.Report(messages.LoopUnderComputedKey, property.Key)
 		}
 		return
@@ -142,10 +140,10 @@ func (v *validator) enterProperty(property *ast.Property) {
 	if inBody {
 		v.at.part = name
 	}
-	if v.at.anyTime || !inBody && (arm.Owner.Kind == model.Module || isAzure(arm.Owner)) {
+	if v.at.anyTime || !inBody && (arm.Owner.Kind == model.Module || arm.Owner.IsAzure()) {
 		return // only an extension flags properties below the top level
 	}
-	isAzureIdentity := inBody && isAzure(arm.Owner) && (name == "name" || name == "id" && arm.Mode != ast.Deploy)
+	isAzureIdentity := inBody && arm.Owner.IsAzure() && (name == "name" || name == "id" && arm.Mode != ast.Deploy)
 	if isAzureIdentity || v.expectedFlags(object, name).Has(types.DeployTimeConstant) {
 		v.requireKnownAs(property.Value, inBody && (name == "scope" || name == "parent"), messages.LateInProperty, name)
 	}

@@ -128,13 +128,13 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 	if symbol := instance(v.file, base); symbol != nil {
 		if symbol.Inline {
 			names, fixed := keyNames(v.file, access, key)
-			if !fixed || slices.ContainsFunc(names, func(name string) bool { return !isIdentityProperty(name) }) {
+			if !fixed || slices.ContainsFunc(names, func(name string) bool { return !model.IsIdentity(name) }) {
 				v.refuseLateIdentity(access, symbol)
 			}
 		}
 		return
 	}
-	if name, _ := ast.KeyName(key); !isIdentityProperty(name) && v.isOutputResource(base) {
+	if name, _ := ast.KeyName(key); !model.IsIdentity(name) && v.isOutputResource(base) {
 		v.file.Report(messages.OutputResourceRead, access)
 	}
 	if module := v.outputsOf(base); module != nil && instance(v.file, module) == nil {
@@ -185,9 +185,6 @@ func (v *validator) isOutputResource(x ast.Expr) bool {
 	if _, ok := types.NonNull(v.file.TypeOf(x)).(*types.Resource); !ok {
 		return false
 	}
-	for x = ast.Unwrap(x); valueOf(v.file.SymbolOf(x)) != nil; {
-		x = ast.Unwrap(valueOf(v.file.SymbolOf(x)))
-	}
-	output, ok := x.(*ast.Select)
+	output, ok := v.file.Resolve(x).(*ast.Select)
 	return ok && v.outputsOf(output.X) != nil
 }

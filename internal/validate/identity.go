@@ -47,7 +47,7 @@ func (v *validator) checkIdentities() {
 				}
 			}
 			arm := symbol.Block.Arms[0]
-			if !v.isAlwaysDeclared(arm) || !hasOneName(arm.Body) || !isAzure(symbol) && symbol.Target == nil {
+			if !v.isAlwaysDeclared(arm) || !hasOneName(arm.Body) || !symbol.IsAzure() && symbol.Target == nil {
 				continue
 			}
 			// An existing resource is an entry only in language version 2.0, where ARM refuses two with one id.
@@ -159,7 +159,7 @@ func (ids identities) segment(x ast.Expr) segment {
 
 func (v *validator) checkNameSegments(arm *model.Arm) {
 	name, ok := arm.Body.Value("name").(*ast.String)
-	if !ok || !isAzure(arm.Owner) || arm.Owner.Cyclic {
+	if !ok || !arm.Owner.IsAzure() || arm.Owner.Cyclic {
 		return
 	}
 	slashes := strings.Count(name.Head, "/")

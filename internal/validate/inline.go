@@ -34,13 +34,13 @@ func (in inliner) isLate(symbol *model.Symbol) bool {
 		return late
 	}
 	in.late[symbol] = false
-	if value := valueOf(symbol); value != nil {
+	if value := symbol.Value(); value != nil {
 		late = in.needsInlining(value)
 		if _, isLoop := value.(*ast.For); late && isLoop && len(symbol.Uses) > 0 && in.exact != nil {
 			late = in.exact.isLate(symbol)
 		}
 		in.mark(symbol, late)
-	} else if isAzure(symbol) && len(symbol.Block.Arms) == 1 && symbol.Block.Arms[0].Mode == ast.Existing {
+	} else if symbol.IsAzure() && len(symbol.Block.Arms) == 1 && symbol.Block.Arms[0].Mode == ast.Existing {
 		late = in.markExisting(symbol)
 	}
 	in.late[symbol] = late
@@ -94,7 +94,7 @@ func (in inliner) needsInlining(x ast.Expr) (needed bool) {
 			}
 		case *ast.Ident:
 			if symbol := usedSymbol(in.file, n); symbol != nil {
-				needed = symbol.Block != nil || bodyOf(symbol) != nil || valueOf(symbol) != nil && in.isLate(symbol)
+				needed = symbol.Block != nil || bodyOf(symbol) != nil || symbol.Value() != nil && in.isLate(symbol)
 			}
 		}
 		if base == nil || instance(in.file, base) == nil {
@@ -113,13 +113,13 @@ func (in inliner) isFixed(symbol *model.Symbol, property string) bool {
 	case symbol.Kind == model.Module:
 		return property == "name"
 	case symbol.Kind == model.Param:
-		return isIdentityProperty(property)
-	case !isAzure(symbol):
+		return model.IsIdentity(property)
+	case !symbol.IsAzure():
 		return propertyFlags(bodyOf(symbol), property).Has(types.DeployTimeConstant)
 	case property == "id" || property == "name":
 		return !in.isLate(symbol) || property == "name" && !symbol.Inline && in.hasFixedName(symbol)
 	}
-	return isIdentityProperty(property)
+	return model.IsIdentity(property)
 }
 
 func (in inliner) hasFixedName(symbol *model.Symbol) bool {

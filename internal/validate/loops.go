@@ -80,7 +80,7 @@ func (v *validator) wholeCollection(use ast.Expr, symbol *model.Symbol) *model.S
 		}
 		return symbol
 	}
-	value := valueOf(symbol)
+	value := symbol.Value()
 	if value == nil || !symbol.Inline {
 		return nil
 	}
@@ -158,12 +158,10 @@ func tellsItemsApart(arm *model.Arm, name string, flags types.PropertyFlags) boo
 }
 
 // findSymbol returns the first symbol named in x that matches, or nil.
-func (v *validator) findSymbol(x ast.Node, matches func(*model.Symbol) bool) (found *model.Symbol) {
-	ast.Inspect(x, func(n ast.Node) bool {
-		if symbol := v.file.SymbolOf(n); found == nil && symbol != nil && matches(symbol) {
-			found = symbol
-		}
-		return found == nil
-	})
-	return found
+func (v *validator) findSymbol(x ast.Node, matches func(*model.Symbol) bool) *model.Symbol {
+	use := model.Find(x, func(n ast.Node) bool { return v.file.SymbolOf(n) != nil && matches(v.file.SymbolOf(n)) })
+	if use == nil {
+		return nil
+	}
+	return v.file.SymbolOf(use)
 }

@@ -44,12 +44,12 @@ func (v *validator) place(arm *model.Arm) site {
 	}
 	scope := arm.Body.Value("scope")
 	switch {
-	case arm.Parent != nil && scope != nil && isAzure(owner):
+	case arm.Parent != nil && scope != nil && owner.IsAzure():
 		v.file.Report(messages.ScopeOnChild, scope)
 		return at
 	case arm.Parent != nil:
 		at = v.placeChild(arm)
-	case !isAzure(owner):
+	case !owner.IsAzure():
 		return at
 	case arm.Body.Property("parent") != nil:
 		v.refuseParent(arm.Body.Value("parent"))

@@ -136,7 +136,7 @@ func (t *Timing) scanUse(use ast.Expr, isPlace bool, found func(lateRead)) {
 // behind returns the first late read in a variable's value, or nil.
 func (t *Timing) behind(variable *model.Symbol) *lateRead {
 	read, seen := t.variables[variable]
-	if value := valueOf(variable); !seen && value != nil {
+	if value := variable.Value(); !seen && value != nil {
 		t.variables[variable] = nil
 		read = t.first(value, false)
 		t.variables[variable] = read
@@ -164,7 +164,7 @@ func (t *Timing) lateIdentity(symbol *model.Symbol) []string {
 }
 
 func (t *Timing) readable(symbol *model.Symbol, name string) bool {
-	if isAzure(symbol) && symbol.Inline && (name == "id" || slices.Contains(t.lateIdentity(symbol), name)) {
+	if symbol.IsAzure() && symbol.Inline && (name == "id" || slices.Contains(t.lateIdentity(symbol), name)) {
 		return false
 	}
 	return propertyFlags(bodyOf(symbol), name).Has(types.ReadableAtStart)
@@ -283,8 +283,4 @@ func isAccessOn(parent, child ast.Node) bool {
 		return access.X == child
 	}
 	return false
-}
-
-func isIdentityProperty(name string) bool {
-	return name == "id" || name == "name" || name == "type" || name == "apiVersion"
 }

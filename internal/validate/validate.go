@@ -178,21 +178,3 @@ func holder(file *model.File, x ast.Node) (parent, child ast.Node) {
 		}
 	}
 }
-
-// valueOf returns the value of a variable or a parameter's assignment, or nil for other symbols and for cycles.
-func valueOf(symbol *model.Symbol) ast.Expr {
-	if symbol == nil || symbol.Cyclic {
-		return nil
-	}
-	switch decl := symbol.Decl.(type) {
-	case *ast.Var:
-		return decl.Value
-	case *ast.Assignment:
-		return decl.Value
-	}
-	return nil
-}
-
-func isAzure(symbol *model.Symbol) bool {
-	return symbol.Block != nil && symbol.Block.Type != nil && symbol.Block.Type.Extension == nil
-}

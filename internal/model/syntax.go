@@ -1,0 +1,66 @@
+package model
+
+import "github.com/bicepx/bicepx/ast"
+
+// Decorator returns the call of the built-in decorator with this name, or nil.
+func Decorator(decorators []*ast.Decorator, name string) *ast.Call {
+	for _, decorator := range decorators {
+		if call, ok := decorator.X.(*ast.Call); ok && call.Name.Name == name {
+			return call
+		}
+	}
+	return nil
+}
+
+// Find returns the first node at or below root that matches, or nil.
+func Find(root ast.Node, matches func(ast.Node) bool) (found ast.Node) {
+	ast.Inspect(root, func(n ast.Node) bool {
+		if found == nil && matches(n) {
+			found = n
+		}
+		return found == nil
+	})
+	return found
+}
+
+// Contains reports whether a node at or below root matches.
+func Contains(root ast.Node, matches func(ast.Node) bool) bool { return Find(root, matches) != nil }
+
+// ComputedParts returns the outermost parts of an expression that are no literals.
+func ComputedParts(x ast.Expr) []ast.Expr {
+	switch x := x.(type) {
+	case *ast.Int, *ast.Bool, *ast.Null, *ast.Bad, *ast.Lambda:
+		return nil
+	case *ast.String:
+		if len(x.Holes) == 0 {
+			return nil
+		}
+	case *ast.Unary:
+		if x.Op == ast.Negate {
+			return ComputedParts(x.X)
+		}
+	case *ast.Spread:
+		return ComputedParts(x.X)
+	case *ast.Array:
+		var parts []ast.Expr
+		for _, item := range x.Items {
+			parts = append(parts, ComputedParts(item)...)
+		}
+		return parts
+	case *ast.Object:
+		var parts []ast.Expr
+		for _, member := range x.Members {
+			switch member := member.(type) {
+			case *ast.Spread:
+				parts = append(parts, ComputedParts(member)...)
+			case *ast.Property:
+				if _, named := member.Key.(*ast.Ident); !named {
+					parts = append(parts, ComputedParts(member.Key)...)
+				}
+				parts = append(parts, ComputedParts(member.Value)...)
+			}
+		}
+		return parts
+	}
+	return []ast.Expr{x}
+}
