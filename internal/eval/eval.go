@@ -43,7 +43,7 @@ type Deployment struct {
 	// Condition is nil, unless only Azure knows whether the deployment runs.
 	Condition ojson.Value
 
-	frame *frame
+	frame, rereader *frame
 }
 
 // Resource is one write. That of an extension has a Type and a Body alone.

@@ -94,7 +94,7 @@ func (e env) describeScope(function string) (ojson.Value, error) {
 		if p.level != inGroup {
 			o.add("location", p.location)
 		}
-		o.add("properties", ojson.Object{{Key: "template", Value: e.result.Template.Without("resources", "outputs", "variables", "functions", "parameters", "definitions")}})
+		o.add("properties", e.deploymentProperties())
 	case function == "tenant":
 		o.function = function
 		o.addUnknown("countryCode", "displayName")
@@ -123,6 +123,16 @@ func (e env) describeScope(function string) (ojson.Value, error) {
 		return nil, fmt.Errorf("%s(): it has no meaning in a deployment to %s", function, p.level)
 	}
 	return o.members, nil
+}
+
+// deploymentProperties leaves unknown what depends on how the deployment is started.
+func (e env) deploymentProperties() ojson.Object {
+	header := e.result.Template.Without("definitions", "parameters", "variables", "functions", "resources", "outputs")
+	properties := ojson.Object{{Key: "template", Value: header}}
+	for _, key := range []string{"templateLink", "templateHash", "parameters", "mode"} {
+		properties = append(properties, ojson.Member{Key: key, Value: property(property(symbol("deployment"), "properties"), key)})
+	}
+	return properties
 }
 
 func (r *run) tenantID() ojson.Value { return known(r.TenantID, "tenant", "tenantId") }

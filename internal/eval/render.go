@@ -200,12 +200,14 @@ func Normal(v ojson.Value) ojson.Value {
 // Reread evaluates rendered JSON again, knowing nothing but the outputs of the nested deployments that have run. It
 // returns nil if that fails.
 func (d *Deployment) Reread(rendered ojson.Value) ojson.Value {
-	blank := newRun(Options{})
-	blank.nested = d.frame.nested
-	nowhere, _ := rootPlace(nil, Options{})
-	f := blank.newFrame(nil, nowhere, nil)
-	f.rereading = true
-	v, err := f.env().value(rendered)
+	if d.rereader == nil {
+		blank := newRun(Options{})
+		blank.nested = d.frame.nested
+		nowhere, _ := rootPlace(nil, Options{})
+		d.rereader = blank.newFrame(nil, nowhere, nil)
+		d.rereader.rereading = true
+	}
+	v, err := d.rereader.env().value(rendered)
 	if err != nil {
 		return nil
 	}

@@ -84,7 +84,7 @@ func (f *frame) excuse(in *instance, err error) error {
 	if err == nil || !isUnknown(in.condition) || f.spend(0) != nil {
 		return f.locate(err, "resource", in.label())
 	}
-	in.condition = ojson.Bool(false)
+	in.Condition, in.condition = in.condition, ojson.Bool(false)
 	f.gap(in.label(), "its condition is not known, and it fails if that is true: "+err.Error())
 	return nil
 }

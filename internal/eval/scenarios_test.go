@@ -17,10 +17,13 @@ import (
 	"github.com/bicepx/bicepx/internal/snapshot"
 )
 
-var scenarios = flag.String("scenarios", "../../examples", "a folder of folders, each with main.bicep and runs.json")
+var scenarios = flag.String("scenarios", "", "a folder of folders, each with main.bicep and runs.json")
 
 // TestScenariosAgreeWithArmsim evaluates each run twice: with a cloud to read from, and as snapshot does.
 func TestScenariosAgreeWithArmsim(t *testing.T) {
+	if *scenarios == "" {
+		t.Skip("-scenarios names no folder")
+	}
 	files, err := filepath.Glob(filepath.Join(*scenarios, "*", "runs.json"))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)

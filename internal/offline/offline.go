@@ -119,6 +119,7 @@ func (c *Command) Snapshot(ctx context.Context, mode string) error {
 		fmt.Fprintln(c.Stderr, cli.Line(c.File+":"+gap))
 	}
 	if !validate {
+		c.warnOfLostUndo(now)
 		return atomicfile.Write(c.snapshotPath(), now.Write)
 	}
 	old, err := c.read()
@@ -133,6 +134,18 @@ func (c *Command) Snapshot(ctx context.Context, mode string) error {
 		return err
 	}
 	return fmt.Errorf("%s differs from what the source gives; if that is meant, take it again with --mode overwrite", c.snapshotPath())
+}
+
+// warnOfLostUndo speaks up before the only record of an update that has left the source is replaced.
+func (c *Command) warnOfLostUndo(now *snapshot.Snapshot) {
+	old, err := c.read()
+	if err != nil || old.Extra().Scope != c.scope {
+		return
+	}
+	for _, step := range undo.Pending(old, now) {
+		fmt.Fprintf(c.Stderr, "%s: Warning: the new snapshot forgets the @onDestroy of the update %s. If it has not been carried out, "+
+			"run bicepx undo --against the old snapshot.\n", cli.Line(c.File), cli.Line(step.Symbol))
+	}
 }
 
 // PlanOptions are the flags that only plan has.
