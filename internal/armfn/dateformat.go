@@ -64,7 +64,7 @@ func customTime(t time.Time, format string) (string, error) {
 	var out []byte
 	for rest := format; rest != ""; {
 		c := rest[0]
-		used := 1
+		var used int
 		switch {
 		case c == '\'' || c == '"':
 			literal, _, closed := strings.Cut(rest[1:], rest[:1])

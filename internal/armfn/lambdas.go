@@ -105,7 +105,8 @@ func groupBy(a args) (ojson.Value, error) {
 	for i, item := range a.array(0) {
 		slot := out.slot(args(keys).text(i))
 		group, _ := slot.Value.(ojson.Array)
-		slot.Value = append(group, item)
+		group = append(group, item)
+		slot.Value = group
 	}
 	return out.members, nil
 }

@@ -62,7 +62,7 @@ func extreme(a args, pick func(args, func(x, y ojson.Value) int) ojson.Value) (o
 		return nil, err
 	}
 	best := pick(a, compareNumbers)
-	if expectItems(a, integer) != nil {
+	if slices.ContainsFunc(a, func(v ojson.Value) bool { return kindOf(v) == fraction }) {
 		return ojson.Number(floatJSON(asFloat(best))), nil
 	}
 	return best, nil

@@ -51,7 +51,8 @@ func TestParseSaysWhereItFails(t *testing.T) {
 
 func TestWriterIndentsAndStreams(t *testing.T) {
 	v := mustParse(t, `{"a":[1,{},[]],"b":{"c":null}}`)
-	assert.Equal(t, "{\n  \"a\": [\n    1,\n    {},\n    []\n  ],\n  \"b\": {\n    \"c\": null\n  }\n}", MarshalIndent(v))
+	lines := []string{`{`, `  "a": [`, `    1,`, `    {},`, `    []`, `  ],`, `  "b": {`, `    "c": null`, `  }`, `}`}
+	assert.Equal(t, lines, strings.Split(MarshalIndent(v), "\n"))
 
 	var out strings.Builder
 	long := Strings(strings.Fields(strings.Repeat("word ", 20000)))
