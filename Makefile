@@ -2,6 +2,9 @@
 
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
 TOOLS := $(CACHE)/bicepx-tools
+PEER := $(or $(BICEP_PREFIX),$(CACHE)/bicepx-peer)
+# A host of Microsoft's deployment engine. Without it, the tests that deploy are skipped.
+ARMSIM ?= $(abspath ../shared/tools/armsim/armsim)
 
 build:
 	CGO_ENABLED=0 go build -o bin/bicepx ./cmd/bicepx
@@ -17,7 +20,8 @@ lint:
 # The tests that run other programs: Microsoft's compiler, the Azure CLI, a registry, OpenTofu and actionlint.
 integration: build
 	.ci/install peer tools
-	PATH="$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" \
+	PATH="$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" ARMSIM="$(ARMSIM)" \
+		BICEP="$(PEER)/lib/dotnet/dotnet exec $(PEER)/libexec/bicep/bicep.dll" \
 		go test -tags integration -count=1 -timeout 30m $$(git grep -l '^//go:build integration' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's,^,./,')
 
 # Times bicepx beside the bicep on PATH, if there is one. FILES names files of your own to time.
