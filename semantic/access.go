@@ -226,34 +226,20 @@ func (c *checker) readable(owner types.Type, flags types.PropertyFlags, key ast.
 }
 
 func (c *checker) variantProperty(tagged *types.Tagged, key ast.Node, name string, safe bool) types.Type {
-	var found []types.Type
-	var flags types.PropertyFlags
-	variants := types.Bodies(tagged)
-	for _, variant := range variants {
-		property := variant.Property(name)
-		if property == nil {
-			property = variant.Rest
-		}
-		if property != nil {
-			found, flags = append(found, property.Type.Resolve()), flags|property.Flags
-		}
-	}
-	if found == nil {
+	property := tagged.Shared(name)
+	if property == nil {
 		return c.unknownProperty(tagged, key, name, safe || tagged.Has(types.WarnOnProperties))
 	}
-	if len(found) < len(variants) {
-		found, flags = append(found, types.Null), flags|types.Fallback
-	}
-	if !c.readable(tagged, flags, key, name, safe) {
+	if !c.readable(tagged, property.Flags, key, name, safe) {
 		return types.Error
 	}
-	return types.Simplify(found...)
+	return property.Type.Resolve()
 }
 
 func (c *checker) unknownProperty(owner types.Type, key ast.Node, name string, warn bool) types.Type {
 	var names []string
 	for _, body := range types.Bodies(owner) {
-		for _, property := range body.Properties {
+		for _, property := range browse(c, body.Properties) {
 			if !property.Flags.Has(types.WriteOnly) {
 				names = append(names, property.Name)
 			}

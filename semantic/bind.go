@@ -13,11 +13,17 @@ type binder struct {
 	*checker
 	parent     ast.Node
 	locals     []*model.Symbol // innermost last
-	containers []*model.Arm    // the bodies that it is in, innermost last
+	containers []container     // the bodies that it is in, innermost last
 	inFunction bool
 	// mayRecur is set in a part of an object or array type, where naming the enclosing type is no cycle.
 	mayRecur bool
 	visit    func(ast.Node)
+}
+
+// container is the body of a resource. Its nested resources hide the locals that were in scope where it starts.
+type container struct {
+	*model.Arm
+	locals int
 }
 
 func (c *checker) bind() {
@@ -56,7 +62,7 @@ func (b *binder) node(node ast.Node) {
 		b.member(n, n.X, name)
 	case *ast.Nested:
 		ast.Children(n, b.visit)
-		b.refer(n, nestedIn(b.SymbolOf(n.X), n.Name.Name))
+		b.refer(n, b.nestedIn(b.SymbolOf(n.X), n.Name.Name))
 	case *ast.Call:
 		if n.Receiver != nil {
 			b.member(n, n.Receiver, n.Name.Name)
@@ -140,10 +146,8 @@ func (b *binder) lookup(name string) *model.Symbol {
 	if name == "" {
 		return nil
 	}
-	for _, local := range slices.Backward(b.locals) {
-		if local.Name == name {
-			return local
-		}
+	if local := b.lookupLocal(name); local != nil {
+		return local
 	}
 	if name == "this" {
 		for _, arm := range slices.Backward(b.containers) {
@@ -156,6 +160,26 @@ func (b *binder) lookup(name string) *model.Symbol {
 		return global
 	}
 	return b.implicitNamespace(name)
+}
+
+// lookupLocal returns the innermost local or nested resource of a name, or nil.
+func (b *binder) lookupLocal(name string) *model.Symbol {
+	at := len(b.locals) - 1
+	for at >= 0 && b.locals[at].Name != name {
+		at--
+	}
+	for _, body := range slices.Backward(b.containers) {
+		if at >= body.locals {
+			break
+		}
+		if child := b.childOf(body.Arm, name); child != nil {
+			return child
+		}
+	}
+	if at < 0 {
+		return nil
+	}
+	return b.locals[at]
 }
 
 func visibleInFunctions(symbol *model.Symbol) bool {
@@ -180,30 +204,43 @@ func (c *checker) memberOf(owner *model.Symbol, name string, kind model.SymbolKi
 	return state.members[name]
 }
 
-func nestedIn(resource *model.Symbol, name string) *model.Symbol {
-	for _, child := range nestedResources(resource) {
-		if child.Name == name && name != "" {
+// nestedIn returns what resource::name names, or nil.
+func (c *checker) nestedIn(resource *model.Symbol, name string) *model.Symbol {
+	for _, arm := range armsOfTwins(resource) {
+		if child := c.childOf(arm, name); child != nil && name != "" {
 			return child
 		}
 	}
 	return nil
 }
 
-// nestedResources returns what a::b can name: the resources in any arm of a, or of one of its twins.
-func nestedResources(resource *model.Symbol) []*model.Symbol {
+// childOf returns the resource of this name that is nested in an arm, or nil.
+func (c *checker) childOf(arm *model.Arm, name string) *model.Symbol {
+	if len(arm.Children) == 0 {
+		return nil
+	}
+	if c.nestedByName == nil {
+		c.nestedByName = map[*model.Arm]map[string]*model.Symbol{}
+	}
+	if c.nestedByName[arm] == nil {
+		c.nestedByName[arm] = byName(arm.Children, func(child *model.Symbol) string { return child.Name })
+	}
+	return c.nestedByName[arm][name]
+}
+
+// armsOfTwins returns the bodies that a::b looks into: each arm of a, and of its twins.
+func armsOfTwins(resource *model.Symbol) []*model.Arm {
 	if resource == nil || resource.Kind != model.Resource {
 		return nil
 	}
-	if len(resource.Block.Arms) == 1 && resource.Block.Twins == nil {
-		return resource.Block.Arms[0].Children
+	if resource.Block.Twins == nil {
+		return resource.Block.Arms
 	}
-	var children []*model.Symbol
-	for _, twin := range twinsOf(resource) {
-		for _, arm := range twin.Block.Arms {
-			children = append(children, arm.Children...)
-		}
+	var arms []*model.Arm
+	for _, twin := range resource.Block.Twins {
+		arms = append(arms, twin.Block.Arms...)
 	}
-	return children
+	return arms
 }
 
 func twinsOf(resource *model.Symbol) []*model.Symbol {
@@ -308,14 +345,14 @@ func (b *binder) resource(decl *ast.Resource) {
 
 // object brings the nested resources of a resource's body into scope.
 func (b *binder) object(object *ast.Object) {
-	locals, containers := len(b.locals), len(b.containers)
+	containers := len(b.containers)
 	if b.current != nil && b.current.Kind == model.Resource {
 		for _, arm := range b.current.Block.Arms {
 			if arm.Body == object {
-				b.locals, b.containers = append(b.locals, arm.Children...), append(b.containers, arm)
+				b.containers = append(b.containers, container{arm, len(b.locals)})
 			}
 		}
 	}
 	ast.Children(object, b.visit)
-	b.locals, b.containers = b.locals[:locals], b.containers[:containers]
+	b.containers = b.containers[:containers]
 }

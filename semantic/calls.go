@@ -125,7 +125,7 @@ func (c *checker) callMember(x *ast.Call) types.Type {
 			if c.expr(x.Receiver) == types.Error || name == "" {
 				return types.Error
 			}
-			return c.unknownFunction(x, receiver.Name, messages.Closest(name, exportNames(receiver.Target)))
+			return c.unknownFunction(x, receiver.Name, closest(c, name, receiver.Target.Exports, exportName))
 		}
 	}
 	t := c.expr(x.Receiver)

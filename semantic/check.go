@@ -35,6 +35,9 @@ type checker struct {
 	globals      map[string]*model.Symbol
 	namespaces   []*model.Symbol // the declared extensions, then the implicit sys and az
 	imports      map[*model.Export]*ast.ImportItem
+	exports      map[*model.File]map[string]*model.Export
+	nestedByName map[*model.Arm]map[string]*model.Symbol
+	browsed      int                   // see browse
 	assignable   map[string]types.Type // in a .bicepparam file, the parameters of its template
 	syntaxErrors []int                 // their offsets, in order
 	postponed    []func()

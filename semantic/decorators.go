@@ -153,15 +153,10 @@ func (c *checker) checkDecoratorArguments(rule *decoratorRule, call *ast.Call) b
 }
 
 func (c *checker) validateDecorations(found decorations, syntax ast.Type, t types.Type) {
+	c.reportRepeatedDecorators(found)
 	for i := range found {
 		d := &found[i]
 		d.syntax, d.t = syntax, types.NonNull(t)
-		repeats := func(other decoration) bool { return other.name == d.name && other.node != d.node }
-		if slices.ContainsFunc(found, func(other decoration) bool { return repeats(other) && !other.qualified() }) {
-			c.objectTo(*d, messages.DuplicateDecorator)
-		} else if slices.ContainsFunc(found, repeats) {
-			c.add(lenient(messages.DuplicateDecorator.At(d.node.Span(), d.name), true))
-		}
 		if t == types.Error {
 			continue
 		}
@@ -170,6 +165,24 @@ func (c *checker) validateDecorations(found decorations, syntax ast.Type, t type
 		}
 		if d.validate != nil && !c.muted {
 			c.later(func() { d.validate(c, *d) })
+		}
+	}
+}
+
+// reportRepeatedDecorators only warns where the decorator, or each of its repeats, is written as sys.name.
+func (c *checker) reportRepeatedDecorators(found decorations) {
+	if len(found) < 2 {
+		return
+	}
+	all, plain := map[string]int{}, map[string]int{}
+	for _, d := range found {
+		if all[d.name]++; !d.qualified() {
+			plain[d.name]++
+		}
+	}
+	for _, d := range found {
+		if all[d.name] > 1 {
+			c.add(lenient(messages.DuplicateDecorator.At(d.node.Span(), d.name), d.qualified() || plain[d.name] < 2))
 		}
 	}
 }

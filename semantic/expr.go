@@ -134,22 +134,12 @@ func (c *checker) reportUndefined(name *ast.Ident, builtin string) {
 	if builtin != "" {
 		d = messages.MisspelledName.At(name.Span(), name.Name, builtin)
 	}
-	c.add(messages.Suggest(d, messages.Closest(name.Name, func(yield func(string) bool) {
-		for _, symbol := range c.suggestible() {
-			if canBeNamed(symbol) && !yield(symbol.Name) {
-				return
-			}
+	c.add(messages.Suggest(d, closest(c, name.Name, c.Symbols, func(symbol *model.Symbol) string {
+		if canBeNamed(symbol) {
+			return symbol.Name
 		}
+		return ""
 	})))
-}
-
-// suggestible returns the symbols to search for a "did you mean". After many mistakes it returns none, since searching
-// all for each would be quadratic.
-func (c *checker) suggestible() []*model.Symbol {
-	if len(c.Diagnostics) > 200 {
-		return nil
-	}
-	return c.Symbols
 }
 
 // maxFoldedText is the length up to which an interpolation of literals is itself a literal type.
@@ -222,6 +212,9 @@ func lengthAsText(t types.Type) (int64, types.Bound) {
 		}
 		return min(a, b), types.Limit(max(a, b))
 	case *types.Union:
+		if types.Bounded(t) == types.Any {
+			break
+		}
 		shortest, longest := lengthAsText(t.Members[0])
 		for _, member := range t.Members[1:] {
 			low, high := lengthAsText(member)
@@ -271,7 +264,7 @@ func (c *checker) ternary(x *ast.Ternary) types.Type {
 			return cond
 		}
 	}
-	return types.Simplify(then, otherwise)
+	return types.Bounded(types.Simplify(then, otherwise))
 }
 
 // choice types the conditions and bodies of a resource or module. Each body is checked against its own form later.
@@ -348,7 +341,11 @@ func (c *checker) nested(x *ast.Nested) types.Type {
 		return c.valueOf(x, symbol)
 	}
 	d := messages.NoSuchNestedResource.At(x.Name.Span(), parent.Name, x.Name.Name)
-	if children := nestedResources(parent); len(children) > 0 {
+	var children []*model.Symbol
+	for _, arm := range armsOfTwins(parent) {
+		children = append(children, browse(c, arm.Children)...)
+	}
+	if len(children) > 0 {
 		d.Hint = "It has " + symbolNames(children) + "."
 	}
 	c.add(d)

@@ -250,7 +250,7 @@ func (f fitting) mismatch(v value, want types.Type) {
 		f.add(lenient(messages.SpreadItemMismatch.At(at, wanted, got), f.warn))
 	default:
 		d := messages.PropertyMismatch.At(at, f.name, wanted, got)
-		if suggestion := closestLiteral(v.t, want); suggestion != "" && f.origin == nil && !f.nullable {
+		if suggestion := f.closestLiteral(v.t, want); suggestion != "" && f.origin == nil && !f.nullable {
 			d = messages.MisspelledValue.At(at, f.name, wanted, got, suggestion)
 		} else if suggestion != "" {
 			d.Hint = "Did you mean " + suggestion + "?"
@@ -260,16 +260,15 @@ func (f fitting) mismatch(v value, want types.Type) {
 }
 
 // closestLiteral returns the string of want that got is likely a misspelling of, in quotes, or "".
-func closestLiteral(got, want types.Type) string {
+func (c *checker) closestLiteral(got, want types.Type) string {
 	if _, ok := got.(*types.StringLiteral); !ok {
 		return ""
 	}
-	return messages.Closest(types.Name(got), func(yield func(string) bool) {
-		for _, member := range types.Members(want) {
-			if _, ok := member.(*types.StringLiteral); ok && !yield(types.Name(member)) {
-				return
-			}
+	return closest(c, types.Name(got), types.Members(want), func(member types.Type) string {
+		if _, ok := member.(*types.StringLiteral); ok {
+			return types.Name(member)
 		}
+		return ""
 	})
 }
 
@@ -312,7 +311,7 @@ func (f fitting) fitLimits(v value, want types.Type, limits func(types.Type) (ty
 
 // fitUnion tries each member that is of the value's kind, and says nothing if one of them takes it as it is.
 func (f fitting) fitUnion(v value, union *types.Union) {
-	if literal, ok := v.t.(*types.StringLiteral); v.t == types.Null || ok && union.HasLiteral(literal) {
+	if v.t == types.Null || union.HasLiteral(v.t) {
 		return
 	}
 	start := len(f.Diagnostics)

@@ -155,7 +155,7 @@ func toleratesKeys(t *types.Object) bool { return t.Rest != nil || t.Has(types.W
 
 func (f fitting) refuseKey(key ast.Node, name string, got, want *types.Object) {
 	var unused []string
-	for _, property := range want.Properties {
+	for _, property := range browse(f.checker, want.Properties) {
 		if !property.Flags.Has(types.ReadOnly|types.Fallback) && got.Property(property.Name) == nil {
 			unused = append(unused, property.Name)
 		}
@@ -207,10 +207,7 @@ func (f fitting) fitTagged(v value, want *types.Tagged) {
 func (f fitting) requireTag(v value, got *types.Object, want *types.Tagged) {
 	warn := want.Has(types.WarnOnProperties)
 	f.add(lenient(messages.MissingVariantTag.At(f.where(v.at), want.Tag, types.Name(want.Tags())), warn || got.Rest != nil))
-	misspelled := messages.Closest(want.Tag, func(yield func(string) bool) {
-		for i := 0; i < len(got.Properties) && yield(got.Properties[i].Name); i++ {
-		}
-	})
+	misspelled := closest(f.checker, want.Tag, got.Properties, func(p types.Property) string { return p.Name })
 	if literal, _ := v.x.(*ast.Object); literal.Property(misspelled) != nil {
 		f.add(lenient(messages.MisspelledKey.At(f.where(literal.Property(misspelled).Key), types.Name(want), misspelled, want.Tag), warn))
 	}

@@ -1,6 +1,8 @@
 package semantic
 
 import (
+	"slices"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
@@ -35,9 +37,9 @@ func (c *checker) declareImport(decl *ast.Import) {
 }
 
 func (c *checker) resolveImport(symbol *model.Symbol, item *ast.ImportItem, name string) {
-	switch export := symbol.Target.Export(name); {
+	switch export := c.exportNamed(symbol.Target, name); {
 	case export == nil:
-		c.add(messages.Suggest(messages.NoSuchExport.At(item.Name.Span(), name), messages.Closest(name, exportNames(symbol.Target))))
+		c.add(messages.Suggest(messages.NoSuchExport.At(item.Name.Span(), name), closest(c, name, symbol.Target.Exports, exportName)))
 	case export.Ambiguous:
 		c.report(messages.AmbiguousImport, item.Name, name)
 	default:
@@ -53,14 +55,26 @@ func (c *checker) resolveImport(symbol *model.Symbol, item *ast.ImportItem, name
 	}
 }
 
-func exportNames(file *model.File) func(func(string) bool) {
-	return func(yield func(string) bool) {
-		for _, export := range file.Exports {
-			if !yield(export.Name) {
-				return
-			}
-		}
+// exportNamed returns the first export of a file that has this name, or nil.
+func (c *checker) exportNamed(file *model.File, name string) *model.Export {
+	if c.exports == nil {
+		c.exports = map[*model.File]map[string]*model.Export{}
 	}
+	if c.exports[file] == nil {
+		c.exports[file] = byName(file.Exports, exportName)
+	}
+	return c.exports[file][name]
+}
+
+func exportName(export *model.Export) string { return export.Name }
+
+// byName keeps the first of each name.
+func byName[T any](all []T, name func(T) string) map[string]T {
+	index := make(map[string]T, len(all))
+	for _, one := range slices.Backward(all) {
+		index[name(one)] = one
+	}
+	return index
 }
 
 // exportOf returns the symbol for one export of a wildcard import, or nil.
@@ -68,7 +82,7 @@ func (c *checker) exportOf(wildcard *model.Symbol, name string) *model.Symbol {
 	if known := c.state(wildcard).members[name]; known != nil || wildcard.Target == nil {
 		return known
 	}
-	export := wildcard.Target.Export(name)
+	export := c.exportNamed(wildcard.Target, name)
 	if export == nil {
 		return nil
 	}

@@ -49,6 +49,11 @@ func (b *objectBuilder) spread(t types.Type) {
 		b.rest = append(b.rest, types.Any)
 		return
 	}
+	if len(object.Properties) > types.MostCopied {
+		// Any of its properties may replace one that came before.
+		*b = objectBuilder{rest: []types.Type{types.Any}}
+		return
+	}
 	for _, property := range object.Properties {
 		b.set(property)
 	}
@@ -77,12 +82,12 @@ func (c *checker) object(x *ast.Object) types.Type {
 			builder.spread(t)
 		}
 	}
-	if repeats && c.reportRepeatedKeys(x) || failed {
+	if (repeats || builder.rest != nil) && c.reportRepeatedKeys(x) || failed {
 		return types.Error
 	}
 	object := &types.Object{Properties: builder.properties}
 	if builder.rest != nil {
-		object.Rest = &types.Property{Type: types.UnionOf(builder.rest...)}
+		object.Rest = &types.Property{Type: types.Bounded(types.UnionOf(builder.rest...))}
 	}
 	return object
 }
@@ -115,9 +120,6 @@ func (c *checker) spread(x *ast.Spread, want types.Type) types.Type {
 	return c.fail(messages.SpreadMismatch, x, types.Name(want))
 }
 
-// maxSpreadItems is the length up to which an array built by spreading keeps the type of each item.
-const maxSpreadItems = 1 << 10
-
 func (c *checker) array(x *ast.Array) types.Type {
 	items := make([]types.Ref, 0, len(x.Items))
 	var repeated []types.Type
@@ -131,7 +133,7 @@ func (c *checker) array(x *ast.Array) types.Type {
 		}
 		t := c.spread(spread, types.AnyArray)
 		failed = failed || t == types.Error
-		if tuple, ok := t.(*types.Tuple); ok && len(items)+len(tuple.Items) <= maxSpreadItems {
+		if tuple, ok := t.(*types.Tuple); ok && len(items)+len(tuple.Items) <= types.MostCopied {
 			items = append(items, tuple.Items...)
 		} else if types.IsArray(t) {
 			repeated = append(repeated, types.ItemOf(t))
@@ -144,7 +146,7 @@ func (c *checker) array(x *ast.Array) types.Type {
 	case failed:
 		return types.Error
 	case repeated != nil:
-		return &types.Array{Item: types.UnionOf(append(repeated, types.ItemOf(tuple))...)}
+		return &types.Array{Item: types.Bounded(types.UnionOf(append(repeated, types.ItemOf(tuple))...))}
 	}
 	return tuple
 }

@@ -95,7 +95,7 @@ func (c *checker) operate(x *ast.Binary, left, right types.Type) types.Type {
 			return right
 		}
 		if types.IsNullable(left) {
-			return types.UnionOf(types.NonNull(left), right)
+			return types.Bounded(types.UnionOf(types.NonNull(left), right))
 		}
 		return left
 	case ast.And:

@@ -125,7 +125,7 @@ func (c *checker) namedType(use ast.Node, name string) types.Type {
 
 func (c *checker) undefinedType(use ast.Node, name string) types.Type {
 	known := slices.Clone(builtinTypeNames[:])
-	for _, symbol := range c.suggestible() {
+	for _, symbol := range browse(c, c.Symbols) {
 		if exportedKind(symbol) == model.TypeAlias {
 			known = append(known, symbol.Name)
 		}

@@ -105,11 +105,15 @@ func TestExports(t *testing.T) {
 		names = append(names, export.Name)
 	}
 	assert.Equal(t, []string{"twice", "f", "ns.f", "settings", "typed", "cycle"}, names)
-	assert.True(t, result.Export("twice").Ambiguous)
-	assert.Equal(t, "{ list: array, text: '[x]', sum: any }", types.Name(result.Export("settings").Type))
-	assert.Equal(t, "int", types.Name(result.Export("typed").Type))
-	assert.Equal(t, "int", types.Name(result.Export("ns.f").Signature.Params[0].Type))
-	assert.Equal(t, "bool", types.Name(result.Export("f").Signature.Result))
+	exports := map[string]*model.Export{}
+	for _, export := range result.Exports {
+		exports[export.Name] = export
+	}
+	assert.True(t, exports["twice"].Ambiguous)
+	assert.Equal(t, "{ list: array, text: '[x]', sum: any }", types.Name(exports["settings"].Type))
+	assert.Equal(t, "int", types.Name(exports["typed"].Type))
+	assert.Equal(t, "int", types.Name(exports["ns.f"].Signature.Params[0].Type))
+	assert.Equal(t, "bool", types.Name(exports["f"].Signature.Result))
 }
 
 func TestTemplatesThatARMRefuses(t *testing.T) {

@@ -63,14 +63,13 @@ func eachVariant(body types.Type, change func(*types.Object) *types.Object) type
 	case *types.Object:
 		return change(body)
 	case *types.Tagged:
-		tagged := *body
-		tagged.Variants = make([]types.Variant, len(body.Variants))
+		tagged := &types.Tagged{Flags: body.Flags, Name: body.Name, Tag: body.Tag, Variants: make([]types.Variant, len(body.Variants))}
 		for i, variant := range body.Variants {
 			tagged.Variants[i] = types.Variant{Tag: variant.Tag, Body: types.Defer(func() types.Type {
 				return eachVariant(variant.Body.Resolve(), change)
 			})}
 		}
-		return &tagged
+		return tagged
 	}
 	return body
 }

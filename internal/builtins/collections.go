@@ -61,9 +61,6 @@ var collectionFunctions = []Function{
 	{Name: "objectKeys", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "value object", returns: keys}}},
 }
 
-// longestTuple keeps variables that double one another from doubling their types for ever.
-const longestTuple = 4096
-
 func concatenated(c *Call) types.Type {
 	var length interval
 	tuples := true
@@ -77,7 +74,7 @@ func concatenated(c *Call) types.Type {
 		}
 		length = length.plus(lengthOf(arg))
 	}
-	if tuples && length.high <= longestTuple {
+	if tuples && length.high <= types.MostCopied {
 		tuple := &types.Tuple{Items: make([]types.Ref, 0, length.high)}
 		for _, arg := range c.Args {
 			tuple.Items = append(tuple.Items, arg.(*types.Tuple).Items...)
@@ -88,7 +85,7 @@ func concatenated(c *Call) types.Type {
 	for i, arg := range c.Args {
 		items[i] = itemOf(arg)
 	}
-	return arrayOf(types.UnionOf(items...), length, 0)
+	return arrayOf(types.Bounded(types.UnionOf(items...)), length, 0)
 }
 
 var anyLength = &types.Int{Min: types.Bound{Set: true}}
@@ -202,7 +199,7 @@ func flattened(c *Call) types.Type {
 		}
 		flags |= types.FlagsOf(array)
 	}
-	return &types.Array{Flags: flags, Item: types.UnionOf(items...)}
+	return &types.Array{Flags: flags, Item: types.Bounded(types.UnionOf(items...))}
 }
 
 // flattenedTuple returns nil unless t is a tuple of tuples.
@@ -214,7 +211,7 @@ func flattenedTuple(t types.Type) types.Type {
 	var items []types.Ref
 	for _, item := range outer.Items {
 		inner, ok := item.Resolve().(*types.Tuple)
-		if !ok || len(items)+len(inner.Items) > longestTuple {
+		if !ok || len(items)+len(inner.Items) > types.MostCopied {
 			return nil
 		}
 		items = append(items, inner.Items...)

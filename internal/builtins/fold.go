@@ -39,7 +39,11 @@ func fold(name string, c *Call) types.Type {
 			return nil
 		}
 	case ojson.Array:
-		if len(result) > longestTuple {
+		if len(result) > types.MostCopied {
+			return nil
+		}
+	case ojson.Object:
+		if len(result) > types.MostCopied {
 			return nil
 		}
 	}

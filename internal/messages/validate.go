@@ -23,6 +23,8 @@ var (
 		"Put dependsOn on whatever reads it.")
 	DependsOnLateIdentity = newError("BCP434", `Nothing can depend on "{name}", because its identity is not known at the start of the deployment.`,
 		"Depend on what its name or scope is read from.")
+	LateIdentityEntry = newWarning("BCX065", `ARM will refuse this template: it must know which resource "{name}" is at the start of the deployment, but {cause}.`,
+		"Move the declaration into a module and pass the value as a parameter.")
 	OutputResourceRead = newError("BCP320", "A resource that a module outputs gives only its id, name, type and apiVersion.",
 		"Pass it to another module and read it there.")
 )
@@ -72,22 +74,25 @@ var (
 var (
 	LoopNotAllowed = newError("BCP138", "A loop cannot stand here.",
 		"It can be the whole value of a resource, module, variable or output, or of a property in a resource or module. Elsewhere use map(), or a variable.")
+	LoopInEnvelope       = newError("BCP138", "ARM takes no loop in a property at the top of a resource.", "Use map(), or move the loop into a variable.")
 	NestedPropertyLoop   = newError("BCP142", "A property's loop cannot hold another loop.", "Use map() for the inner one.")
 	LoopUnderComputedKey = newError("BCP143", "A property whose value is a loop needs a fixed name.", "Use map(), or move the loop into a variable.")
 	WholeCollection      = newError("BCP144", `The loop "{name}" cannot be used as a whole here.`, "Pick one item with an index.")
 	ResourceNestedInLoop = newError("BCP160", "A resource cannot be nested in a loop.", "Declare it at the top level, as a loop of its own with parent.")
 	SecretMisplaced      = newError("BCP180", "{function}() can only be the whole value of a module's secure parameter.",
 		"Pass it to a module parameter that is marked @secure().")
-	ParamsNotLiteral     = newError("BCP183", "A module's params must be written out as an object.", "List the parameters between braces.")
-	LambdaMisplaced      = newError("BCP242", "A lambda can only be an argument of a function.", "To reuse the logic, declare it with func.")
-	LambdaInLoopIndex    = newError("BCP247", `The lambda's parameter "{name}" cannot pick an item of a resource or module loop.`, "Use a for loop.")
-	LambdaInRunTimeCall  = newError("BCP248", `The lambda's parameter "{name}" cannot be an argument of {function}().`, "Use a for loop.")
-	SafeIndexOnLoop      = newError("BCP323", "[?] cannot pick an item of a resource or module loop.", "Test the index first, and use a plain [ ].")
-	NotDirectlyAssigned  = newError("BCP351", "{function}() can only be the whole value of a parameter.", "")
-	WholeResourceAsType  = newError("BCP394", "A resource's whole body cannot be a type.", "Pick a part of it, such as .properties.")
-	SpreadNotAllowed     = newError("BCP401", "The properties of this object must be written out, so ... cannot stand here.", "")
-	SpreadWithLoop       = newError("BCP417", "An object cannot have both ... and a property whose value is a loop.", "Use map(), or move the loop into a variable.")
-	ExtensionAsValue     = newError("BCP418", "An extension is no value; only its functions can be used.", "")
+	ParamsNotLiteral    = newError("BCP183", "A module's params must be written out as an object.", "List the parameters between braces.")
+	LambdaMisplaced     = newError("BCP242", "A lambda can only be an argument of a function.", "To reuse the logic, declare it with func.")
+	LambdaInLoopIndex   = newError("BCP247", `The lambda's parameter "{name}" cannot pick an item of a resource or module loop.`, "Use a for loop.")
+	LambdaInRunTimeCall = newError("BCP248", `The lambda's parameter "{name}" cannot be an argument of {function}().`, "Use a for loop.")
+	SafeIndexOnLoop     = newError("BCP323", "[?] cannot pick an item of a resource or module loop.", "Test the index first, and use a plain [ ].")
+	NotDirectlyAssigned = newError("BCP351", "{function}() can only be the whole value of a parameter.", "")
+	WholeResourceAsType = newError("BCP394", "A resource's whole body cannot be a type.", "Pick a part of it, such as .properties.")
+	SpreadNotAllowed    = newError("BCP401", "The properties of this object must be written out, so ... cannot stand here.", "")
+	SpreadWithLoop      = newError("BCP417", "An object cannot have both ... and a property whose value is a loop.", "Use map(), or move the loop into a variable.")
+	ExtensionAsValue    = newError("BCP418", "An extension is no value; only its functions can be used.", "")
+	OutputRecord        = newWarning("BCX066", "Read this way, an output is ARM's record of its type and value, and not the value.",
+		"Write module.outputs.name, with nothing between the three.")
 	SecureOutputIndirect = newError("BCP426", "A secure output can be read only from the module's own name.",
 		"Write module.outputs.name, with no variable or condition in place of the module.")
 )

@@ -41,16 +41,6 @@ type Signature struct {
 	Result types.Type
 }
 
-// Export returns the export with this name, or nil.
-func (i *Interface) Export(name string) *Export {
-	for _, export := range i.Exports {
-		if export.Name == name {
-			return export
-		}
-	}
-	return nil
-}
-
 // HoldsSecret reports whether the parameter or a part of it is secure.
 func (p Parameter) HoldsSecret(secrets *types.Secrets) bool {
 	_, holds := secrets.Path(p.Type)

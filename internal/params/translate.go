@@ -243,6 +243,8 @@ func (t translator) access(source ast.Expr) (translated armexpr.Expr, open *arme
 		base, key, safe = x.X, armexpr.String(x.Name.Name), x.Safe
 	case *ast.Index:
 		base, key, safe, fromEnd = x.X, t.expr(x.Key), x.Safe, x.FromEnd
+	case *ast.NonNull:
+		return t.access(x.X)
 	default:
 		return t.expr(source), nil
 	}

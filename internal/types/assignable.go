@@ -12,11 +12,14 @@ func Assignable(source, target Type) bool {
 		return target != Dependency // the compiler must resolve a dependency, so it cannot fail later
 	}
 	if union, ok := source.(*Union); ok {
+		if rank(target) == rankOfPrimitives && union.isEnumeration() {
+			return !IsNullable(union) && Primitive(union) == family(target)
+		}
 		return !slices.ContainsFunc(union.Members, func(member Type) bool { return !Assignable(member, target) })
 	}
 	switch target := target.(type) {
 	case *Union:
-		if literal, ok := source.(*StringLiteral); ok && target.HasLiteral(literal) {
+		if target.HasLiteral(source) {
 			return true
 		}
 		return slices.ContainsFunc(target.Members, func(member Type) bool { return Assignable(source, member) })
@@ -29,7 +32,7 @@ func Assignable(source, target Type) bool {
 		lambda, ok := source.(*Lambda)
 		return ok && lambdaAssignable(lambda, target)
 	case *ScopeRef:
-		return isScope(source)
+		return IsPlace(source)
 	case *Parent:
 		resource, ok := source.(*Resource)
 		return ok && resource.Name.IsParentOf(target.Child)
@@ -40,12 +43,13 @@ func Assignable(source, target Type) bool {
 		if array, ok := source.(*Array); ok {
 			source = array.Item.Resolve()
 		}
-		return target == Dependency && (isScope(source) || source == Error)
+		return target == Dependency && (IsPlace(source) || source == Error)
 	}
 	return family(target) != nil && family(target) == family(BodyOf(source))
 }
 
-func isScope(t Type) bool {
+// IsPlace reports whether t is a resource, a module or a scope.
+func IsPlace(t Type) bool {
 	switch t.(type) {
 	case *Resource, *Module, *ScopeRef:
 		return true

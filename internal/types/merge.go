@@ -35,6 +35,13 @@ func mergeObjects(all []Type, known *merges) Type {
 	case 1:
 		return objects[0]
 	}
+	earlier := 0
+	for _, object := range objects {
+		earlier += object.merges
+	}
+	if earlier > mostMerges {
+		return AnyObject
+	}
 	if tagged := tagObjects(objects); tagged != nil {
 		return tagged
 	}
@@ -43,12 +50,13 @@ func mergeObjects(all []Type, known *merges) Type {
 	}
 	known.lock.Lock()
 	defer known.lock.Unlock()
-	for _, earlier := range known.byFirst[objects[0]] {
-		if slices.Equal(earlier.members, objects) {
-			return earlier.result
+	for _, done := range known.byFirst[objects[0]] {
+		if slices.Equal(done.members, objects) {
+			return done.result
 		}
 	}
 	merged := overlay(objects, known)
+	merged.merges = earlier + 1
 	known.byFirst[objects[0]] = append(known.byFirst[objects[0]], merge{objects, merged})
 	return merged
 }

@@ -13,6 +13,7 @@ type Object struct {
 	Properties []Property // in the order of their declaration
 	Rest       *Property  // what other keys hold; nil if there are none
 
+	merges    int // how many it rests on, if it is merged from others
 	indexOnce sync.Once
 	index     map[string]int32
 	views     [viewCount]atomic.Pointer[Object]

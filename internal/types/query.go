@@ -45,6 +45,9 @@ func Primitive(t Type) Type {
 		return family(NonNull(t))
 	}
 	common := family(union.Members[0])
+	if union.isEnumeration() {
+		return common
+	}
 	for _, member := range union.Members[1:] {
 		if family(member) != common {
 			return nil
@@ -136,43 +139,6 @@ func Range(t Type) (minimum, maximum Bound) {
 		}
 	}
 	return minimum, maximum
-}
-
-// Variant returns the body for a tag, or nil.
-func (t *Tagged) Variant(tag string) *Object {
-	for _, variant := range t.Variants {
-		if variant.Tag == tag {
-			body, _ := variant.Body.Resolve().(*Object)
-			return body
-		}
-	}
-	return nil
-}
-
-// Tags returns the union of the tags.
-func (t *Tagged) Tags() Type {
-	tags := make([]Type, len(t.Variants))
-	for i, variant := range t.Variants {
-		tags[i] = &StringLiteral{Value: variant.Tag}
-	}
-	return UnionOf(tags...)
-}
-
-// Bodies returns the variants of a Tagged union, an Object alone, and nothing for other types.
-func Bodies(t Type) []*Object {
-	switch t := t.(type) {
-	case *Object:
-		return []*Object{t}
-	case *Tagged:
-		bodies := make([]*Object, 0, len(t.Variants))
-		for _, variant := range t.Variants {
-			if body, ok := variant.Body.Resolve().(*Object); ok {
-				bodies = append(bodies, body)
-			}
-		}
-		return bodies
-	}
-	return nil
 }
 
 var compiledPatterns sync.Map

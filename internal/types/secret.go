@@ -1,6 +1,9 @@
 package types
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Secrets finds the secure parts of types, and remembers the types that have none. Its zero value is ready.
 type Secrets struct {
@@ -18,14 +21,14 @@ func (s *Secrets) Path(t Type) (path string, secure bool) {
 	if s.clean == nil {
 		s.clean, s.found = map[Type]bool{}, map[Type]string{}
 	}
-	if path, secure = s.found[t]; secure {
-		return path, true
-	}
 	var visited []Type
 	if path, secure = s.search(t, &visited); secure {
 		// A type on a cycle may have been passed before its way to the secret was known.
 		for _, passed := range visited {
 			delete(s.clean, passed)
+		}
+		if len(path) > maxNameLength {
+			path = strings.ToValidUTF8(path[:maxNameLength], "") + "..."
 		}
 		s.found[t] = path
 	}
@@ -35,6 +38,9 @@ func (s *Secrets) Path(t Type) (path string, secure bool) {
 func (s *Secrets) search(t Type, visited *[]Type) (string, bool) {
 	if t.Has(Secure) {
 		return "", true
+	}
+	if path, secure := s.found[t]; secure {
+		return path, true
 	}
 	if s.clean[t] {
 		return "", false

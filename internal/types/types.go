@@ -6,6 +6,7 @@ package types
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/bicepx/bicepx/ast"
 )
@@ -130,6 +131,7 @@ type (
 
 		collapseOnce sync.Once
 		collapsed    Type
+		toggled      atomic.Pointer[Union] // the same members with null, or without it
 	}
 
 	// Tagged is a union of objects that are told apart by the string in one property.
@@ -138,6 +140,10 @@ type (
 		Name     string // empty to spell out the variants
 		Tag      string
 		Variants []Variant
+
+		indexOnce sync.Once
+		index     map[string]Ref
+		shared    sync.Map // of *Property, by name
 	}
 
 	// Variant is one member of a Tagged union. Its Body is an Object with all properties, the tag included.

@@ -54,10 +54,14 @@ func Members(t Type) []Type {
 
 // Nullable returns t | null.
 func Nullable(t Type) Type {
-	if IsNullable(t) {
+	union, ok := t.(*Union)
+	switch {
+	case !ok:
+		return UnionOf(t, Null)
+	case IsNullable(t):
 		return t
 	}
-	return UnionOf(t, Null)
+	return union.toggle(func() []Type { return slices.Concat([]Type{Null}, union.Members) })
 }
 
 // IsNullable reports whether t is a union with null in it.
@@ -71,13 +75,40 @@ func NonNull(t Type) Type {
 	if !IsNullable(t) {
 		return t
 	}
-	return unionOfDistinct(t.(*Union).Members[1:])
+	union := t.(*Union)
+	if len(union.Members) == 2 {
+		return union.Members[1]
+	}
+	return union.toggle(func() []Type { return union.Members[1:] })
 }
 
-// HasLiteral finds a string literal among the sorted members, so that large unions stay cheap.
-func (u *Union) HasLiteral(literal *StringLiteral) bool {
-	_, found := slices.BinarySearchFunc(u.Members, Type(literal), compareScalars)
-	return found
+// toggle makes the union's counterpart once, so that each use of a large one shares what is known about it.
+func (u *Union) toggle(members func() []Type) *Union {
+	if u.toggled.Load() == nil {
+		other := &Union{Members: members()}
+		other.toggled.Store(u)
+		u.toggled.CompareAndSwap(nil, other)
+	}
+	return u.toggled.Load()
+}
+
+// HasLiteral finds a string, number or truth value among the sorted members, so that large unions stay cheap.
+func (u *Union) HasLiteral(t Type) bool {
+	switch t.(type) {
+	case *StringLiteral, *IntLiteral, *BoolLiteral:
+		_, found := slices.BinarySearchFunc(u.Members, t, compareScalars)
+		return found
+	}
+	return false
+}
+
+// isEnumeration reports whether the members, null aside, are literals of one kind. Their order shows that at once.
+func (u *Union) isEnumeration() bool {
+	first, last := u.Members[0], u.Members[len(u.Members)-1]
+	if first == Null {
+		first = u.Members[1]
+	}
+	return rank(first) == rank(last) && rankOfPrimitives < rank(first) && rank(first) < rankOfComposites
 }
 
 func isPlainArray(t Type) bool {
@@ -85,7 +116,7 @@ func isPlainArray(t Type) bool {
 	return ok && array.Flags == 0 && array.Item == Any && !array.MinLength.Set && !array.MaxLength.Set
 }
 
-const rankOfComposites = 5
+const rankOfPrimitives, rankOfComposites = 1, 5
 
 // rank groups the members of a union. Null comes first, where IsNullable looks for it.
 func rank(t Type) int {
@@ -95,7 +126,7 @@ func rank(t Type) int {
 			return 0
 		}
 	case *Bool, *Int, *String:
-		return 1
+		return rankOfPrimitives
 	case *StringLiteral:
 		return 2
 	case *BoolLiteral:

@@ -34,13 +34,11 @@ func (v view) of(t Type) Type {
 		array.Item = v.lazily(t.Item)
 		return &array
 	case *Tagged:
-		tagged := *t
-		tagged.Flags |= Loose
-		tagged.Variants = slices.Clone(t.Variants)
+		tagged := &Tagged{Flags: t.Flags | Loose, Name: t.Name, Tag: t.Tag, Variants: slices.Clone(t.Variants)}
 		for i, variant := range t.Variants {
 			tagged.Variants[i].Body = v.lazily(variant.Body)
 		}
-		return &tagged
+		return tagged
 	case *Union:
 		if Primitive(t) == AnyString {
 			literals := slices.DeleteFunc(slices.Clone(t.Members), func(member Type) bool { _, plain := member.(*String); return plain })

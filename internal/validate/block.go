@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/builtins"
 	"github.com/bicepx/bicepx/internal/messages"
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/types"
@@ -25,6 +26,9 @@ func (v *validator) block(decl ast.Decl) {
 	block := symbol.Block
 	// Bicep lets a plain existing resource take any value, since it is only a way to write an id.
 	v.at.anyTime = len(block.Arms) == 1 && block.Arms[0].Mode == ast.Existing && !usesAdditions(block.Arms[0])
+	if v.at.anyTime {
+		v.checkExistingEntry(block.Arms[0])
+	}
 	if block.Loop != nil {
 		v.at.loops++
 		v.requireKnown(block.Loop.Source, messages.LateInLoopSource)
@@ -42,6 +46,40 @@ func (v *validator) block(decl ast.Decl) {
 			v.node(arm.Body)
 		}
 	}
+}
+
+// checkExistingEntry warns about an existing resource whose id comes too late, and that Microsoft's compiler gives an
+// entry or lets be read all the same: one with a condition or a loop, or with the late value in its scope.
+func (v *validator) checkExistingEntry(arm *model.Arm) {
+	resource := arm.Owner
+	if resource.Inline || resource.Cyclic || !resource.IsAzure() {
+		return
+	}
+	for _, name := range [...]string{"name", "scope"} {
+		value := arm.Body.Value(name)
+		if value == nil || name == "scope" && arm.Scope.Level == 0 {
+			continue
+		}
+		if read := v.timing.first(value, name == "scope"); read != nil && (v.isVersion2() || slices.ContainsFunc(resource.Uses, v.needsMoreThanID)) {
+			v.file.Report(messages.LateIdentityEntry, read.at, resource.Name, read.String())
+			return
+		}
+	}
+}
+
+// needsMoreThanID reports whether a use of a resource reads it from Azure.
+func (v *validator) needsMoreThanID(use ast.Node) bool {
+	parent, child := holder(v.file, use)
+	if index, ok := parent.(*ast.Index); ok && index.X == child {
+		parent, _ = holder(v.file, index)
+	}
+	switch parent := parent.(type) {
+	case *ast.Select:
+		return !model.IsIdentity(parent.Name.Name)
+	case *ast.Call:
+		return flagsOf(v.file, parent).Has(builtins.RunTime)
+	}
+	return false
 }
 
 func (v *validator) reportAtName(message *messages.Message, symbol *model.Symbol, args ...string) {

@@ -104,7 +104,7 @@ func (v *validator) isDirectlyAssigned(call *ast.Call) bool {
 }
 
 func (v *validator) enterLambda(lambda *ast.Lambda) {
-	v.at.inLambda = true
+	v.at.lambdaParams = append(v.at.lambdaParams, lambda.Params...)
 	parent, child := holder(v.file, lambda)
 	if call, ok := parent.(*ast.Call); !ok || call.Receiver == child {
 		v.file.Report(messages.LambdaMisplaced, lambda)
@@ -113,7 +113,7 @@ func (v *validator) enterLambda(lambda *ast.Lambda) {
 
 // lambdaParamIn returns a parameter of an enclosing lambda that x uses, or nil. ARM resolves reads before lambdas run.
 func (v *validator) lambdaParamIn(x ast.Expr) *model.Symbol {
-	if !v.at.inLambda {
+	if len(v.at.lambdaParams) == 0 {
 		return nil
 	}
 	return v.findSymbol(x, func(symbol *model.Symbol) bool {
@@ -137,11 +137,38 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 	if name, _ := ast.KeyName(key); !model.IsIdentity(name) && v.isOutputResource(base) {
 		v.file.Report(messages.OutputResourceRead, access)
 	}
+	if v.readsOutputRecord(access, base) {
+		v.file.Report(messages.OutputRecord, access)
+	}
 	if module := v.outputsOf(base); module != nil && instance(v.file, module) == nil {
 		if _, secure := v.secrets.Path(v.file.TypeOf(access)); secure {
 			v.file.Report(messages.SecureOutputIndirect, key)
 		}
 	}
+}
+
+// readsOutputRecord reports whether an access takes an output, with the type of its value, in a way that gives
+// { type, value }. Microsoft's compiler does the same, and code that has noticed goes on to read value.
+func (v *validator) readsOutputRecord(access, base ast.Expr) bool {
+	module := v.outputsOf(v.file.Resolve(base))
+	if module == nil || v.file.TypeOf(access) == types.Error {
+		return false
+	}
+	_, byName := access.(*ast.Select)
+	if _, direct := base.(*ast.Select); byName && direct {
+		return false
+	}
+	if symbol := instance(v.file, v.file.Resolve(module)); symbol != nil && symbol.Target.HasSecureOutput() {
+		return false // these come without records
+	}
+	switch parent, child := holder(v.file, access); parent := parent.(type) {
+	case *ast.Select:
+		return parent.Name.Name != "value"
+	case *ast.Index:
+		key, _ := ast.Literal(parent.Key)
+		return parent.X != child || key != "value"
+	}
+	return v.file.TypeOf(access) != types.Any
 }
 
 func (v *validator) refuseLateIdentity(read ast.Node, symbol *model.Symbol) {

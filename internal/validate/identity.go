@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/messages"
@@ -33,10 +32,10 @@ type identities struct {
 	ofArm   map[*model.Arm]int
 }
 
+// checkIdentities refuses two resources, existing ones too, or two modules that surely have one id.
 func (v *validator) checkIdentities() {
 	count := len(v.file.Resources) + len(v.file.Modules)
 	ids := identities{v.file, make(map[identity]int, count), make(map[*model.Arm]int, count)}
-	isVersion2 := sync.OnceValue(v.file.NeedsVersion2)
 	firsts, reported := make(map[int]*model.Arm, count), map[*model.Arm]bool{}
 	for _, symbols := range [...][]*model.Symbol{v.file.Resources, v.file.Modules} {
 		for _, symbol := range symbols {
@@ -48,10 +47,6 @@ func (v *validator) checkIdentities() {
 			}
 			arm := symbol.Block.Arms[0]
 			if !v.isAlwaysDeclared(arm) || !hasOneName(arm.Body) || !symbol.IsAzure() && symbol.Target == nil {
-				continue
-			}
-			// An existing resource is an entry only in language version 2.0, where ARM refuses two with one id.
-			if arm.Mode == ast.Existing && !isVersion2() {
 				continue
 			}
 			number := ids.number(arm)

@@ -24,11 +24,19 @@ func (v *validator) enterLoop(loop *ast.For) {
 		if v.at.arm != nil && !v.at.inExpression {
 			if v.at.propertyLoops++; v.at.propertyLoops > 1 {
 				v.reportAtKeyword(messages.NestedPropertyLoop, loop)
+			} else if v.isInEnvelope(parent) {
+				v.reportAtKeyword(messages.LoopInEnvelope, loop)
 			}
 			return
 		}
 	}
 	v.reportAtKeyword(messages.LoopNotAllowed, loop)
+}
+
+// isInEnvelope reports whether a property stands in the entry of an Azure resource itself, where ARM takes copy for
+// the resource's own loop.
+func (v *validator) isInEnvelope(property *ast.Property) bool {
+	return v.file.Parent(property) == ast.Node(v.at.arm.Body) && v.at.arm.Owner.IsAzure() && v.at.part != "dependsOn"
 }
 
 func (v *validator) reportAtKeyword(message *messages.Message, loop *ast.For) {
@@ -50,6 +58,8 @@ func (v *validator) checkUse(use ast.Expr) {
 	symbol := usedSymbol(v.file, use)
 	switch {
 	case symbol == nil || v.at.unevaluated:
+	case symbol.Kind == model.LambdaParam:
+		v.checkLambdaParam(use, symbol.Name)
 	case isExtension(symbol):
 		if call, called := v.file.Parent(use).(*ast.Call); !called || call.Receiver != use {
 			v.file.Report(messages.ExtensionAsValue, use)

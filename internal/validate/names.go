@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
@@ -57,6 +58,27 @@ func (v *validator) checkFieldNames(object *ast.ObjectType) {
 		}
 	}
 	v.checkCase(names)
+}
+
+func (v *validator) checkParamNames(function *ast.Func) {
+	names := make([]spelling, len(function.Params))
+	for i, param := range function.Params {
+		names[i] = spelling{"parameters", param.Name.Name, param.Name.Span()}
+	}
+	v.checkCase(names)
+}
+
+// checkLambdaParam refuses a use for which ARM would take a later parameter, whose name differs only in letter case.
+func (v *validator) checkLambdaParam(use ast.Expr, name string) {
+	for _, param := range slices.Backward(v.at.lambdaParams) {
+		if param.Name == name {
+			return
+		}
+		if strings.EqualFold(param.Name, name) {
+			v.file.Report(messages.NamesDifferInCase, use, "parameters", name, param.Name)
+			return
+		}
+	}
 }
 
 // checkCase reports names that differ only in letter case. Equal names are the binder's to report.

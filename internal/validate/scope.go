@@ -189,18 +189,10 @@ func (v *validator) placement(scope ast.Expr) model.Placement {
 	}
 	if symbol := instance(v.file, scope); symbol != nil {
 		v.file.Report(messages.ResourceParamAsPlace, scope, symbol.Name)
-	} else if slices.ContainsFunc(types.Members(t), isScopeLike) {
+	} else if slices.ContainsFunc(types.Members(t), types.IsPlace) {
 		v.file.Report(messages.ScopeNotFixed, scope)
 	}
 	return model.Placement{}
-}
-
-func isScopeLike(t types.Type) bool {
-	switch t.(type) {
-	case *types.ScopeRef, *types.Resource, *types.Module:
-		return true
-	}
-	return false
 }
 
 // canMove reports whether the arguments of a scope function mean at use what they mean where they are written.

@@ -7,6 +7,7 @@ package validate
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/messages"
@@ -16,7 +17,7 @@ import (
 
 // File fills Arm.Scope and Symbol.Inline of a checked file, and adds to its diagnostics.
 func File(file *model.File) {
-	v := &validator{file: file, timing: NewTiming(file)}
+	v := &validator{file: file, timing: NewTiming(file), isVersion2: sync.OnceValue(file.NeedsVersion2)}
 	v.visit = v.node
 	v.placeAll()
 	v.markInlined()
@@ -29,10 +30,11 @@ func File(file *model.File) {
 }
 
 type validator struct {
-	file   *model.File
-	timing *Timing
-	visit  func(ast.Node) // node, bound once
-	at     position
+	file       *model.File
+	timing     *Timing
+	visit      func(ast.Node) // node, bound once
+	at         position
+	isVersion2 func() bool
 
 	placed      map[*model.Arm]site
 	collections map[*model.Symbol]*model.Symbol
@@ -46,9 +48,9 @@ type position struct {
 	part string     // the property of that body that this is in
 
 	loops, propertyLoops int
-	inLambda             bool
-	inExpression         bool // something other than an object, array or loop lies above
-	unevaluated          bool // in the argument of nameof
+	lambdaParams         []*ast.Ident // of the lambdas above, the innermost last
+	inExpression         bool         // something other than an object, array or loop lies above
+	unevaluated          bool         // in the argument of nameof
 	// anyTime is set where run-time values are either allowed throughout, or have been reported by a node above.
 	anyTime bool
 }
@@ -117,6 +119,7 @@ func (v *validator) checkDeclaration(decl ast.Decl) {
 	switch d := decl.(type) {
 	case *ast.Func:
 		v.requireKnown(d.Body, messages.LateInFunction)
+		v.checkParamNames(d)
 	case *ast.Extension:
 		if config, ok := d.Config.(*ast.Object); ok {
 			v.requireKnown(config, messages.LateInExtensionConfig)

@@ -21,7 +21,7 @@ import (
 
 const table = "'Microsoft.Network/routeTables@2023-11-01'"
 
-// Each line of testdata has the errors that its ERROR comment lists, and no others. A warning counts if it is listed.
+// Each line of testdata has the errors that its ERROR comment lists, and no others. So do the three warnings.
 func TestDiagnostics(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.txtar")
 	require.NoError(t, err)
@@ -33,7 +33,7 @@ func TestDiagnostics(t *testing.T) {
 			for _, file := range sourcetest.Load(t, archive) {
 				got := map[int][]string{}
 				for _, d := range file.Diagnostics {
-					if line := d.Start.Line; d.Severity == diag.Error || d.Code == "BCP179" {
+					if line := d.Start.Line; d.Severity == diag.Error || slices.Contains([]string{"BCP179", "BCX065", "BCX066"}, d.Code) {
 						if got[line] == nil {
 							got[line] = []string{"ERROR"}
 						}

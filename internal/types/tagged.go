@@ -1,0 +1,71 @@
+package types
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Variant returns the body for a tag, or nil.
+func (t *Tagged) Variant(tag string) *Object {
+	t.indexOnce.Do(func() {
+		t.index = make(map[string]Ref, len(t.Variants))
+		for _, variant := range slices.Backward(t.Variants) {
+			t.index[variant.Tag] = variant.Body
+		}
+	})
+	if ref := t.index[tag]; ref != nil {
+		body, _ := ref.Resolve().(*Object)
+		return body
+	}
+	return nil
+}
+
+// Shared returns a property as it is read without knowing the variant, or nil if none has it. Where only some do, it
+// may be null and is a Fallback.
+func (t *Tagged) Shared(name string) *Property {
+	if known, ok := t.shared.Load(name); ok {
+		return known.(*Property)
+	}
+	var found []Type
+	var flags PropertyFlags
+	variants := Bodies(t)
+	for _, variant := range variants {
+		if property := cmp.Or(variant.Property(name), variant.Rest); property != nil {
+			found, flags = append(found, property.Type.Resolve()), flags|property.Flags
+		}
+	}
+	if found == nil {
+		return nil
+	}
+	if len(found) < len(variants) {
+		found, flags = append(found, Null), flags|Fallback
+	}
+	known, _ := t.shared.LoadOrStore(name, &Property{Name: name, Type: Simplify(found...), Flags: flags})
+	return known.(*Property)
+}
+
+// Tags returns the union of the tags.
+func (t *Tagged) Tags() Type {
+	tags := make([]Type, len(t.Variants))
+	for i, variant := range t.Variants {
+		tags[i] = &StringLiteral{Value: variant.Tag}
+	}
+	return UnionOf(tags...)
+}
+
+// Bodies returns the variants of a Tagged union, an Object alone, and nothing for other types.
+func Bodies(t Type) []*Object {
+	switch t := t.(type) {
+	case *Object:
+		return []*Object{t}
+	case *Tagged:
+		bodies := make([]*Object, 0, len(t.Variants))
+		for _, variant := range t.Variants {
+			if body, ok := variant.Body.Resolve().(*Object); ok {
+				bodies = append(bodies, body)
+			}
+		}
+		return bodies
+	}
+	return nil
+}
