@@ -111,16 +111,53 @@ func (l *lowerer) loopsUnder(n ast.Node, owner *model.Symbol) []dependency {
 	var loops []dependency
 	l.eachRead(n, func(u *use) {
 		if u.index != nil && !l.isInRange(u.ref, owner) {
-			loops = append(loops, gather(u.symbols, l.deploymentsOf)...)
+			loops = append(loops, gather(u.symbols, l.loopsBehind)...)
+			if u.kind == readUse || u.kind == wholeUse {
+				loops = append(loops, gather(u.symbols, l.waitingEntries)...)
+			}
 		}
 	}, func(*model.Symbol) {})
-	loops = slices.DeleteFunc(loops, func(d dependency) bool { return !d.loop })
 	return merge(loops, gather(l.readsOf(n), func(read *model.Symbol) []dependency {
 		if read.Block != nil && (l.blockOf(read) != nil || read.Block.Arms[0].Mode == ast.Deploy) {
 			return l.exposedBy(read)
 		}
 		return remember(l.indexed, read, func() []dependency { return l.loopsUnder(read.Decl, read) })
 	}))
+}
+
+// loopsBehind returns the deployed loops that an index into a symbol can reach. Bicep follows it through variables and
+// existing resources, and so through the variables of a block, into the items that they name.
+func (l *lowerer) loopsBehind(symbol *model.Symbol) []dependency {
+	return remember(l.behind, symbol, func() []dependency {
+		var reads []*model.Symbol
+		switch {
+		case symbol.Block != nil && l.blockOf(symbol) != nil:
+			reads = slices.Clone(l.choosers(symbol))
+			for _, arm := range symbol.Block.Arms {
+				if !l.isDeclaredWrite(arm) {
+					reads = append(reads, merge(mapped(identityOf(arm), func(x ast.Expr) []*model.Symbol { return l.readsOf(x) })...)...)
+				}
+			}
+		case symbol.Block == nil || symbol.Block.Arms[0].Mode == ast.Existing:
+			reads = l.reads[symbol]
+		}
+		own := slices.DeleteFunc(slices.Clone(l.deploymentsOf(symbol)), func(d dependency) bool { return !d.loop })
+		return merge(own, gather(reads, l.loopsBehind))
+	})
+}
+
+// waitingEntries returns the existing declarations of a loop that even a dead arm reads by their names.
+func (l *lowerer) waitingEntries(symbol *model.Symbol) (entries []dependency) {
+	if b := l.blockOf(symbol); b != nil {
+		for _, v := range b.variants {
+			if v.waits && v.form == declared {
+				entries = append(entries, dependency{v.name, true})
+			}
+		}
+	} else if symbol.Block.Arms[0].Mode == ast.Existing && len(l.deploymentsOf(symbol)) > 0 && !l.hasLateIdentity(symbol) {
+		entries = append(entries, dependency{pathOf(symbol), true})
+	}
+	return entries
 }
 
 // exposedBy returns the loops whose items a reader of a symbol comes to depend on through an arm that may be dead.
@@ -135,6 +172,9 @@ func (l *lowerer) exposedBy(symbol *model.Symbol) []dependency {
 		var loops [][]dependency
 		if container := symbol.Block.Container; container != nil {
 			loops = append(loops, l.exposedBy(container.Owner))
+		}
+		if l.blockOf(symbol).emptied {
+			loops = append(loops, l.loopsBehind(symbol))
 		}
 		for _, arm := range symbol.Block.Arms {
 			for _, value := range append(identityOf(arm), arm.Cond) {
@@ -227,7 +267,9 @@ func (l *lowerer) dependsOn(v *variant) string {
 	if v.arm.Mode == ast.Update {
 		items = append(items, namesOf(gather(b.after, l.deploymentsOf))...)
 	}
-	loops := l.exposedBy(b.symbol)
+	loops := slices.DeleteFunc(slices.Clone(l.exposedBy(b.symbol)), func(d dependency) bool {
+		return slices.ContainsFunc(b.variants, func(own *variant) bool { return own.name == d.name })
+	})
 	if mayBeDead {
 		loops = merge(loops, l.loopsUnder(v.arm.Body, b.symbol))
 	} else {

@@ -53,8 +53,9 @@ func (l *lowerer) canDeclare(v *variant) bool {
 	if v.live("") == "" {
 		return true
 	}
-	// An existing resource cannot name whole loops in its dependsOn without switching the language version.
-	if v.arm.Mode == ast.Existing && len(l.loopsUnder(v.arm.Body, v.block.symbol)) > 0 {
+	// An existing entry cannot name whole loops in its dependsOn without switching the language version, and its readers
+	// name its items, which must exist.
+	if v.arm.Mode == ast.Existing && (v.block.emptied || len(l.loopsUnder(v.arm.Body, v.block.symbol)) > 0) {
 		return false
 	}
 	// A declaration spells out its anchor's name, so that name must be harmless at an index that does not exist.

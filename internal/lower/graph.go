@@ -19,7 +19,7 @@ type graph struct {
 	chosenBy map[*model.Symbol][]*model.Symbol
 
 	late, secret, touchesLowered, keptIdentities map[*model.Symbol]bool
-	deployments, exposed, indexed                map[*model.Symbol][]dependency
+	deployments, exposed, indexed, behind        map[*model.Symbol][]dependency
 }
 
 func remember[T any](memo map[*model.Symbol]T, symbol *model.Symbol, work func() T) T {
@@ -37,7 +37,7 @@ func (l *lowerer) buildGraph() {
 		late: map[*model.Symbol]bool{}, secret: map[*model.Symbol]bool{}, touchesLowered: map[*model.Symbol]bool{},
 		keptIdentities: map[*model.Symbol]bool{},
 		deployments:    map[*model.Symbol][]dependency{}, exposed: map[*model.Symbol][]dependency{},
-		indexed: map[*model.Symbol][]dependency{}, chosenBy: map[*model.Symbol][]*model.Symbol{},
+		indexed: map[*model.Symbol][]dependency{}, behind: map[*model.Symbol][]dependency{}, chosenBy: map[*model.Symbol][]*model.Symbol{},
 	}
 	symbols := slices.Concat(l.file.Resources, l.file.Modules)
 	for _, symbol := range l.file.Symbols {

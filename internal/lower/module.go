@@ -236,10 +236,11 @@ func (l *lowerer) writer(v *variant, variables string, targets []target) string 
 	decorators := l.decorators(v, func(name string) bool { return name != "description" })
 	for _, t := range targets {
 		name := guard(t.condition, nameOf[len(v.site.hosts)], quote(strings.Repeat("unused/", v.resourceName().Depth()-1)+t.name))
-		text += "\n" + decorators + "resource " + t.name + " " + quote(v.resourceName().String()) + " = "
+		head := "resource " + t.name + " " + quote(v.resourceName().String()) + " = "
 		if t.condition != "" {
-			text += "if (" + t.condition + ") "
+			head = "#disable-next-line BCP035\n" + head + "if (" + t.condition + ") "
 		}
+		text += "\n" + decorators + head
 		text += "{" + scope + "\nname: any(" + name + ")" + t.lines + "\n}\n"
 	}
 	return text + outputs

@@ -25,6 +25,7 @@ type block struct {
 	optional bool // that can be so although its container is selected
 
 	header, index string // of its loop: for (item, index) in source
+	emptied       bool   // the loop has no items while its container is dead
 
 	// selector holds the number of the selected variant, or 0; where it has no name, each variant has a test instead.
 	selector variable
@@ -199,7 +200,9 @@ func (l *lowerer) planLoop(b *block, within, gates []string) {
 		b.index = l.text(loop.Index)
 	}
 	// The last gate is the loop's own condition.
-	source := under(slices.Concat(within, gates[:max(0, len(gates)-1)]), l.text(loop.Source), "[]")
+	outer := slices.Concat(within, gates[:max(0, len(gates)-1)])
+	source := under(outer, l.text(loop.Source), "[]")
+	b.emptied = len(outer) > 0
 	b.header = "for (" + l.text(loop.Item) + ", " + b.index + ") in " + operand(source)
 }
 

@@ -19,6 +19,10 @@ import (
 
 func TestArmsDeployAsTheirLiveArmsAlone(t *testing.T) {
 	checkPrograms(t, evaluator, 0, 40)
+	// In these, a dead arm indexes a loop that is empty, or that leads to other loops.
+	for _, seed := range []uint64{1101, 1133, 1232, 1719, 2206} {
+		checkPrograms(t, evaluator, seed, 1)
+	}
 }
 
 // checkPrograms deploys two choices of arms for each generated program, and the same program with only those arms.
@@ -62,7 +66,7 @@ func checkPrograms(t *testing.T, run engine, firstSeed, count uint64) {
 
 // checkEdges asserts that dependsOn alone puts each write after those that it needs, whatever order an engine picks.
 func checkEdges(t *testing.T, template ojson.Object, c *choice, story string) {
-	graph := dependencies(t, template, c.parameters)
+	graph := dependencies(t, template, c.parameters, story)
 	for _, in := range c.live {
 		for _, first := range in.prerequisites() {
 			if in.arm.mode != ast.Existing {
@@ -72,8 +76,9 @@ func checkEdges(t *testing.T, template ojson.Object, c *choice, story string) {
 	}
 }
 
-// entry is a live resource of a template.
+// entry is a resource of a template.
 type entry struct {
+	live      bool
 	writes    string   // the id, through any generated deployment, in lower case
 	names     []string // by which a dependsOn can name it
 	dependsOn []string
@@ -81,14 +86,16 @@ type entry struct {
 
 type dependencyGraph []*entry
 
-// dependencies evaluates the dependsOn of a template's own resources, by making it the body of each.
-func dependencies(t *testing.T, template, parameters ojson.Object) (graph dependencyGraph) {
+// dependencies evaluates the dependsOn of a template's own resources, by making it the body of each. As ARM does, it
+// also evaluates the dead ones, and requires that what they depend on is in the template.
+func dependencies(t *testing.T, template, parameters ojson.Object, story string) (graph dependencyGraph) {
 	const deployments, stand = "Microsoft.Resources/deployments", "Probe.Resources/deployments"
 	resources := ojson.ObjectAt(template, "resources")
 	for _, resource := range ojson.ArrayAt(template, "resources") {
 		resources = append(resources, ojson.Member{Value: resource})
 	}
 	var probes ojson.Array
+	var names []string
 	for _, member := range resources {
 		resource := member.Value.(ojson.Object)
 		probe := ojson.Object{{Key: "symbol", Value: ojson.String(member.Key)}, {Key: "dependsOn", Value: ojson.ArrayAt(resource, "dependsOn")}}
@@ -100,18 +107,22 @@ func dependencies(t *testing.T, template, parameters ojson.Object) (graph depend
 			probe = probe.With("writes", ojson.At(resource, "properties", "parameters", annotations.IDParameter, "value"))
 		}
 		if loop := ojson.At(resource, "copy", "name"); loop != nil {
+			names = append(names, ojson.StringAt(loop))
 			probe = probe.With("loop", loop).With("item", ojson.String("[string(copyIndex())]"))
 		}
 		if ojson.StringAt(resource, "type") == deployments {
 			resource = resource.With("type", ojson.String(stand))
 		}
-		probes = append(probes, resource.Without("dependsOn", "existing").With("properties", probe))
+		if condition := resource.Get("condition"); condition != nil {
+			probe = probe.With("condition", condition)
+		}
+		probes = append(probes, resource.Without("dependsOn", "existing", "condition").With("properties", probe))
 	}
 	probed, err := eval.Deploy(template.Without("outputs", "languageVersion").With("resources", probes), evaltest.Parameters(parameters), evaltest.Options(template))
-	require.NoError(t, err)
+	require.NoError(t, err, story)
 	for _, resource := range probed.Resources {
 		id, probe := strings.Replace(string(resource.ID.(ojson.String)), stand, deployments, 1), resource.Body.Get("properties")
-		e := &entry{writes: ojson.StringAt(probe, "writes")}
+		e := &entry{live: ojson.At(probe, "condition") != ojson.Bool(false), writes: ojson.StringAt(probe, "writes")}
 		if e.writes == "" {
 			e.writes = id
 		}
@@ -120,9 +131,12 @@ func dependencies(t *testing.T, template, parameters ojson.Object) (graph depend
 			assert.IsType(t, ojson.String(""), name)
 			e.dependsOn = append(e.dependsOn, ojson.StringAt(name))
 		}
-		graph = append(graph, e)
+		graph, names = append(graph, e), append(names, e.names...)
 	}
-	return graph
+	for _, e := range graph {
+		require.Subset(t, names, e.dependsOn, story)
+	}
+	return slices.DeleteFunc(graph, func(e *entry) bool { return !e.live })
 }
 
 // waits reports whether the write of one id comes after that of another.

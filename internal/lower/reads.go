@@ -238,7 +238,11 @@ func (l *lowerer) identity(r ref, property string) string {
 			choices[i].value = quote(symbol.Block.Type.Name.Version)
 		default:
 			b.liveIsRead = true
-			choices[i].value = l.liveVariable(b) + subscript(index) + "." + property
+			live := l.liveVariable(b)
+			if b.emptied {
+				live = l.sys("array", live) // so that the reader depends on the whole loop, not on an item that it may lack
+			}
+			choices[i].value = live + subscript(index) + "." + property
 		}
 	}
 	return choose(choices, "")

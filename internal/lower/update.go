@@ -132,6 +132,13 @@ func updateTargets(v *variant) (variables string, targets []target) {
 		})
 	}
 	isReadOnly := func(name string) bool { return has(name, true) && !has(name, false) }
+	// Azure returns some of these although the type leaves them out.
+	line := func(name, value string) string {
+		if has(name, false) {
+			return "\n" + key(name) + ": " + value
+		}
+		return "\n#disable-next-line BCP187\n" + key(name) + ": " + value
+	}
 	unknown := v.block.symbol.Block.Type.Match == types.Unknown
 
 	var tag, always string
@@ -153,7 +160,7 @@ func updateTargets(v *variant) (variables string, targets []target) {
 				optional = append(optional, name)
 			}
 		default:
-			always += "\n" + key(name) + ": body" + member(name)[:1] + "?" + member(name)[1:]
+			always += line(name, "body"+member(name)[:1]+"?"+member(name)[1:])
 		}
 	}
 	if len(optional) == 0 {
@@ -171,7 +178,7 @@ func updateTargets(v *variant) (variables string, targets []target) {
 				if fallback == "" {
 					fallback = "''"
 				}
-				lines += "\n" + name + ": any(body.?" + name + " ?? " + fallback + ")"
+				lines += line(name, "any(body.?"+name+" ?? "+fallback+")")
 			}
 		}
 		name := strings.Join(append([]string{"target"}, chosen...), "_")
