@@ -111,6 +111,13 @@ func (u *unit) placeOf(p pick) place {
 	if scope.Group != nil {
 		where.group = f.value(scope.Group)
 	}
+	if scope.Guard != nil {
+		guard := f.value(scope.Guard)
+		where.group = u.call("if", guard, where.group, u.member(u.call("resourceGroup"), "name"))
+		if where.subscription != nil {
+			where.subscription = u.call("if", guard, where.subscription, u.subscriptionOf(place{}))
+		}
+	}
 	return where
 }
 

@@ -51,7 +51,9 @@ var (
 	ParentNotDirect      = newError("BCP240", "A parent must be named directly, as a resource or one item of a resource loop.",
 		"To choose between resources, declare one with arms: if (...) { ... } else existing { ... }.")
 	ReadOnlyAtScope = newWarning("BCP246", "At this scope, {type} can only be read.", "Declare it as existing.")
-	ScopeNotFixed   = newError("BCP420", "The compiler cannot tell which scope this is.",
+	ScopeGuarded    = newWarning("BCP420", "Microsoft's compiler refuses a ternary as a scope, and its older releases ignore it.",
+		"This one repeats the module's condition, so it is compiled as written. To suit both, choose inside the call: resourceGroup(c ? a : resourceGroup().name).")
+	ScopeNotFixed = newError("BCP420", "The compiler cannot tell which scope this is.",
 		"To choose between scopes or resources, use arms: if (...) { ... } else { ... }. Or choose inside the call: resourceGroup(c ? a : b).")
 )
 

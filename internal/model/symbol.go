@@ -102,6 +102,7 @@ type Placement struct {
 	ManagementGroup ast.Expr // each of the three is nil for the current one
 	Subscription    ast.Expr
 	Group           ast.Expr
+	Guard           ast.Expr   // if set, Subscription and Group hold only when it is true, and else the current ones do
 	Resource        *Symbol    // what scope names, if it is a resource
 	Index           *ast.Index // picks the item where that is a loop
 }

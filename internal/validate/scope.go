@@ -159,7 +159,11 @@ func unreachable(from types.Scope, to model.Placement) *messages.Message {
 // resolveScope fills arm.Scope from the scope property. Where that is wrong, it leaves the deployment's own scope.
 func (v *validator) resolveScope(arm *model.Arm, allowed types.Scope, wrong *messages.Message) {
 	place, scope := model.Placement{Level: v.file.TargetScope}, arm.Body.Value("scope")
-	if scope != nil && v.file.TypeOf(scope) != types.Null {
+	if choice := v.guardedGroup(arm, scope); choice != nil {
+		v.file.Report(messages.ScopeGuarded, scope)
+		place = v.placement(choice.Then)
+		place.Guard = choice.Cond
+	} else if scope != nil && v.file.TypeOf(scope) != types.Null {
 		place = v.placement(scope)
 	}
 	if place.Level == 0 || allowed == 0 {
@@ -170,6 +174,25 @@ func (v *validator) resolveScope(arm *model.Arm, allowed types.Scope, wrong *mes
 	} else if place != (model.Placement{Level: v.file.TargetScope}) {
 		arm.Scope = place
 	}
+}
+
+// guardedGroup finds the one ternary that is no choice of scope: a module's own condition, which keeps the name of a
+// group from being evaluated when the module is not deployed. Code from before Bicep refused ternaries is full of it.
+func (v *validator) guardedGroup(arm *model.Arm, scope ast.Expr) *ast.Ternary {
+	choice, ok := scope.(*ast.Ternary)
+	if !ok || arm.Owner.Kind != model.Module || arm.Cond == nil || v.file.UsesAdditions {
+		return nil
+	}
+	text := func(x ast.Expr) string { return v.file.Tree.Text(ast.Unwrap(x).Span()) }
+	group := func(x ast.Expr, named bool) bool {
+		call, called := x.(*ast.Call)
+		ref, ok := v.file.TypeOf(x).(*types.ScopeRef)
+		return called && ok && ref.Level == types.ResourceGroupScope && named == (len(call.Args) > 0)
+	}
+	if text(choice.Cond) != text(arm.Cond) || !group(choice.Then, true) || !group(choice.Else, false) {
+		return nil
+	}
+	return choice
 }
 
 // placement returns the place that a scope property names. Its Level is 0 after an error.
