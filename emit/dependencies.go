@@ -5,7 +5,6 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/model"
-	"github.com/bicepx/bicepx/internal/types"
 )
 
 // An entry depends on every resource and module that it names. Variables are not deployed, nor are existing resources,
@@ -15,7 +14,7 @@ import (
 // edge is one mention of a resource, module or variable.
 type edge struct {
 	to    *model.Symbol
-	index *ast.Index // where it picks one item of a loop
+	index *ast.Index // where it picks one item of a loop, and not one that may be missing
 	// weak is set where only the identity of a resource is needed.
 	weak bool
 }
@@ -46,8 +45,8 @@ func newDependencyGraph(file *model.File) dependencyGraph {
 			if reader.Kind == model.Variable && graph[reader] == nil {
 				pending = append(pending, reader)
 			}
-			mention := edge{to: symbol, weak: symbol.Kind == model.Resource && symbol.IsAzure() && needsOnlyIdentity(file, symbol, use, property)}
-			if index, ok := file.Parent(use).(*ast.Index); ok && ast.Node(index.X) == use && loopOf(symbol) != nil {
+			mention := edge{to: symbol, weak: isWeak(file, symbol, use, property)}
+			if index, ok := file.Parent(use).(*ast.Index); ok && ast.Node(index.X) == use && loopOf(symbol) != nil && !index.Safe {
 				mention.index = index
 			}
 			graph[reader] = append(graph[reader], mention)
@@ -77,29 +76,10 @@ func readerOf(file *model.File, n ast.Node) (*model.Symbol, *ast.Property) {
 	return nil, nil
 }
 
-func needsOnlyIdentity(file *model.File, resource *model.Symbol, use ast.Node, within *ast.Property) bool {
-	if within != nil && (keyOf(within) == "parent" || keyOf(within) == "scope") {
-		return true
-	}
-	for {
-		switch parent := file.Parent(use).(type) {
-		case *ast.NonNull:
-		case *ast.Select:
-			return model.IsIdentity(parent.Name.Name)
-		case *ast.Call:
-			return ast.Node(parent.Receiver) == use
-		case *ast.Index:
-			if name, isName := file.TypeOf(parent.Key).(*types.StringLiteral); isName {
-				return model.IsIdentity(name.Value)
-			}
-			if resource.Block.Loop == nil {
-				return false
-			}
-		default:
-			return false
-		}
-		use = file.Parent(use)
-	}
+// isWeak reports whether a mention needs only the identity of an Azure resource.
+func isWeak(file *model.File, symbol *model.Symbol, use ast.Node, within *ast.Property) bool {
+	isPlace := within != nil && (keyOf(within) == "parent" || keyOf(within) == "scope")
+	return symbol.IsAzure() && (isPlace || file.NeedsOnlyIdentity(symbol, use))
 }
 
 // shortcut skips variables that only pass one mention on, so that each entry need not walk a long chain again.

@@ -154,7 +154,7 @@ func (u *unit) idFunction(where place) *value {
 		if where.group == nil {
 			return u.call("resourceId")
 		}
-		// What resourceId() makes of a group depends on the scope that it is called from.
+		// Spelled out, so that it holds in a deployment at any level.
 		scope = u.call("format", u.str("/subscriptions/{0}/resourceGroups/{1}"), u.subscriptionOf(where), where.group)
 	}
 	return u.call("extensionResourceId", scope)

@@ -42,7 +42,6 @@ func experimentalFeatures(features *config.Features) (names []string) {
 		{features.WaitUntil, "Enable waitUntil feature on resource bicep types"},
 		{features.UserDefinedConstraints, "Enable @validate() decorator"},
 		{features.DeployCommands, "Enable deploy commands"},
-		{features.RuntimeValuesInTagsAndSku, "Enable runtime values in tags and SKU"},
 		{features.AzExtensionConfig, "Enable configuration for the built-in 'az' extension"},
 	} {
 		if feature.on {

@@ -46,19 +46,6 @@ func (c *checker) lookupFunction(name string) *builtins.Function {
 	return builtins.Lookup("az", name, c.functions)
 }
 
-func (c *checker) closestFunction(x *ast.Call, namespaces ...string) string {
-	var names []string
-	for _, namespace := range namespaces {
-		names = slices.AppendSeq(names, builtins.Names(namespace, c.functions))
-	}
-	if _, decorates := c.Parent(x).(*ast.Decorator); decorates && slices.Contains(namespaces, "sys") {
-		for _, rule := range decoratorRules() {
-			names = append(names, rule.name)
-		}
-	}
-	return messages.Closest(x.Name.Name, slices.Values(names))
-}
-
 func (c *checker) callSymbol(x *ast.Call, symbol *model.Symbol) types.Type {
 	switch hidden := c.lookupFunction(symbol.Name); {
 	case symbol.Cyclic && symbol.Kind != model.TypeAlias:

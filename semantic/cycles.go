@@ -146,7 +146,3 @@ func (c *checker) reportTypeCycle(alias *model.Symbol) types.Type {
 	}
 	return types.Error
 }
-
-func symbolNames(symbols []*model.Symbol) string {
-	return messages.ListOf(len(symbols), func(i int) string { return symbols[i].Name })
-}

@@ -259,19 +259,6 @@ func (f fitting) mismatch(v value, want types.Type) {
 	}
 }
 
-// closestLiteral returns the string of want that got is likely a misspelling of, in quotes, or "".
-func (c *checker) closestLiteral(got, want types.Type) string {
-	if _, ok := got.(*types.StringLiteral); !ok {
-		return ""
-	}
-	return closest(c, types.Name(got), types.Members(want), func(member types.Type) string {
-		if _, ok := member.(*types.StringLiteral); ok {
-			return types.Name(member)
-		}
-		return ""
-	})
-}
-
 // limitMessages are for a value that is surely above or below its limits, or may be.
 type limitMessages struct{ above, below, mayBeAbove, mayBeBelow *messages.Message }
 

@@ -1,6 +1,14 @@
 package semantic
 
-import "github.com/bicepx/bicepx/internal/messages"
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/builtins"
+	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
+)
 
 const (
 	// mostBrowsed is how many names the hints of one file may look through in all.
@@ -26,4 +34,78 @@ func closest[T any](c *checker, word string, candidates []T, name func(T) string
 			}
 		}
 	})
+}
+
+func (c *checker) undefinedName(x *ast.Ident) types.Type {
+	_, decorates := c.Parent(x).(*ast.Decorator)
+	banned, isBanned := builtins.Banned(x.Name, x.Span())
+	switch {
+	case x.Name == "":
+	case x.Name == "base" && c.Tree.Params:
+		c.report(messages.BaseWithoutExtends, x)
+	case builtinType(x.Name) != nil || c.isGeneric(x.Name):
+		c.report(messages.TypeAsValue, x, x.Name)
+	case isBanned:
+		c.add(banned)
+	case c.lookupFunction(x.Name) != nil || decorates && c.decoratorRule(x.Name) != nil:
+		c.report(messages.NotAValue, x, x.Name)
+	default:
+		c.reportUndefined(x, messages.Closest(x.Name, slices.Values(builtinTypeNames[:])))
+	}
+	return types.Error
+}
+
+// reportUndefined reports an unknown name. Its code says whether a built-in name is close; its hint prefers a declared one.
+func (c *checker) reportUndefined(name *ast.Ident, builtin string) {
+	d := messages.UndefinedName.At(name.Span(), name.Name)
+	if builtin != "" {
+		d = messages.MisspelledName.At(name.Span(), name.Name, builtin)
+	}
+	c.add(messages.Suggest(d, closest(c, name.Name, c.Symbols, func(symbol *model.Symbol) string {
+		if canBeNamed(symbol) {
+			return symbol.Name
+		}
+		return ""
+	})))
+}
+
+func (c *checker) undefinedType(use ast.Node, name string) types.Type {
+	known := slices.Clone(builtinTypeNames[:])
+	for _, symbol := range browse(c, c.Symbols) {
+		if exportedKind(symbol) == model.TypeAlias {
+			known = append(known, symbol.Name)
+		}
+	}
+	c.add(messages.Suggest(messages.UndefinedType.At(use.Span(), name), messages.Closest(name, slices.Values(known))))
+	return types.Error
+}
+
+func (c *checker) closestFunction(x *ast.Call, namespaces ...string) string {
+	var names []string
+	for _, namespace := range namespaces {
+		names = slices.AppendSeq(names, builtins.Names(namespace, c.functions))
+	}
+	if _, decorates := c.Parent(x).(*ast.Decorator); decorates && slices.Contains(namespaces, "sys") {
+		for _, rule := range decoratorRules() {
+			names = append(names, rule.name)
+		}
+	}
+	return messages.Closest(x.Name.Name, slices.Values(names))
+}
+
+// closestLiteral returns the string of want that got is likely a misspelling of, in quotes, or "".
+func (c *checker) closestLiteral(got, want types.Type) string {
+	if _, ok := got.(*types.StringLiteral); !ok {
+		return ""
+	}
+	return closest(c, types.Name(got), types.Members(want), func(member types.Type) string {
+		if _, ok := member.(*types.StringLiteral); ok {
+			return types.Name(member)
+		}
+		return ""
+	})
+}
+
+func symbolNames(symbols []*model.Symbol) string {
+	return messages.ListOf(len(symbols), func(i int) string { return symbols[i].Name })
 }

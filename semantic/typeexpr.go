@@ -1,7 +1,6 @@
 package semantic
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/bicepx/bicepx/ast"
@@ -121,17 +120,6 @@ func (c *checker) namedType(use ast.Node, name string) types.Type {
 		return types.Error
 	}
 	return symbol.Type
-}
-
-func (c *checker) undefinedType(use ast.Node, name string) types.Type {
-	known := slices.Clone(builtinTypeNames[:])
-	for _, symbol := range browse(c, c.Symbols) {
-		if exportedKind(symbol) == model.TypeAlias {
-			known = append(known, symbol.Name)
-		}
-	}
-	c.add(messages.Suggest(messages.UndefinedType.At(use.Span(), name), messages.Closest(name, slices.Values(known))))
-	return types.Error
 }
 
 func (c *checker) literalType(n *ast.LiteralType) types.Type {

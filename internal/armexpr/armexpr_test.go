@@ -40,18 +40,6 @@ func TestParseErrors(t *testing.T) {
 	}
 }
 
-func TestRewriteLeavesTheOriginal(t *testing.T) {
-	e := Dot(NewCall("f", NewCall("VARIABLES", String("a"))), "b")
-	rewritten := Rewrite(e, func(e Expr) Expr {
-		if call, ok := e.(*Call); ok && call.Is("variables") {
-			return NewCall("parameters", call.Args...)
-		}
-		return e
-	})
-	assert.Equal(t, "f(parameters('a')).b", Print(rewritten))
-	assert.Equal(t, "f(VARIABLES('a')).b", Print(e))
-}
-
 func FuzzParse(f *testing.F) {
 	f.Add("ns.f('a''b', -1)['x y'].z[g()]")
 	f.Fuzz(func(t *testing.T, text string) {

@@ -41,9 +41,6 @@ func (c *Call) Is(name string) bool { return strings.EqualFold(c.Name, name) }
 // Print returns the expression without the brackets around it.
 func Print(e Expr) string { return string(e.appendTo(nil)) }
 
-// Append appends the expression, without the brackets around it.
-func Append(buf []byte, e Expr) []byte { return e.appendTo(buf) }
-
 // Embed returns the JSON string of a template that evaluates to e. It is the reverse of ParseString.
 func Embed(e Expr) string {
 	if s, ok := e.(String); ok {
@@ -108,35 +105,4 @@ func identifierLength(s string) int {
 		}
 	}
 	return len(s)
-}
-
-// Walk calls visit on e and, while visit returns true, on what is inside it.
-func Walk(e Expr, visit func(Expr) bool) {
-	if !visit(e) {
-		return
-	}
-	switch e := e.(type) {
-	case *Call:
-		for _, arg := range e.Args {
-			Walk(arg, visit)
-		}
-	case *Access:
-		Walk(e.Base, visit)
-		Walk(e.Key, visit)
-	}
-}
-
-// Rewrite returns a copy of e in which each node, innermost first, is what replace returns for it.
-func Rewrite(e Expr, replace func(Expr) Expr) Expr {
-	switch e := e.(type) {
-	case *Call:
-		args := make([]Expr, len(e.Args))
-		for i, arg := range e.Args {
-			args[i] = Rewrite(arg, replace)
-		}
-		return replace(&Call{e.Name, args})
-	case *Access:
-		return replace(&Access{Rewrite(e.Base, replace), Rewrite(e.Key, replace)})
-	}
-	return replace(e)
 }

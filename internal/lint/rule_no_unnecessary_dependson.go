@@ -98,7 +98,7 @@ func (w *impliedWaits) addUses(x ast.Node, isPlace bool, all, direct *big.Int) {
 			return
 		}
 		if call, ok := w.Parent(use).(*ast.Call); !ok || call.Name.Name != "nameof" {
-			w.add(symbol, isPlace || w.needsOnlyID(use), all, direct)
+			w.add(symbol, isPlace || symbol.IsAzure() && w.NeedsOnlyIdentity(symbol, use), all, direct)
 		}
 	})
 }
@@ -110,18 +110,6 @@ func (w *impliedWaits) add(symbol *model.Symbol, onlyID bool, all, direct *big.I
 		all.SetBit(all, bit, 1)
 		direct.SetBit(direct, bit, 1)
 	}
-}
-
-func (w *impliedWaits) needsOnlyID(use ast.Node) bool {
-	parent := w.Parent(use)
-	if assertion, ok := parent.(*ast.NonNull); ok {
-		return w.needsOnlyID(assertion)
-	}
-	if call, ok := parent.(*ast.Call); ok {
-		return call.Receiver == use
-	}
-	a, ok := asAccess(parent)
-	return ok && model.IsIdentity(a.name())
 }
 
 // of returns what is waited for by way of a symbol. With several arms that depends on the live one, so nothing is sure.

@@ -12,7 +12,7 @@ import (
 var _ = register(&rule{
 	Message: messages.Rule("secure-params-in-nested-deploy", diag.Warning,
 		`"{name}" is evaluated in the outer scope, so {secret} is written to the deployment's history.`,
-		"Set expressionEvaluationOptions.scope to 'inner', or use a module."),
+		"Turn it into a module, or give its properties expressionEvaluationOptions: { scope: 'inner' }."),
 	resource: func(p *pass, arm *model.Arm) {
 		if !isOfType(arm, deploymentsType) {
 			return

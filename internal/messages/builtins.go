@@ -10,7 +10,7 @@ var (
 	CallNeedsLiteral = newError("BCP032", `The compiler must know this argument of "{function}".`, "Use a literal, or a variable that holds one.")
 	CallWillFail     = newWarning("BCP234", "With these arguments the call fails: {reason}.", "")
 	CallDeprecated   = newWarning("BCP241", `The function "{function}" is deprecated.`, "Write the API version or the location itself.")
-	CallCannotFlat   = newError("BCP309", `"{type}" cannot be flattened, because "{item}" is not an array.`, "Pass an array of arrays.")
+	CallCannotFlat   = newError("BCP309", `flatten() joins arrays, but "{type}" holds items of type "{item}".`, "Pass an array of arrays.")
 	CallNameless     = newError("BCP408", "This expression has no name for nameof to return.", "Pass a symbol, or a property of one.")
 	CallNoVariable   = newError("BCP427", `The environment variable "{name}" is not set.`, "Set it, or pass a literal default as the second argument.")
 

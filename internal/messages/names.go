@@ -22,7 +22,7 @@ var (
 	NestedOfNonResource         = newError("BCP158", `Only a resource has nested resources, and this is of type "{type}".`, "")
 	NoSuchNestedResource        = newError("BCP159", `"{parent}" has no nested resource "{name}".`, "Declare it in the body of that resource.")
 	DuplicateExtension          = newError("BCP207", `The extension "{name}" can be declared only once in a file.`, "")
-	DuplicateUsing              = newError("BCP262", "There is more than one using declaration.", "Keep one.")
+	DuplicateUsing              = newError("BCP262", "A parameters file serves one template, so using can stand only once.", "Keep one.")
 	ShadowedFunction            = newError("BCP265", `"{name}" is not a function here: a declaration of that name hides the built-in one.`, "Write {namespace}.{name}(...) to call it.")
 	ReservedMetadata            = newError("BCP268", `The name of metadata cannot start with an underscore, as "{name}" does.`, "")
 	NoSuchExport                = newError("BCP360", `The imported file does not export "{name}".`, "Put @export() on its declaration there.")

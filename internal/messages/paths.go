@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	pathEmpty     = newError("BCP050", "The path is empty.", "Name a file, relative to this one.")
+	pathEmpty     = newError("BCP050", "An empty string names no file.", "Name a file, relative to this one.")
 	pathAbsolute  = newError("BCP051", "The path is absolute.", "Write it relative to this file.")
 	pathForbidden = newError("BCP085", `The path holds the character {character}, which not every system allows.`, `Leave out " * : < > ? and |.`)
 	pathEnding    = newError("BCP086", "The path ends with a space or a dot.", "Remove it: not every system allows that.")

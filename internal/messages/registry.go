@@ -26,7 +26,7 @@ var (
 	AliasWithoutGroup        = newError("BCP215", `The alias "{alias}" in {config} names no resource group.`, `Give it a "resourceGroup".`)
 	AliasWithoutRegistry     = newError("BCP216", `The alias "{alias}" in {config} names no registry.`, `Give it a "registry".`)
 
-	BadSpecSubscription = newError("BCP217", `The subscription "{subscription}" in "{reference}" is not a GUID.`, "Use the subscription's id, not its name.")
+	BadSpecSubscription = newError("BCP217", `"{subscription}" stands where "{reference}" needs the GUID of a subscription.`, "Use the subscription's id, not its name.")
 	SpecGroupTooLong    = newError("BCP218", `The resource group in "{reference}" is longer than 90 characters.`, "Check the group's name.")
 	BadSpecGroup        = newError("BCP219", `"{group}" in "{reference}" cannot be a resource group's name.`, specNameHint)
 	SpecNameTooLong     = newError("BCP220", `The template spec's name in "{reference}" is longer than 90 characters.`, "Check the name.")

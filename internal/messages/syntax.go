@@ -70,7 +70,7 @@ var (
 	SyntaxNoSeparator       = newError("BCP236", "A comma or a new line is missing here.", "")
 	SyntaxNoComma           = newError("BCP237", "A comma is missing here.", "")
 	SyntaxCommaAtLineEnd    = newError("BCP238", "A line of an array or object cannot end with a comma.", "Remove it: the line's end separates the items.")
-	SyntaxParenthesesCount  = newError("BCP243", "Parentheses hold exactly one expression.", "Keep ( and ) on the lines where it starts and ends.")
+	SyntaxParenthesesCount  = newError("BCP243", "These parentheses are empty, or hold a list.", "Keep ( and ) on the lines where it starts and ends.")
 	SyntaxLoopVariableCount = newError("BCP249", "A loop's parentheses name two variables, not {count}.", "Write for (item, index) in, or for item in.")
 	SyntaxNoType            = newError("BCP279", "A type is missing here.", "Write string, int, bool, object, array or a type of your own.")
 	SyntaxSignedType        = newError("BCP285", "In a type, {operator} applies only to a literal.", "")

@@ -97,6 +97,7 @@ func TestExpressions(t *testing.T) {
 		param p = [for (item, i) in data.list: item * i] --> [0,2]
 		param p = map(data.list, x => map(data.list, y => x * y)) --> [[1,2],[2,4]]
 		param p = [data.?absent.a.b, data.?list[^1], data.list[?5], data.list[?^2]] --> [null,2,null,1]
+		param p = data.?absent!.a --> null
 		param p = (data.?absent).a --> BCP338
 		param p = [data.none ?? 1, 1 ?? fail('no'), false && fail('no'), true ? 2 : fail('no')] --> [1,1,false,2]
 		param p = fail('stop') --> BCP338

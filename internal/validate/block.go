@@ -82,10 +82,6 @@ func (v *validator) needsMoreThanID(use ast.Node) bool {
 	return false
 }
 
-func (v *validator) reportAtName(message *messages.Message, symbol *model.Symbol, args ...string) {
-	v.file.Diagnostics = append(v.file.Diagnostics, message.At(symbol.At, args...))
-}
-
 func (v *validator) checkBody(arm *model.Arm) {
 	v.refuseSpreads(arm.Body)
 	if arm.Owner.Kind == model.Module {
@@ -121,44 +117,6 @@ func (v *validator) checkParams(params ast.Expr) {
 	default:
 		v.file.Report(messages.ParamsNotLiteral, params)
 	}
-}
-
-func isExtension(symbol *model.Symbol) bool {
-	return symbol != nil && symbol.Kind == model.Namespace && symbol.Decl != nil
-}
-
-func isSpread[N ast.Node](node N) bool {
-	_, ok := ast.Node(node).(*ast.Spread)
-	return ok
-}
-
-func (v *validator) refuseSpreads(x ast.Expr) {
-	if object, ok := x.(*ast.Object); ok {
-		v.reportSpreads(object, messages.SpreadNotAllowed)
-	}
-}
-
-func (v *validator) reportSpreads(object *ast.Object, message *messages.Message) {
-	for _, member := range object.Members {
-		if spread, ok := member.(*ast.Spread); ok {
-			v.file.Report(message, spread)
-		}
-	}
-}
-
-// checkObject refuses a spread beside a loop: the first makes the object an expression, and ARM has no loops in those.
-func (v *validator) checkObject(object *ast.Object) {
-	if slices.ContainsFunc(object.Members, isSpread) && model.Contains(object, isPropertyLoop) {
-		v.reportSpreads(object, messages.SpreadWithLoop)
-	}
-}
-
-func isPropertyLoop(n ast.Node) bool {
-	property, ok := n.(*ast.Property)
-	if ok {
-		_, ok = property.Value.(*ast.For)
-	}
-	return ok
 }
 
 func (v *validator) enterProperty(property *ast.Property) {

@@ -1,8 +1,6 @@
 package validate
 
 import (
-	"slices"
-
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/builtins"
 	"github.com/bicepx/bicepx/internal/messages"
@@ -119,99 +117,4 @@ func (v *validator) lambdaParamIn(x ast.Expr) *model.Symbol {
 	return v.findSymbol(x, func(symbol *model.Symbol) bool {
 		return symbol.Kind == model.LambdaParam && !x.Span().Contains(symbol.At)
 	})
-}
-
-func (v *validator) checkAccess(access, base, key ast.Expr) {
-	if v.at.unevaluated {
-		return
-	}
-	if symbol := instance(v.file, base); symbol != nil {
-		if symbol.Inline {
-			names, fixed := keyNames(v.file, access, key)
-			if !fixed || slices.ContainsFunc(names, func(name string) bool { return !model.IsIdentity(name) }) {
-				v.refuseLateIdentity(access, symbol)
-			}
-		}
-		return
-	}
-	if name, _ := ast.KeyName(key); !model.IsIdentity(name) && v.isOutputResource(base) {
-		v.file.Report(messages.OutputResourceRead, access)
-	}
-	if v.readsOutputRecord(access, base) {
-		v.file.Report(messages.OutputRecord, access)
-	}
-	if module := v.outputsOf(base); module != nil && instance(v.file, module) == nil {
-		if _, secure := v.secrets.Path(v.file.TypeOf(access)); secure {
-			v.file.Report(messages.SecureOutputIndirect, key)
-		}
-	}
-}
-
-// readsOutputRecord reports whether an access takes an output, with the type of its value, in a way that gives
-// { type, value }. Microsoft's compiler does the same, and code that has noticed goes on to read value.
-func (v *validator) readsOutputRecord(access, base ast.Expr) bool {
-	module := v.outputsOf(v.file.Resolve(base))
-	if module == nil || v.file.TypeOf(access) == types.Error {
-		return false
-	}
-	_, byName := access.(*ast.Select)
-	if _, direct := base.(*ast.Select); byName && direct {
-		return false
-	}
-	if symbol := instance(v.file, v.file.Resolve(module)); symbol != nil && symbol.Target.HasSecureOutput() {
-		return false // these come without records
-	}
-	switch parent, child := holder(v.file, access); parent := parent.(type) {
-	case *ast.Select:
-		return parent.Name.Name != "value"
-	case *ast.Index:
-		key, _ := ast.Literal(parent.Key)
-		return parent.X != child || key != "value"
-	}
-	return v.file.TypeOf(access) != types.Any
-}
-
-func (v *validator) refuseLateIdentity(read ast.Node, symbol *model.Symbol) {
-	if symbol == nil {
-		return
-	}
-	if late := v.timing.lateIdentity(symbol); len(late) > 0 {
-		v.file.Report(messages.LateIdentityRead, read, symbol.Name, late[0])
-	}
-}
-
-// outputsOf returns the module in module.outputs, or nil if x is something else.
-func (v *validator) outputsOf(x ast.Expr) ast.Expr {
-	var module ast.Expr
-	switch x := ast.Unwrap(x).(type) {
-	case *ast.Select:
-		if x.Name.Name == "outputs" {
-			module = x.X
-		}
-	case *ast.Index:
-		if key, _ := ast.Literal(x.Key); key == "outputs" {
-			module = x.X
-		}
-	}
-	if module == nil {
-		return nil
-	}
-	for _, member := range types.Members(v.file.TypeOf(module)) {
-		if _, ok := member.(*types.Module); ok {
-			return module
-		}
-	}
-	return nil
-}
-
-// isOutputResource reports whether x is a resource that a module outputs, of which only the id is at hand.
-func (v *validator) isOutputResource(x ast.Expr) bool {
-	if !v.file.Config.Features.ResourceTypedParamsAndOutputs {
-		return false
-	}
-	if _, ok := types.NonNull(v.file.TypeOf(x)).(*types.Resource); !ok {
-		return false
-	}
-	output, ok := v.file.Resolve(x).(*ast.Select)
-	return ok && v.outputsOf(output.X) != nil
 }

@@ -172,3 +172,40 @@ func (v *validator) checkNameSegments(arm *model.Arm) {
 		v.file.Report(messages.NameSegmentCount, name, strconv.Itoa(wanted))
 	}
 }
+
+// checkItemsDiffer warns about a loop whose items all have one identity.
+func (v *validator) checkItemsDiffer(arm *model.Arm) {
+	loop := arm.Owner.Block.Loop
+	if loop == nil || loop.Item.Name == "" || arm.Mode == ast.Existing || bodyOf(arm.Owner) == nil {
+		return
+	}
+	var identifying []string
+	isComplete := false
+	for _, member := range arm.Body.Members {
+		property, ok := member.(*ast.Property)
+		if !ok {
+			continue
+		}
+		name, _ := ast.KeyName(property.Key)
+		flags := v.expectedFlags(arm.Body, name)
+		if _, missing := property.Value.(*ast.Bad); missing || !tellsItemsApart(arm, name, flags) {
+			continue
+		}
+		if v.findSymbol(property.Value, func(symbol *model.Symbol) bool { return symbol.Decl == loop }) != nil {
+			return
+		}
+		identifying = append(identifying, name)
+		isComplete = isComplete || name == "name" || name == "id" || arm.Owner.Kind == model.Resource && flags.Has(types.Required)
+	}
+	if isComplete {
+		variables := loop.Item.Name
+		if loop.Index != nil {
+			variables += " or " + loop.Index.Name
+		}
+		v.reportAtName(messages.SameInEachItem, arm.Owner, strings.Join(identifying, " and "), variables)
+	}
+}
+
+func tellsItemsApart(arm *model.Arm, name string, flags types.PropertyFlags) bool {
+	return flags.Has(types.LoopVariant) || name == "id" && arm.Mode == ast.Update
+}

@@ -65,10 +65,6 @@ func (v *validator) place(arm *model.Arm) site {
 	return at
 }
 
-func usesAdditions(arm *model.Arm) bool {
-	return arm.Owner.Block.HasAdditions() || len(arm.Owner.Block.Twins) > 1
-}
-
 func (v *validator) placeChild(arm *model.Arm) site {
 	parent := arm.Owner.Block.Container
 	if parent == nil {

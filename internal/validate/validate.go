@@ -170,14 +170,6 @@ func (v *validator) checkResourceDerived(n *ast.GenericType) {
 	}
 }
 
-// holder returns the nearest node above x that is neither parentheses nor !, and its child on the way to x.
-func holder(file *model.File, x ast.Node) (parent, child ast.Node) {
-	for {
-		switch parent = file.Parent(x); parent.(type) {
-		case *ast.Paren, *ast.NonNull:
-			x = parent
-		default:
-			return parent, x
-		}
-	}
+func (v *validator) reportAtName(message *messages.Message, symbol *model.Symbol, args ...string) {
+	v.file.Diagnostics = append(v.file.Diagnostics, message.At(symbol.At, args...))
 }

@@ -1,0 +1,65 @@
+package semantic
+
+import (
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/types"
+)
+
+// recordExpected notes the type that each part of a value must have, whether it does or not.
+func (c *checker) recordExpected(node ast.Expr, want types.Type) {
+	if want == types.Error {
+		return
+	}
+	c.fact(node).Expected = want
+	switch x := node.(type) {
+	case *ast.Paren:
+		c.recordExpected(x.X, want)
+	case *ast.Ternary:
+		c.recordExpected(x.Then, want)
+		c.recordExpected(x.Else, want)
+	case *ast.For:
+		if array := types.NonNull(want); types.IsArray(array) {
+			c.recordExpected(x.Body, types.ItemOf(array))
+		}
+	case *ast.Array:
+		array := types.NonNull(want)
+		for i := 0; i < len(x.Items) && types.IsArray(array); i++ {
+			c.recordExpected(x.Items[i], types.ItemOf(array))
+		}
+	case *ast.Object:
+		c.recordExpectedProperties(x, types.NonNull(want))
+	}
+}
+
+func (c *checker) recordExpectedProperties(x *ast.Object, want types.Type) {
+	object, _ := want.(*types.Object)
+	if tagged, ok := want.(*types.Tagged); ok {
+		object = c.variantFor(x, tagged)
+	}
+	if object == nil {
+		return
+	}
+	c.fact(x).Expected = object
+	for _, member := range x.Members {
+		if property, ok := member.(*ast.Property); ok {
+			name, _ := ast.KeyName(property.Key)
+			declared := object.Property(name)
+			if declared == nil {
+				declared = object.Rest
+			}
+			if declared != nil {
+				c.recordExpected(property.Value, declared.Type.Resolve())
+			}
+		}
+	}
+}
+
+// variantFor returns the variant that an object literal chooses, or nil.
+func (c *checker) variantFor(x *ast.Object, tagged *types.Tagged) *types.Object {
+	if tag := x.Value(tagged.Tag); tag != nil {
+		if literal, ok := c.TypeOf(tag).(*types.StringLiteral); ok {
+			return tagged.Variant(literal.Value)
+		}
+	}
+	return nil
+}
