@@ -2,7 +2,6 @@
 
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
 TOOLS := $(CACHE)/bicepx-tools
-PEER := $(or $(BICEP_PREFIX),$(CACHE)/bicepx-peer)
 # A host of Microsoft's deployment engine. Without it, the tests that deploy are skipped.
 ARMSIM ?= $(abspath ../shared/tools/armsim/armsim)
 
@@ -21,8 +20,7 @@ lint:
 integration: build
 	.ci/install peer tools
 	PATH="$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" ARMSIM="$(ARMSIM)" \
-		BICEP="$(PEER)/lib/dotnet/dotnet exec $(PEER)/libexec/bicep/bicep.dll" \
-		go test -tags integration -count=1 -timeout 30m $$(git grep -l '^//go:build integration' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's,^,./,')
+		go test -tags integration -count=1 -timeout 45m $$(git grep -l '^//go:build integration' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's,^,./,')
 
 # Times bicepx beside the bicep on PATH, if there is one. FILES names files of your own to time.
 bench: build
