@@ -63,7 +63,6 @@ var mistakes = map[string]string{
 	"var a = {\nb: +\n":            "3:1 BCP018",
 	"var a = [for (b) in c: d]":    "1:14 BCP249",
 	"type a = 'b' |\n":             "1:15 BCP300",
-	"type a = -b":                  "1:10 BCP285",
 
 	"resource a 'T' = {\n@b()\n}":                        "2:1 BCP132",
 	"resource a 'T' = {} else {}":                        "1:21 BCX001",

@@ -64,12 +64,12 @@ func checkText(t testing.TB, text string) []diag.Diagnostic {
 func TestHints(t *testing.T) {
 	t.Setenv("BICEPX_CACHE", t.TempDir())
 	for text, hint := range map[string]string{
-		"param location string\noutput o string = locaton":                              `Did you mean "location"?`,
-		"type colour = 'red'\nparam p color":                                            `Did you mean "colour"?`,
-		"output o string = 'a' + 'b'":                                                   "interpolation",
-		"resource r 'Microsoft.Network/routeTables@2001-01-01' existing = {name: 'r'}":  "newest known API version",
-		"resource r 'Contoso.Widgets/widgets@2024-01-01' existing = {name: 'r'}":        "types update",
-		"type t = {tier: ('Basic' | 'Premium')?}\noutput o t = {tier: 'Premum'}":        "Did you mean 'Premium'?",
+		"param location string\noutput o string = locaton":                             `Did you mean "location"?`,
+		"type colour = 'red'\nparam p color":                                           `Did you mean "colour"?`,
+		"output o string = 'a' + 'b'":                                                  "interpolation",
+		"resource r 'Microsoft.Network/routeTables@2001-01-01' existing = {name: 'r'}": "newest known API version",
+		"resource r 'Contoso.Widgets/widgets@2024-01-01' existing = {name: 'r'}":       "types update",
+		"type t = {tier: ('Basic' | 'Premium')?}\noutput o t = {tier: 'Premum'}":       "Did you mean 'Premium'?",
 		"param c bool\nresource r 'A.B/c@2020-01-01' = if (c) {name: 'r'} else {\n}\n": "existing before an arm",
 	} {
 		var hints []string

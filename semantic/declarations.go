@@ -222,7 +222,7 @@ func (c *checker) metadataType() types.Ref {
 	var properties []types.Property
 	for _, symbol := range c.Symbols {
 		if decl, ok := symbol.Decl.(*ast.Metadata); ok {
-			var t types.Type = types.Any
+			t := types.Any
 			if len(model.ComputedParts(decl.Value)) == 0 {
 				t = c.typeOfSymbol(symbol)
 			}

@@ -146,7 +146,7 @@ func (c *checker) ternary(x *ast.Ternary) types.Type {
 
 // choice types the conditions and bodies of a resource or module. Each body is checked against its own form later.
 func (c *checker) choice(x *ast.If) types.Type {
-	var t types.Type = types.Error
+	t := types.Error
 	for _, arm := range x.Arms {
 		if arm.Cond != nil {
 			c.requireBool(arm.Cond, c.in(atStart, arm.Cond))

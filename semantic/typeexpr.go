@@ -289,7 +289,7 @@ func (c *checker) resourceAsValue(n *ast.ResourceType) types.Type {
 	if !c.Config.Features.ResourceTypedParamsAndOutputs {
 		return c.fail(messages.ResourceValuesDisabled, n)
 	}
-	var t types.Type = types.Error
+	t := types.Error
 	if output, inferred := c.Parent(n).(*ast.Output); n.Type == nil && inferred {
 		t = c.in(atRunTime, output.Value)
 	} else if n.Type == nil {

@@ -12,7 +12,8 @@ import (
 type inliner struct {
 	file *model.File
 	late map[*model.Symbol]bool
-	// exact reads a['id'] as it does a.id, and marks nothing. Bicep inlines the first, which a loop cannot always be.
+	// exact reads a['id'] and (a).id as it does a.id, and marks nothing. Bicep inlines those, which a loop cannot
+	// always be.
 	exact *inliner
 }
 
@@ -87,7 +88,9 @@ func (in inliner) needsInlining(x ast.Expr) (needed bool) {
 			needed = flags.Has(builtins.RunTime | builtins.ExternalInput)
 			return !flags.Has(builtins.IgnoresArgumentValue)
 		case *ast.Select:
-			base, property = n.X, n.Name.Name
+			if _, wrapped := n.X.(*ast.Paren); !wrapped || in.exact == nil {
+				base, property = n.X, n.Name.Name
+			}
 		case *ast.Index:
 			if key, literal := ast.Literal(n.Key); literal && in.exact == nil {
 				base, property = n.X, key

@@ -67,6 +67,7 @@ var fromFixed = fixed
 var loop = [for n in range(0, 2): tables[n]['id']]
 var fromLoop = loop
 var lateBracket = table['id']
+var lateWrapped = (table).id
 var lateProperty = table.location
 var lateCall = reference('id', '2023-11-01')
 var lateWhole = [table.id, table]
