@@ -187,6 +187,13 @@ func (l *lowerer) exposedBy(symbol *model.Symbol) []dependency {
 	})
 }
 
+// inheritsItems reports whether the entry of an existing resource would depend on the items that a dead arm names.
+func (l *lowerer) inheritsItems(arm *model.Arm) bool {
+	symbol := arm.Owner
+	return arm.Mode == ast.Existing && isAzure(symbol) && len(gather(l.reads[symbol], l.exposedBy)) > 0 &&
+		!l.hasLateIdentity(symbol) && decoratorOf(symbol, "nullIfNotFound") == nil
+}
+
 func (l *lowerer) isDeclaredWrite(arm *model.Arm) bool {
 	return !slices.ContainsFunc(l.blockOf(arm.Owner).variants, func(v *variant) bool {
 		return v.arm == arm && (v.form != declared || arm.Mode != ast.Deploy)

@@ -51,7 +51,7 @@ func (l *lowerer) canDeclare(v *variant) bool {
 		return false
 	}
 	if v.live("") == "" {
-		return true
+		return !l.inheritsItems(v.arm)
 	}
 	// An existing entry cannot name whole loops in its dependsOn without switching the language version, and its readers
 	// name its items, which must exist.

@@ -86,7 +86,7 @@ func (l *lowerer) blockOf(symbol *model.Symbol) *block {
 			group := l.groupOf(arm)
 			return l.isLowered(anchor) || l.isLowered(group) && (symbol.Kind == model.Resource || l.mayBeAbsent(group))
 		}
-		if !symbol.Block.HasAdditions() && !follows(symbol.Block.Arms[0]) {
+		if !symbol.Block.HasAdditions() && !follows(symbol.Block.Arms[0]) && !l.inheritsItems(symbol.Block.Arms[0]) {
 			return nil
 		}
 		return l.plan(symbol)

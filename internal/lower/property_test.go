@@ -20,7 +20,7 @@ import (
 func TestArmsDeployAsTheirLiveArmsAlone(t *testing.T) {
 	checkPrograms(t, evaluator, 0, 40)
 	// In these, a dead arm indexes a loop that is empty, or that leads to other loops.
-	for _, seed := range []uint64{1101, 1133, 1232, 1719, 2206} {
+	for _, seed := range []uint64{1101, 1133, 1232, 1719, 2206, 3931} {
 		checkPrograms(t, evaluator, seed, 1)
 	}
 }
