@@ -9,6 +9,7 @@ import (
 	"github.com/bicepx/bicepx/internal/annotations"
 	"github.com/bicepx/bicepx/internal/model"
 	"github.com/bicepx/bicepx/internal/ojson"
+	"github.com/bicepx/bicepx/internal/types"
 )
 
 var modes = [...]annotations.Mode{ast.Deploy: annotations.Deploy, ast.Existing: annotations.Existing, ast.Update: annotations.Update}
@@ -60,7 +61,7 @@ func (l *lowerer) plainLiveDeclaration(symbol *model.Symbol, name string) string
 func (l *lowerer) mayReadDeployed(symbol *model.Symbol) bool {
 	rivals := symbol.Block.Arms
 	for _, twin := range symbol.Block.Twins {
-		if isAzure(twin) && isAzure(symbol) && twin.Block.Type.Name.Is(symbol.Block.Type.Name.Type) {
+		if twin.IsAzure() && symbol.IsAzure() && twin.Block.Type.Name.Is(symbol.Block.Type.Name.Type) {
 			rivals = slices.Concat(rivals, twin.Block.Arms)
 		}
 	}
@@ -86,7 +87,7 @@ func stablePaths(file *model.File, symbol *model.Symbol) (paths []string) {
 }
 
 func stableItems(symbol *model.Symbol) []ast.Expr {
-	if call := decoratorOf(symbol, "stable"); call != nil && len(call.Args) == 1 {
+	if call := symbol.Decorator("stable"); call != nil && len(call.Args) == 1 {
 		if paths, ok := ast.Unwrap(call.Args[0]).(*ast.Array); ok {
 			return paths.Items
 		}
@@ -105,7 +106,7 @@ func literal(value ojson.Value) string {
 	var parts []string
 	switch value := value.(type) {
 	case ojson.String:
-		return quote(string(value))
+		return types.Quote(string(value))
 	case ojson.Array:
 		for _, item := range value {
 			parts = append(parts, literal(item))
@@ -126,5 +127,5 @@ func key(name string) string {
 	if isWord && !slices.Contains([]string{"true", "false", "null"}, name) {
 		return name
 	}
-	return quote(name)
+	return types.Quote(name)
 }

@@ -61,7 +61,7 @@ func typeOfID(file *model.File, id ast.Expr) (resourceType string, wellFormed bo
 	}
 	switch x := ast.Unwrap(id).(type) {
 	case *ast.Select:
-		if symbol, _ := file.Instance(x.X); symbol != nil && x.Name.Name == "id" && isAzure(symbol) {
+		if symbol, _ := file.Instance(x.X); symbol != nil && x.Name.Name == "id" && symbol.IsAzure() {
 			return symbol.Block.Type.Name.Type, true
 		}
 	case *ast.Call:
@@ -85,7 +85,7 @@ func checkUpdate(file *model.File, arm *model.Arm) {
 	resource := arm.Owner.Block.Type
 	at := arm.Owner.Decl.(*ast.Resource).Type
 	switch {
-	case !isAzure(arm.Owner):
+	case !arm.Owner.IsAzure():
 		file.Report(messages.UpdateOfExtension, at)
 	default:
 		for _, path := range lostValues(resource.Published, arm.Body, "", maxDepth) {
@@ -142,7 +142,7 @@ func checkTwins(file *model.File, symbol *model.Symbol) {
 }
 
 func checkOnDestroy(file *model.File, symbol *model.Symbol) {
-	call := decoratorOf(symbol, "onDestroy")
+	call := symbol.Decorator("onDestroy")
 	if call == nil || len(call.Args) != 1 {
 		return
 	}
@@ -180,11 +180,11 @@ func checkRestore(file *model.File, object *ast.Object, within []types.Type, exa
 }
 
 func checkStable(file *model.File, symbol *model.Symbol) {
-	call := decoratorOf(symbol, "stable")
+	call := symbol.Decorator("stable")
 	if call == nil || len(call.Args) != 1 {
 		return
 	}
-	if !isAzure(symbol) {
+	if !symbol.IsAzure() {
 		file.Report(messages.StableOnExtension, call)
 		return
 	}

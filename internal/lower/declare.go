@@ -7,6 +7,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/types"
 )
 
 // writeBlock writes a block, and after it those nested in it, for the top level. Its comments begin at from.
@@ -79,7 +80,7 @@ func (l *lowerer) variantText(v *variant) string {
 	if v.handle != "" {
 		id := v.idAt(v.block.index)
 		lines := "\nname: " + l.nameInID(v, v.block.index, 1) + "\nscope: " + l.scopeCall(l.placeOfID(id, v.site.level))
-		text += "\n// Only getSecret uses this, so it is never read.\nresource " + v.handle + " " + quote(v.resourceName().String()) +
+		text += "\n// Only getSecret uses this, so it is never read.\nresource " + v.handle + " " + types.Quote(v.resourceName().String()) +
 			" existing = " + v.block.each("if (false) {"+lines+"\n}")
 	}
 	return text
@@ -124,7 +125,7 @@ func (l *lowerer) declaration(v *variant) string {
 		switch key, _ := ast.KeyName(property.Key); {
 		case key == "dependsOn":
 			return ""
-		case symbol.Kind == model.Resource && !isAzure(symbol) && key != "parent":
+		case symbol.Kind == model.Resource && !symbol.IsAzure() && key != "parent":
 			value = l.guardedProperty(symbol, key, property.Value, live)
 		case key == "parent" || key == "scope" && len(v.anchor.symbols) > 0:
 			value = l.anchorText(v)
@@ -145,7 +146,7 @@ func (l *lowerer) declaration(v *variant) string {
 	case *ast.Resource:
 		resourceType := l.text(decl.Type)
 		if symbol.Block.Container != nil {
-			resourceType = quote(fullType(symbol))
+			resourceType = types.Quote(fullType(symbol))
 		}
 		if head += "resource " + v.name + " " + resourceType; v.arm.Mode == ast.Existing {
 			head += " existing"
@@ -157,7 +158,7 @@ func (l *lowerer) declaration(v *variant) string {
 // fullType returns the type of a nested resource as the top level must spell it.
 func fullType(symbol *model.Symbol) string {
 	name := symbol.Block.Type.Name.String()
-	if isAzure(symbol) {
+	if symbol.IsAzure() {
 		return name
 	}
 	for symbol.Block.Container != nil {
@@ -219,10 +220,10 @@ func (l *lowerer) liveDeclaration(b *block) string {
 	}
 	entry := func(v *variant, arm int) string {
 		fields := []string{"arm: " + strconv.Itoa(arm)}
-		if isAzure(b.symbol) {
+		if b.symbol.IsAzure() {
 			fields = append(fields, "id: "+v.idAt(b.index))
 		}
-		if isAzure(b.symbol) || b.symbol.Kind == model.Module {
+		if b.symbol.IsAzure() || b.symbol.Kind == model.Module {
 			fields = append(fields, "name: "+l.nameAt(v, b.index))
 		}
 		if v.form == generated {

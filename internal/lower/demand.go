@@ -35,7 +35,7 @@ func (l *lowerer) isWaitingRead(symbol *model.Symbol) bool {
 		return slices.ContainsFunc(b.variants, func(v *variant) bool { return v.waits })
 	}
 	arm := symbol.Block.Arms[0]
-	return arm.Mode == ast.Existing && isAzure(symbol) && len(arm.Children) == 0 && !l.hasLateIdentity(symbol) && len(l.deploymentsOf(symbol)) > 0
+	return arm.Mode == ast.Existing && symbol.IsAzure() && len(arm.Children) == 0 && !l.hasLateIdentity(symbol) && len(l.deploymentsOf(symbol)) > 0
 }
 
 // readersAt returns the arms whose bodies hold a node, or a variable that holds it. nil stands for any other reader.

@@ -190,8 +190,8 @@ func (l *lowerer) exposedBy(symbol *model.Symbol) []dependency {
 // inheritsItems reports whether the entry of an existing resource would depend on the items that a dead arm names.
 func (l *lowerer) inheritsItems(arm *model.Arm) bool {
 	symbol := arm.Owner
-	return arm.Mode == ast.Existing && isAzure(symbol) && len(gather(l.reads[symbol], l.exposedBy)) > 0 &&
-		!l.hasLateIdentity(symbol) && decoratorOf(symbol, "nullIfNotFound") == nil
+	return arm.Mode == ast.Existing && symbol.IsAzure() && len(gather(l.reads[symbol], l.exposedBy)) > 0 &&
+		!l.hasLateIdentity(symbol) && symbol.Decorator("nullIfNotFound") == nil
 }
 
 func (l *lowerer) isDeclaredWrite(arm *model.Arm) bool {
@@ -288,7 +288,7 @@ func (l *lowerer) dependsOn(v *variant) string {
 // batchSize returns the decorator that limits how many items of a variant run at once, or nothing. Updates go one by
 // one, since two items may mean one resource.
 func (l *lowerer) batchSize(v *variant) string {
-	switch call := decoratorOf(v.block.symbol, "batchSize"); {
+	switch call := v.block.symbol.Decorator("batchSize"); {
 	case v.block.header == "" || !v.deploys():
 		return ""
 	case call != nil:

@@ -18,10 +18,10 @@ func (l *lowerer) planForms(b *block) {
 		}
 		l.serials++
 		v.serial = l.serials
-		if !isAzure(symbol) {
+		if !symbol.IsAzure() {
 			continue
 		}
-		v.waits = v.arm.Mode == ast.Existing && (len(l.prerequisites(v)) > 0 || decoratorOf(symbol, "nullIfNotFound") != nil)
+		v.waits = v.arm.Mode == ast.Existing && (len(l.prerequisites(v)) > 0 || symbol.Decorator("nullIfNotFound") != nil)
 		switch {
 		case l.canDeclare(v):
 			continue
@@ -79,7 +79,7 @@ func (l *lowerer) planModule(v *variant) {
 	if level, resource := v.site.innermost(), symbol.Block.Type; v.arm.Mode != ast.Existing && len(l.refused) == 0 && !(resource.Scopes &^ resource.ReadOnlyScopes).Has(level) {
 		l.refuse(messages.NotWritableThere, v.arm.Body, symbol.Name, level.String(), resource.Name.Type)
 	}
-	if call := decoratorOf(symbol, "nullIfNotFound"); call != nil && v.arm.Mode == ast.Existing {
+	if call := symbol.Decorator("nullIfNotFound"); call != nil && v.arm.Mode == ast.Existing {
 		l.refuse(messages.NullIfNotFoundByID, call, symbol.Name)
 	}
 	contains(v.arm.Body, func(n ast.Node) bool {
@@ -144,7 +144,7 @@ func (l *lowerer) hasSecretOutput(v *variant) bool {
 
 // refuseLateIdentity holds to the rule that the id and name of what has arms are known at the start.
 func (l *lowerer) refuseLateIdentity(symbol *model.Symbol) {
-	if !isAzure(symbol) {
+	if !symbol.IsAzure() {
 		return
 	}
 	if container := symbol.Block.Container; container != nil && l.hasLateIdentity(container.Owner) {

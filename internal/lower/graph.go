@@ -149,7 +149,7 @@ func (l *lowerer) isLate(n ast.Node) bool {
 func (l *lowerer) hasLateIdentity(symbol *model.Symbol) bool {
 	return remember(l.late, symbol, func() bool {
 		arm := symbol.Block.Arms[0]
-		if arm.Mode != ast.Existing || !isAzure(symbol) {
+		if arm.Mode != ast.Existing || !symbol.IsAzure() {
 			return false
 		}
 		container := symbol.Block.Container

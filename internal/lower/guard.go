@@ -19,7 +19,7 @@ func (l *lowerer) guardedProperty(symbol *model.Symbol, key string, value ast.Ex
 	switch {
 	case live == "":
 		return l.text(value)
-	case key == "properties" || key == "params" || key == "extensionConfigs" || symbol.Kind == model.Resource && !isAzure(symbol):
+	case key == "properties" || key == "params" || key == "extensionConfigs" || symbol.Kind == model.Resource && !symbol.IsAzure():
 		return l.guardedWithin(value, live, l.isLate)
 	case isLiteral(value):
 		return l.text(value)
@@ -155,7 +155,7 @@ func (l *lowerer) guardedName(v *variant, name ast.Expr) string {
 	if b.symbol.Kind == model.Resource && !v.isParent {
 		unused = strings.Repeat("unused/", v.resourceName().Depth()-1) + unused
 	}
-	fallback := quote(unused)
+	fallback := types.Quote(unused)
 	if b.header != "" {
 		fallback = l.interpolate(unused+"x", b.index)
 	}

@@ -135,8 +135,8 @@ func (l *lowerer) hasShape(parts string, v *variant) string {
 	part, at := l.local("part"), l.local("at")
 	isName := "!" + l.sys("contains", "['', '.', '..']", part) + " && " + l.sys("length", l.sys("split", part, `['?', '#', '%', '\\']`)) + " == 1"
 	masked := func(parts, test string) string {
-		mask := "(" + part + ", " + at + ") => " + guard(both(l.sys("contains", numbers(want.names()), at), test), quote(anyName), part)
-		return l.sys("join", l.sys("map", parts, mask), "'/'") + " =~ " + quote(want.String())
+		mask := "(" + part + ", " + at + ") => " + guard(both(l.sys("contains", numbers(want.names()), at), test), types.Quote(anyName), part)
+		return l.sys("join", l.sys("map", parts, mask), "'/'") + " =~ " + types.Quote(want.String())
 	}
 	if v.site.level != 0 {
 		return masked(parts, isName)
@@ -210,7 +210,7 @@ func (l *lowerer) unusedID(v *variant) string {
 		want[position] = "unused"
 	}
 	if !at.level.Has(types.SubscriptionScope | types.ResourceGroupScope) {
-		return quote(want.String())
+		return types.Quote(want.String())
 	}
 	switch {
 	case l.file.TargetScope == types.ResourceGroupScope && at.level == types.ResourceGroupScope:
@@ -219,5 +219,5 @@ func (l *lowerer) unusedID(v *variant) string {
 		return l.interpolate("", l.az("subscription")+".id", "/"+want[3:].String())
 	}
 	want[2] = noSubscription
-	return quote(want.String())
+	return types.Quote(want.String())
 }

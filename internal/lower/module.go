@@ -47,7 +47,7 @@ func (l *lowerer) moduleDeclaration(v *variant) string {
 	}
 	lines += "\nparams: {" + params + "\n}" + l.dependsOn(v)
 	head := l.decorators(v, func(name string) bool { return name == "description" }) + l.batchSize(v)
-	return head + "module " + v.name + " " + quote(file) + " = " + l.conditional(v, lines)
+	return head + "module " + v.name + " " + types.Quote(file) + " = " + l.conditional(v, lines)
 }
 
 // levelOfModule returns where a variant's module is deployed. Any scope can read, and can write to the tenant.
@@ -60,7 +60,7 @@ func (l *lowerer) levelOfModule(v *variant) types.Scope {
 
 // deploymentName differs between declarations, loop items, and the deployments that use this file.
 func (l *lowerer) deploymentName(v *variant) string {
-	seeds := []string{l.az("deployment") + ".name", quote(v.name)}
+	seeds := []string{l.az("deployment") + ".name", types.Quote(v.name)}
 	if l.file.TargetScope != types.TenantScope {
 		seeds = append(seeds, l.az(l.file.TargetScope.String())+".id")
 	}
@@ -135,7 +135,7 @@ func (l *lowerer) freeFolder() string {
 // preamble returns the start of a generated file, up to the parameter with the id.
 func (l *lowerer) preamble(v *variant, purpose string, note annotations.Generated) string {
 	note.Symbol, note.Type = pathOf(v.block.symbol), v.resourceName().String()
-	return "// " + purpose + "\ntargetScope = " + quote(l.levelOfModule(v).String()) + "\n\n" +
+	return "// " + purpose + "\ntargetScope = " + types.Quote(l.levelOfModule(v).String()) + "\n\n" +
 		metadata(annotations.Key, annotations.Template{Format: annotations.Format, Generated: &note}) +
 		"\nparam " + annotations.IDParameter + " string\n"
 }
@@ -168,7 +168,7 @@ func (l *lowerer) directResults(v *variant, targets []choice) (params, outputs s
 			needed = "needed"
 		}
 		if call == nil && len(targets) == 0 {
-			return guard(needed, "reference(id, "+quote(v.resourceName().Version)+", 'Full')", "{}")
+			return guard(needed, "reference(id, "+types.Quote(v.resourceName().Version)+", 'Full')", "{}")
 		}
 		if call == nil {
 			return choose(targets, "")
@@ -211,7 +211,7 @@ func member(name string) string {
 	if key(name) == name {
 		return "." + name
 	}
-	return "[" + quote(name) + "]"
+	return "[" + types.Quote(name) + "]"
 }
 
 // writer returns a module that writes the resource with a given id.
@@ -230,13 +230,13 @@ func (l *lowerer) writer(v *variant, variables string, targets []target) string 
 	}
 	for i, host := range v.site.hosts {
 		name := "host" + strconv.Itoa(i+1)
-		text += "\nresource " + name + " " + quote(host.String()) + " existing = {" + scope + "\nname: any(" + nameOf[i] + ")\n}\n"
+		text += "\nresource " + name + " " + types.Quote(host.String()) + " existing = {" + scope + "\nname: any(" + nameOf[i] + ")\n}\n"
 		scope = "\nscope: " + name
 	}
 	decorators := l.decorators(v, func(name string) bool { return name != "description" })
 	for _, t := range targets {
-		name := guard(t.condition, nameOf[len(v.site.hosts)], quote(strings.Repeat("unused/", v.resourceName().Depth()-1)+t.name))
-		head := "resource " + t.name + " " + quote(v.resourceName().String()) + " = "
+		name := guard(t.condition, nameOf[len(v.site.hosts)], types.Quote(strings.Repeat("unused/", v.resourceName().Depth()-1)+t.name))
+		head := "resource " + t.name + " " + types.Quote(v.resourceName().String()) + " = "
 		if t.condition != "" {
 			head = "#disable-next-line BCP035\n" + head + "if (" + t.condition + ") "
 		}

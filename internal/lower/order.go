@@ -13,7 +13,7 @@ import (
 func (l *lowerer) orderUpdates() {
 	var updates, writes []*model.Symbol
 	for _, symbol := range l.file.Resources {
-		if isAzure(symbol) && hasMode(symbol, ast.Deploy) {
+		if symbol.IsAzure() && hasMode(symbol, ast.Deploy) {
 			writes = append(writes, symbol)
 		}
 	}

@@ -114,7 +114,7 @@ func explore(body types.Type) []*kind {
 func (k *kind) String() string {
 	var fields, inside []string
 	if len(k.readOnly) > 0 {
-		fields = append(fields, "readOnly: "+list(mapped(k.readOnly, quote)))
+		fields = append(fields, "readOnly: "+list(mapped(k.readOnly, types.Quote)))
 	}
 	for _, e := range k.inside {
 		if e.key == "" {

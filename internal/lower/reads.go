@@ -42,7 +42,7 @@ func (l *lowerer) rewrite(node ast.Node) (string, bool) {
 		return name, renamed
 	case *ast.Call:
 		if name, known := l.file.Calls[n].Value.(ojson.String); known && l.flagsOf(n).Has(builtins.IgnoresArgumentValue) && l.namesMoved(n) {
-			return quote(string(name)), true
+			return types.Quote(string(name)), true
 		}
 	case *ast.Decorator:
 		if call, ok := n.X.(*ast.Call); ok && call.Name.Name == "stable" {
@@ -123,8 +123,8 @@ func (l *lowerer) plainUse(u *use) (string, bool) {
 	}
 	instance := pathOf(symbol) + subscript(l.indexText(u.ref))
 	arm := symbol.Block.Arms[0]
-	if l.detached && arm.Mode == ast.Existing && isAzure(symbol) && (u.kind == readUse || u.kind == wholeUse || u.kind == actionUse) &&
-		len(l.deploymentsOf(symbol)) == 0 && !l.hasLateIdentity(symbol) && decoratorOf(symbol, "nullIfNotFound") == nil {
+	if l.detached && arm.Mode == ast.Existing && symbol.IsAzure() && (u.kind == readUse || u.kind == wholeUse || u.kind == actionUse) &&
+		len(l.deploymentsOf(symbol)) == 0 && !l.hasLateIdentity(symbol) && symbol.Decorator("nullIfNotFound") == nil {
 		id, _ := l.detachedID(arm)
 		text := l.readByID(u, cmp.Or(id, instance+".id"), symbol.Block.Type.Name)
 		if u.safe && isConditional(symbol) {
@@ -152,14 +152,14 @@ func isConditional(symbol *model.Symbol) bool {
 func (l *lowerer) readByID(u *use, id string, resource types.ResourceName) string {
 	call, isAction := u.accessor.(*ast.Call)
 	if !isAction {
-		return l.az("reference", id, quote(resource.Version), "'Full'") + l.tail(u, u.instance.Span().End)
+		return l.az("reference", id, types.Quote(resource.Version), "'Full'") + l.tail(u, u.instance.Span().End)
 	}
 	return l.az(call.Name.Name, append([]string{id}, l.arguments(call, resource)...)...) + l.tail(u, call.Span().End)
 }
 
 // arguments returns those of a list function, the API version first.
 func (l *lowerer) arguments(call *ast.Call, resource types.ResourceName) []string {
-	args := []string{quote(resource.Version)}
+	args := []string{types.Quote(resource.Version)}
 	for i, arg := range call.Args {
 		args = append(args[:i], l.text(arg))
 	}
@@ -202,7 +202,7 @@ func (l *lowerer) loweredUse(u *use) string {
 	case nullable:
 		return choose(choices, "null")
 	}
-	return choose(choices, l.failure(quote(pathOf(u.symbols[0])+" is read, but none of its arms is live")))
+	return choose(choices, l.failure(types.Quote(pathOf(u.symbols[0])+" is read, but none of its arms is live")))
 }
 
 // exists returns the test that safe access makes.
@@ -233,9 +233,9 @@ func (l *lowerer) identity(r ref, property string) string {
 		}
 		switch property {
 		case "type":
-			choices[i].value = quote(symbol.Block.Type.Name.Type)
+			choices[i].value = types.Quote(symbol.Block.Type.Name.Type)
 		case "apiVersion":
-			choices[i].value = quote(symbol.Block.Type.Name.Version)
+			choices[i].value = types.Quote(symbol.Block.Type.Name.Version)
 		default:
 			b.liveIsRead = true
 			live := l.liveVariable(b)
@@ -270,7 +270,7 @@ func (l *lowerer) read(u *use, v *variant, index string) string {
 		return instance + ".outputs." + annotations.ResourceOutput + accesses
 	case v.form == addressed:
 		return l.readByID(u, v.idAt(index), v.resourceName())
-	case l.detached && u.kind != secretUse && v.arm.Mode == ast.Existing && !v.waits && isAzure(v.block.symbol):
+	case l.detached && u.kind != secretUse && v.arm.Mode == ast.Existing && !v.waits && v.block.symbol.IsAzure():
 		id, _ := l.detachedID(v.arm)
 		return l.readByID(u, cmp.Or(id, v.idAt(index)), v.resourceName())
 	}

@@ -112,7 +112,7 @@ func parseID(id string) (at site, resourceType string, ok bool) {
 
 // isGroup reports whether a resource stands, as a scope, for what lies in it.
 func isGroup(symbol *model.Symbol) bool {
-	return isAzure(symbol) && (symbol.Block.Type.Name.Is(groupType) || symbol.Block.Type.Name.Is(managementGroupType))
+	return symbol.IsAzure() && (symbol.Block.Type.Name.Is(groupType) || symbol.Block.Type.Name.Is(managementGroupType))
 }
 
 // siteOf returns the site of a resource that stays as it is.
@@ -175,7 +175,7 @@ type place struct {
 // placeOf returns where an arm without an anchor lies. Unless live holds, nothing in it can fail.
 func (l *lowerer) placeOf(arm *model.Arm, live string) place {
 	at := place{level: l.rootSite(arm).level}
-	fallbackSubscription, fallbackName := quote(noSubscription), "'unused'"
+	fallbackSubscription, fallbackName := types.Quote(noSubscription), "'unused'"
 	if l.file.TargetScope.Has(types.SubscriptionScope | types.ResourceGroupScope) {
 		fallbackSubscription = l.az("subscription") + ".subscriptionId"
 	}

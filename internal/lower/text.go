@@ -164,8 +164,6 @@ func subscript(index string) string {
 	return "[" + index + "]"
 }
 
-func quote(text string) string { return types.Quote(text) }
-
 func list(items []string) string { return "[" + strings.Join(items, ", ") + "]" }
 
 func numbers(values []int) string {
@@ -183,7 +181,7 @@ func (l *lowerer) interpolate(parts ...string) string {
 	fitsHoles := true
 	for i, part := range parts {
 		if i%2 == 0 {
-			quoted := quote(part)
+			quoted := types.Quote(part)
 			joined.WriteString(quoted[1 : len(quoted)-1])
 			pattern.WriteString(part)
 			continue
@@ -202,7 +200,7 @@ func (l *lowerer) interpolate(parts ...string) string {
 	if fitsHoles {
 		return "'" + joined.String() + "'"
 	}
-	return l.sys("format", append([]string{quote(pattern.String())}, args...)...)
+	return l.sys("format", append([]string{types.Quote(pattern.String())}, args...)...)
 }
 
 // failure returns an expression that fails the deployment with a message. Older compilers have no fail().

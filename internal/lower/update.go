@@ -17,7 +17,7 @@ const maxDepth = 10
 
 // onDestroy returns what @onDestroy says, and its object if it has one.
 func onDestroy(file *model.File, symbol *model.Symbol) (annotations.OnDestroy, ast.Expr) {
-	call := decoratorOf(symbol, "onDestroy")
+	call := symbol.Decorator("onDestroy")
 	if call == nil || len(call.Args) != 1 {
 		return annotations.Retain, nil
 	}
@@ -39,7 +39,7 @@ func (l *lowerer) updaterSource(v *variant) string {
 	params, outputs := l.results(v, func(name string, _ *ast.Call) string { return "write.outputs." + name })
 	text += params + "\nfunc isObject(boxed array) bool => startsWith(string(boxed), '[{')\n" + mergeFunctions(l.depthOf(v.arm.Body))
 
-	body := "merge1(reference(id, " + quote(v.resourceName().Version) + ", 'Full'), patch)"
+	body := "merge1(reference(id, " + types.Quote(v.resourceName().Version) + ", 'Full'), patch)"
 	if table, depth := readOnlyTable(publishedBody(v.block.symbol)); depth > 0 {
 		text += "\n// For each kind of object in the type: its read-only properties, and the kinds of the objects in it.\nvar kinds = " +
 			table + "\n" + stripFunctions(depth)
@@ -51,7 +51,7 @@ func (l *lowerer) updaterSource(v *variant) string {
 	}
 	variables, targets := updateTargets(v)
 	writer := path.Base(l.addModule(v.name+".write", l.writer(v, variables, targets)))
-	return text + "\nmodule write " + quote(writer) + " = {\nname: '${deployment().name}-write'\nparams: {" + arguments + "\n}\n}\n" + outputs
+	return text + "\nmodule write " + types.Quote(writer) + " = {\nname: '${deployment().name}-write'\nparams: {" + arguments + "\n}\n}\n" + outputs
 }
 
 // depthOf returns how many objects deep a value may be.
@@ -167,7 +167,7 @@ func updateTargets(v *variant) (variables string, targets []target) {
 		return "", []target{{name: "target", lines: always}}
 	}
 	variables = "\n// ARM cannot leave these out by their value, so each set of them has a declaration.\nvar present = join(filter(" +
-		list(mapped(optional, quote)) + ", key => body[?key] != null), ',')\n"
+		list(mapped(optional, types.Quote)) + ", key => body[?key] != null), ',')\n"
 	for set := range 1 << len(optional) {
 		var chosen []string
 		lines := ""
@@ -182,7 +182,7 @@ func updateTargets(v *variant) (variables string, targets []target) {
 			}
 		}
 		name := strings.Join(append([]string{"target"}, chosen...), "_")
-		targets = append(targets, target{name, "present == " + quote(strings.Join(chosen, ",")), lines + always})
+		targets = append(targets, target{name, "present == " + types.Quote(strings.Join(chosen, ",")), lines + always})
 	}
 	return variables, targets
 }

@@ -174,7 +174,7 @@ func (l *lowerer) follow(u *use, accessor ast.Expr) {
 	}
 	symbol := u.symbols[0]
 	if u.property == "name" && symbol.Kind == model.Module ||
-		isAzure(symbol) && slices.Contains([]string{"id", "name", "type", "apiVersion"}, u.property) {
+		symbol.IsAzure() && model.IsIdentity(u.property) {
 		u.kind = identityUse
 		return
 	}
@@ -296,12 +296,4 @@ func literalOf(file *model.File, x ast.Expr) (string, bool) {
 		return literal.Value, true
 	}
 	return ast.Literal(x)
-}
-
-func isAzure(symbol *model.Symbol) bool {
-	return symbol.Block.Type != nil && symbol.Block.Type.Extension == nil
-}
-
-func decoratorOf(symbol *model.Symbol, name string) *ast.Call {
-	return model.Decorator(symbol.Decl.(ast.Decl).Decorations(), name)
 }

@@ -74,7 +74,7 @@ func warnOfNewVaults(file *model.File) {
 // warnOfExistenceTests finds the tests of an existing resource's id for null or emptiness. It applies to plain Bicep too.
 func warnOfExistenceTests(file *model.File) {
 	for _, symbol := range file.Resources {
-		if !isAzure(symbol) || !hasMode(symbol, ast.Existing) || decoratorOf(symbol, "nullIfNotFound") != nil {
+		if !symbol.IsAzure() || !hasMode(symbol, ast.Existing) || symbol.Decorator("nullIfNotFound") != nil {
 			continue
 		}
 		eachAccess(file, symbol, func(access ast.Expr) {
