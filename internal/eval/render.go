@@ -140,6 +140,9 @@ func (r *Renderer) expr(v ojson.Value) armexpr.Expr {
 		if r.canonical && v.parts() != nil {
 			return r.concatenation(piecesOf(v))
 		}
+		if r.canonical && v.readsResource() && len(v.args) > 1 {
+			return r.read(v)
+		}
 		if v.function == accessName {
 			return &armexpr.Access{Base: r.expr(v.args[0]), Key: r.expr(v.args[1])}
 		}
@@ -156,6 +159,19 @@ func (r *Renderer) call(function string, args []ojson.Value) armexpr.Expr {
 		call.Args[i] = r.expr(arg)
 	}
 	return call
+}
+
+// read gives a read one spelling, whichever arm is live: of the whole resource, by an id in lower case.
+func (r *Renderer) read(u *Unknown) armexpr.Expr {
+	id := armexpr.String(fold(r.text(u.args[0])))
+	if u.function != "reference" {
+		return armexpr.NewCall(u.function, id, r.expr(ojson.Array(u.args[1:])))
+	}
+	whole := armexpr.NewCall(u.function, id, r.expr(u.args[1]))
+	if wantsFull(u.args) {
+		return whole
+	}
+	return armexpr.Dot(whole, "properties")
 }
 
 func (r *Renderer) concatenation(p pieces) armexpr.Expr {

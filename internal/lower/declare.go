@@ -63,6 +63,9 @@ func (l *lowerer) conditional(v *variant, lines string) string {
 	if v.waits && v.form == declared {
 		live = both(live, l.demand[v.block.symbol])
 	}
+	if v.repeats {
+		live = "false"
+	}
 	if live != "" {
 		body = "if (" + live + ") " + body
 	}
@@ -150,6 +153,9 @@ func (l *lowerer) declaration(v *variant) string {
 		}
 		if head += "resource " + v.name + " " + resourceType; v.arm.Mode == ast.Existing {
 			head += " existing"
+		}
+		if v.repeats {
+			head = "// It is read by id: ARM refuses two live declarations of one resource.\n" + head
 		}
 	}
 	return head + " = " + l.conditional(v, lines+l.dependsOn(v))

@@ -24,6 +24,7 @@ func (l *lowerer) planForms(b *block) {
 		v.waits = v.arm.Mode == ast.Existing && (len(l.prerequisites(v)) > 0 || symbol.Decorator("nullIfNotFound") != nil)
 		switch {
 		case l.canDeclare(v):
+			v.repeats = v.arm.Mode == ast.Existing && !v.waits && len(symbol.Block.Arms) > 1 && !l.hasUse(symbol, loopUse) && l.mayRepeat(v.arm)
 			continue
 		case v.arm.Mode == ast.Existing && !v.waits && !l.hasUse(symbol, loopUse):
 			v.form = addressed
@@ -52,6 +53,10 @@ func (l *lowerer) canDeclare(v *variant) bool {
 	}
 	if v.live("") == "" {
 		return !l.inheritsItems(v.arm)
+	}
+	// An entry that waits cannot be false, so it would be a duplicate if it named what it waits for.
+	if v.waits && len(v.block.symbol.Block.Arms) > 1 && l.waitsForItsLike(v.arm) {
+		return false
 	}
 	// An existing entry cannot name whole loops in its dependsOn without switching the language version, and its readers
 	// name its items, which must exist.

@@ -172,37 +172,3 @@ func safely(index string) string {
 	}
 	return "?" + index
 }
-
-// namesakes are the names of the declarations of one type.
-type namesakes struct {
-	literals map[string]int
-	computed bool
-}
-
-// isUniqueLiteral reports whether a name is a literal that no other declaration of its type can have.
-func (l *lowerer) isUniqueLiteral(symbol *model.Symbol, name ast.Expr) bool {
-	typeOf := func(symbol *model.Symbol) string {
-		if symbol.Kind == model.Module {
-			return "microsoft.resources/deployments"
-		}
-		return strings.ToLower(symbol.Block.Type.Name.Type)
-	}
-	lastPart := func(name string) string { return strings.ToLower(name[strings.LastIndexByte(name, '/')+1:]) }
-	if l.namesakes == nil {
-		l.namesakes = map[string]*namesakes{}
-		for _, other := range slices.Concat(l.file.Resources, l.file.Modules) {
-			if l.namesakes[typeOf(other)] == nil {
-				l.namesakes[typeOf(other)] = &namesakes{literals: map[string]int{}}
-			}
-			for _, arm := range other.Block.Arms {
-				all, name := l.namesakes[typeOf(other)], arm.Body.Value("name")
-				literal, known := ast.Literal(name)
-				all.literals[lastPart(literal)]++
-				all.computed = all.computed || name != nil && !known
-			}
-		}
-	}
-	literal, known := ast.Literal(name)
-	all := l.namesakes[typeOf(symbol)]
-	return known && literal != "" && !all.computed && all.literals[lastPart(literal)] == 1
-}

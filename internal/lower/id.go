@@ -19,6 +19,10 @@ func (l *lowerer) sitesOfID(arm *model.Arm) []site {
 		return []site{at}
 	}
 	resource := arm.Owner.Block.Type
+	if at, spelled, ok := parseID(l.patternOf(arm.ID())); ok && len(at.hosts) > 0 && resource.Name.Is(spelled) &&
+		!slices.ContainsFunc(at.hosts, func(host types.ResourceName) bool { return strings.Contains(host.Type, "{") }) {
+		return []site{at}
+	}
 	scopes := resource.Scopes
 	if arm.Mode == ast.Update {
 		scopes &^= resource.ReadOnlyScopes
@@ -44,6 +48,22 @@ func (l *lowerer) sitesOfID(arm *model.Arm) []site {
 		return []site{{level: types.ResourceGroupScope}}
 	}
 	return sites
+}
+
+// patternOf returns the fixed text of an interpolation or a call of format, with braces for each value that goes into it.
+func (l *lowerer) patternOf(x ast.Expr) (pattern string) {
+	switch x := ast.Unwrap(x).(type) {
+	case *ast.String:
+		pattern = x.Head
+		for _, hole := range x.Holes {
+			pattern += "{}" + hole.After
+		}
+	case *ast.Call:
+		if x.Name.Name == "format" && l.file.Calls[x].Function != nil && len(x.Args) > 0 {
+			pattern, _ = ast.Literal(x.Args[0])
+		}
+	}
+	return pattern
 }
 
 func (l *lowerer) needsSite(arm *model.Arm) bool {

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/model"
@@ -93,5 +92,5 @@ func (l *lowerer) lastName(arm *model.Arm) (string, bool) {
 		value = arm.Body.Value("name")
 	}
 	text, known := literalOf(l.file, value)
-	return strings.ToLower(text[strings.LastIndexByte(text, '/')+1:]), known
+	return lastPart(text), known
 }

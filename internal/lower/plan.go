@@ -66,6 +66,7 @@ type variant struct {
 
 	form    form
 	waits   bool   // an existing resource that may be read only after something else is deployed
+	repeats bool   // an existing declaration that may name what another does, so it is false and is read by id
 	name    string // of its declaration or module
 	id      string // the variable, unless it is declared
 	handle  string // a declaration for getSecret, unless it is declared

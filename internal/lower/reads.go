@@ -44,6 +44,9 @@ func (l *lowerer) rewrite(node ast.Node) (string, bool) {
 		if name, known := l.file.Calls[n].Value.(ojson.String); known && l.flagsOf(n).Has(builtins.IgnoresArgumentValue) && l.namesMoved(n) {
 			return types.Quote(string(name)), true
 		}
+		if u := l.byID[n]; u != nil && l.isLowered(u.ref) {
+			return l.callByID(u), true
+		}
 	case *ast.Decorator:
 		if call, ok := n.X.(*ast.Call); ok && call.Name.Name == "stable" {
 			return "", true
@@ -155,6 +158,23 @@ func (l *lowerer) readByID(u *use, id string, resource types.ResourceName) strin
 		return l.az("reference", id, types.Quote(resource.Version), "'Full'") + l.tail(u, u.instance.Span().End)
 	}
 	return l.az(call.Name.Name, append([]string{id}, l.arguments(call, resource)...)...) + l.tail(u, call.Span().End)
+}
+
+// callByID returns a call that is given a resource's id. Where a generated module stands for the resource, it makes the call.
+func (l *lowerer) callByID(u *use) string {
+	index := l.indexText(u.ref)
+	var choices []choice
+	for _, v := range l.variantsOf(u.ref) {
+		if v.form != generated {
+			continue
+		}
+		test := v.selected(safely(index))
+		if gate := v.block.gate.name; gate != "" {
+			test = both(test, gate+subscript(safely(index))+" == true")
+		}
+		choices = append(choices, choice{test, l.read(u, v, index)})
+	}
+	return operand(choose(choices, l.splice(u.top, u.top.Span().Start, l.rewrite)))
 }
 
 // arguments returns those of a list function, the API version first.
@@ -270,7 +290,7 @@ func (l *lowerer) read(u *use, v *variant, index string) string {
 		return instance + ".outputs." + annotations.ResourceOutput + accesses
 	case v.form == addressed:
 		return l.readByID(u, v.idAt(index), v.resourceName())
-	case l.detached && u.kind != secretUse && v.arm.Mode == ast.Existing && !v.waits && v.block.symbol.IsAzure():
+	case (l.detached || v.repeats) && u.kind != secretUse && v.arm.Mode == ast.Existing && !v.waits && v.block.symbol.IsAzure():
 		id, _ := l.detachedID(v.arm)
 		return l.readByID(u, cmp.Or(id, v.idAt(index)), v.resourceName())
 	}

@@ -14,6 +14,7 @@ type references struct {
 	uses    map[ast.Node]*use // by the outermost node of each
 	usesOf  map[*model.Symbol][]*use
 	aliases map[*model.Symbol]ref
+	byID    map[*ast.Call]*use // reference(x.id) and listKeys(x.id, ...), each as if it were a function of x
 }
 
 // ref is a resource or module that an expression stands for, through any variables.
@@ -105,12 +106,16 @@ func (r ref) isLoop() bool {
 }
 
 func (l *lowerer) collectUses() {
-	l.references = references{map[ast.Node]*use{}, map[*model.Symbol][]*use{}, map[*model.Symbol]ref{}}
+	l.references = references{map[ast.Node]*use{}, map[*model.Symbol][]*use{}, map[*model.Symbol]ref{}, map[*ast.Call]*use{}}
 	var dependsOn ast.Span
+	var reads []*ast.Call
 	for _, decl := range l.tree.Decls {
 		ast.Inspect(decl, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.Call:
+				if l.flagsOf(n).Has(builtins.RunTime) && len(n.Args) > 0 {
+					reads = append(reads, n)
+				}
 				return !l.flagsOf(n).Has(builtins.IgnoresArgumentValue)
 			case *ast.Property:
 				if l.bodyKey(n) == "dependsOn" {
@@ -124,6 +129,32 @@ func (l *lowerer) collectUses() {
 			}
 			return true
 		})
+	}
+	for _, call := range reads {
+		l.addUseByID(call)
+	}
+}
+
+// addUseByID notes a call that reads a resource by its id. It waits only for a write in the same template.
+func (l *lowerer) addUseByID(call *ast.Call) {
+	given := ast.Unwrap(call.Args[0])
+	for symbol := l.file.SymbolOf(given); l.uses[given] == nil && symbol != nil && symbol.Kind == model.Variable; symbol = l.file.SymbolOf(given) {
+		decl, ok := symbol.Decl.(*ast.Var)
+		if !ok {
+			return
+		}
+		given = ast.Unwrap(decl.Value)
+	}
+	id := l.uses[given]
+	if id == nil || id.kind != identityUse || id.property != "id" || id.safe {
+		return
+	}
+	method := *call
+	method.Args = call.Args[1:]
+	u := &use{ref: id.ref, kind: actionUse, instance: call, accessor: &method, top: call}
+	l.byID[call] = u
+	for _, symbol := range u.symbols {
+		l.usesOf[symbol] = append(l.usesOf[symbol], u)
 	}
 }
 

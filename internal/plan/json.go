@@ -22,7 +22,7 @@ func paths(deltas []snapshot.Delta, reads []snapshot.Read) ojson.Array {
 	return list
 }
 
-// JSON is the plan for programs. It has "arms" and "outputs" only where there is something to say.
+// JSON is the plan for programs. It has "arms" and "outputs" only where something changes.
 func (p *Plan) JSON() string {
 	w := ojson.NewWriter(nil, ojson.Indented)
 	w.BeginObject()
@@ -46,7 +46,7 @@ func (p *Plan) JSON() string {
 		w.EndObject()
 	}
 	w.EndArray()
-	if len(p.Arms) > 0 {
+	if len(p.Arms) > 0 && !p.Empty() {
 		w.Key("arms")
 		w.BeginArray()
 		for _, arm := range p.Arms {

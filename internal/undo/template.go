@@ -110,7 +110,10 @@ func (w *writer) value(v ojson.Value, at []string) {
 	case ojson.Object:
 		envelope := len(at) == 1 && (at[0] == "properties" || at[0] == "tags")
 		if w.step.removes && !envelope && ojson.At(w.step.kept, at...) == nil {
-			w.WriteString(w.emptied(v, at) + " ? null : ")
+			w.WriteString(w.goesWhole(v, at) + " ? null : ")
+		}
+		if key := essentialKey(at); w.step.removes && key != "" {
+			v = v.Without(key)
 		}
 		w.WriteString("{\n")
 		w.members(v, at)
@@ -132,6 +135,30 @@ func (w *writer) value(v ojson.Value, at []string) {
 	default:
 		w.WriteString(ojson.Marshal(v))
 	}
+}
+
+// essentialKey returns the key without which ARM refuses the object at a path, or "".
+func essentialKey(at []string) string {
+	switch strings.Join(at, ".") {
+	case "identity":
+		return "type"
+	case "sku", "plan", "extendedLocation":
+		return "name"
+	}
+	return ""
+}
+
+// goesWhole returns the condition under which a removal takes the object at a path along. An object goes with its
+// essential key, but an identity stays, and keeps its type, while it has identities that others assigned.
+func (w *writer) goesWhole(patch ojson.Object, at []string) string {
+	const assigned = "userAssignedIdentities"
+	switch key := essentialKey(at); {
+	case key == "" || patch.Get(key) == nil:
+		return w.emptied(patch, at)
+	case key == "type":
+		return w.emptied(ojson.ObjectAt(patch, assigned), []string{"identity", assigned})
+	}
+	return "true"
 }
 
 // emptied returns the condition that the resource has nothing at a path but what the patch removes.

@@ -1,6 +1,7 @@
 package undo_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -31,6 +32,7 @@ func update(name, id, onDestroy, body string) string {
 type story struct {
 	name, id, old, now string
 	before, after      string // after is empty if undo writes nothing
+	computed           string // the members that Azure adds to what is written
 }
 
 var stories = []story{
@@ -59,6 +61,25 @@ var stories = []story{
 		old:    update("a", site, "'remove'", "identity: { userAssignedIdentities: { '${resourceId('Microsoft.ManagedIdentity/userAssignedIdentities', 'i')}': {} } }"),
 		before: `{"location": "westus", "identity": {"type": "UserAssigned", "userAssignedIdentities": {"/theirs": {}}}, "properties": {}}`,
 		after:  `{"location": "westus", "identity": {"type": "UserAssigned", "userAssignedIdentities": {"/theirs": {}}}, "properties": {}}`,
+	},
+	{
+		name: "an identity goes whole, with what Azure added to it", id: site,
+		old:    update("a", site, "'remove'", "identity: { type: 'SystemAssigned' }"),
+		before: `{"location": "westus", "properties": {}}`, computed: `"identity": {"principalId": "p"}`,
+		after: `{"location": "westus", "properties": {}}`,
+	},
+	{
+		name: "the identities of others keep their type", id: site,
+		old:    update("a", site, "'remove'", "identity: { type: 'UserAssigned', userAssignedIdentities: { '/ours': {} } }"),
+		before: `{"location": "westus", "identity": {"type": "UserAssigned", "userAssignedIdentities": {"/theirs": {}}}, "properties": {}}`,
+		after:  `{"location": "westus", "identity": {"type": "UserAssigned", "userAssignedIdentities": {"/theirs": {}}}, "properties": {}}`,
+	},
+	{
+		name: "an extension resource", id: site + "/providers/Microsoft.Authorization/locks/keep",
+		old: "resource app 'Microsoft.Web/sites@2023-12-01' existing = { name: 'app' }\n@onDestroy('remove')\n" +
+			"resource a 'Microsoft.Authorization/locks@2020-05-01' update = { scope: app, name: 'keep', properties: { notes: 'x' } }",
+		before: `{"properties": {"level": "ReadOnly"}}`,
+		after:  `{"properties": {"level": "ReadOnly"}}`,
 	},
 	{
 		name: "an object is merged in instead", id: site,
@@ -120,7 +141,7 @@ func tell(t *testing.T, stories []story, deploy deployer) {
 	for _, s := range stories {
 		for name, scope := range map[string]snapshot.Scope{"known scope": {SubscriptionID: evaltest.Subscription, ResourceGroup: "rg"}, "unknown scope": {}} {
 			t.Run(s.name+", "+name, func(t *testing.T) {
-				state, _ := deploy(t, compile(t, s.old), ojson.Object{{Key: s.id, Value: evaltest.Parse(t, s.before)}})
+				state, _ := deploy(t, compile(t, s.old), evaltest.Parse(t, fmt.Sprintf(`{%[1]q: %s, "$readOnly": {%[1]q: {%[3]s}}}`, s.id, s.before, s.computed)))
 				template, err := undoTemplate(t, s.old, s.now, scope)
 				require.NoError(t, err)
 				_, writes := deploy(t, template, state)
