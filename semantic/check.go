@@ -32,6 +32,7 @@ type checker struct {
 	functions builtins.Context
 
 	symbols      []*symbolState // by Symbol.Number
+	spareSymbols []symbolState  // allocated together
 	globals      map[string]*model.Symbol
 	namespaces   []*model.Symbol // the declared extensions, then the implicit sys and az
 	imports      map[*model.Export]*ast.ImportItem
@@ -108,6 +109,8 @@ func check(file *model.File, env checkEnv) {
 	slices.Sort(c.syntaxErrors)
 	c.reportFromCall, c.expectArgument = c.add, c.assignArgument
 	c.Facts = make([]model.Fact, file.Tree.Nodes)
+	c.symbols = make([]*symbolState, 0, 2*len(file.Tree.Decls))
+	c.Symbols = make([]*model.Symbol, 0, len(file.Tree.Decls))
 	c.Calls = map[*ast.Call]model.Call{}
 	c.TargetScope = c.targetScope()
 	c.functions = builtins.Context{Params: file.Tree.Params, TargetScope: c.TargetScope, Features: file.Config.Features}

@@ -50,7 +50,12 @@ func (c *checker) declare() {
 }
 
 func (c *checker) newSymbol(kind model.SymbolKind, name string, decl ast.Node, at ast.Span) *model.Symbol {
-	state := &symbolState{Symbol: model.Symbol{Kind: kind, Name: name, Number: len(c.symbols), Decl: decl, At: at}}
+	if len(c.spareSymbols) == 0 {
+		c.spareSymbols = make([]symbolState, max(len(c.Tree.Decls)+len(builtinNamespaces)-len(c.symbols), 8))
+	}
+	state := &c.spareSymbols[0]
+	c.spareSymbols = c.spareSymbols[1:]
+	state.Symbol = model.Symbol{Kind: kind, Name: name, Number: len(c.symbols), Decl: decl, At: at}
 	c.symbols = append(c.symbols, state)
 	return &state.Symbol
 }

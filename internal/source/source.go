@@ -96,8 +96,8 @@ func ReadText(files Files, path string) (string, error) {
 // Decode turns UTF-8, or UTF-16 with a byte-order mark, into text without the mark. Bytes that are neither are
 // kept, so that the parser can point at them.
 func Decode(data []byte) string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders never fail
-	return string(text)
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // these decoders never fail
+	return text
 }
 
 // Reason says why a file could not be read or written, without repeating its path.
