@@ -30,7 +30,7 @@ type Output struct {
 
 // Module is a generated file.
 type Module struct {
-	Path   string // from the folder of the lowered file, with slashes
+	Path   string // in the folder of the lowered file
 	Source string
 }
 
@@ -55,7 +55,7 @@ type lowerer struct {
 	hoisted           []*block
 	modules           []Module
 	modulePaths       map[string]string // by source
-	folder            string
+	fileNames         map[string]bool   // of modules, in lower case
 	refused           map[ast.Node]bool
 }
 

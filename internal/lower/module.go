@@ -15,6 +15,9 @@ import (
 // maxDeploymentStem leaves room, within ARM's 64 characters, for a hash and the suffix of an update's write.
 const maxDeploymentStem = 40
 
+// maxFileStem keeps the names of generated files within what file systems take.
+const maxFileStem = 80
+
 // moduleDeclaration returns the module that does a variant's work.
 func (l *lowerer) moduleDeclaration(v *variant) string {
 	b := v.block
@@ -99,37 +102,38 @@ func contentKeys(body *ast.Object) (keys []string) {
 	return keys
 }
 
-// addModule returns the path of a generated file. They lie in a folder that is named after the lowered file.
+// addModule returns the name of a generated file. They lie beside the lowered file, and are named after it.
 func (l *lowerer) addModule(name, source string) string {
-	if l.folder == "" {
-		l.folder = l.freeFolder()
-	}
 	file, known := l.modulePaths[source]
 	if !known {
-		file = l.folder + "/" + name + ".bicep"
+		file = l.freeFileName(name)
 		l.modulePaths[source] = file
 		l.modules = append(l.modules, Module{file, source})
 	}
 	return file
 }
 
-func (l *lowerer) freeFolder() string {
+// freeFileName returns a name that no module of the file has, in any letter case.
+func (l *lowerer) freeFileName(name string) string {
+	if l.fileNames == nil {
+		l.fileNames = map[string]bool{}
+		for _, symbol := range l.file.Modules {
+			written, _ := ast.Literal(symbol.Decl.(*ast.Module).Path)
+			l.fileNames[strings.ToLower(path.Clean(written))] = true
+		}
+	}
 	stem := strings.Map(func(r rune) rune {
 		if r < ' ' || strings.ContainsRune(`"*:<>?\|`, r) {
 			return '_'
 		}
 		return r
-	}, strings.TrimSuffix(filepath.Base(l.file.Path), ".bicep")) + ".generated"
-	used := map[string]bool{}
-	for _, symbol := range l.file.Modules {
-		written, _ := ast.Literal(symbol.Decl.(*ast.Module).Path)
-		used[strings.ToLower(path.Dir(written))] = true
+	}, strings.TrimSuffix(filepath.Base(l.file.Path), ".bicep")) + ".generated." + name[:min(len(name), maxFileStem)]
+	file := stem + ".bicep"
+	for i := 2; l.fileNames[strings.ToLower(file)]; i++ {
+		file = stem + "." + strconv.Itoa(i) + ".bicep"
 	}
-	folder := stem
-	for i := 2; used[strings.ToLower(folder)]; i++ {
-		folder = stem + strconv.Itoa(i)
-	}
-	return folder
+	l.fileNames[strings.ToLower(file)] = true
+	return file
 }
 
 // preamble returns the start of a generated file, up to the parameter with the id.

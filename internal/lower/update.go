@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,7 +49,7 @@ func (l *lowerer) updaterSource(v *variant) string {
 		arguments += "\n" + actionOutput(v, i) + "Arguments: " + actionOutput(v, i) + "Arguments"
 	}
 	variables, targets := updateTargets(v)
-	writer := path.Base(l.addModule(v.name+".write", l.writer(v, variables, targets)))
+	writer := l.addModule(v.name+".write", l.writer(v, variables, targets))
 	return text + "\nmodule write " + types.Quote(writer) + " = {\nname: '${deployment().name}-write'\nparams: {" + arguments + "\n}\n}\n" + outputs
 }
 
