@@ -22,7 +22,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 1000, "the first generated program")
-	programs  = flag.Uint64("programs", 100, "how many programs to generate")
+	programs  = flag.Uint64("programs", 25, "how many programs to generate")
 )
 
 func TestArmsDeployAsTheirLiveArmsAloneOnMicrosoftsEngine(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const typesArchive = "../../shared/corpus/azure-types.tar.xz"
+const typesArchive = "../../../shared/corpus/azure-types.tar.xz"
 
 // TestRequestsFitAzuresTypes reads types.json itself, so that it owes nothing to the compiler's catalog or checker.
 func TestRequestsFitAzuresTypes(t *testing.T) {

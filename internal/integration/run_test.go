@@ -22,7 +22,7 @@ type workspace struct {
 }
 
 func newWorkspace(t *testing.T, example string) *workspace {
-	program, err := filepath.Abs("../bin/bicepx")
+	program, err := filepath.Abs("../../bin/bicepx")
 	require.NoError(t, err)
 	require.FileExists(t, program, "run make build first")
 	home, dir := t.TempDir(), t.TempDir()
@@ -30,7 +30,7 @@ func newWorkspace(t *testing.T, example string) *workspace {
 		require.NoError(t, os.Symlink(program, filepath.Join(home, name)))
 	}
 	if example != "" {
-		require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join("../examples", example))))
+		require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join("../../examples", example))))
 	}
 	return &workspace{t, dir, []string{"HOME=" + home, "PATH=" + home + ":" + os.Getenv("PATH"), "LANG=C.UTF-8"}}
 }

@@ -14,7 +14,7 @@ import (
 // actionlint reads workflows, so it gets those of the docs, which use the action, and one made of the action's steps.
 func TestActionlintAcceptsTheAction(t *testing.T) {
 	w := newWorkspace(t, "")
-	action := read(t, "../action.yml")
+	action := read(t, "../../action.yml")
 	w.write("action.yml", action)
 	_, steps, _ := strings.Cut(action, "  steps:\n")
 	w.write(".github/workflows/steps.yml", `on:
@@ -28,7 +28,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
 `+steps)
-	documented := regexp.MustCompile("(?s)```yaml\n(on: .*?)```").FindStringSubmatch(read(t, "../docs/ci.md"))
+	documented := regexp.MustCompile("(?s)```yaml\n(on: .*?)```").FindStringSubmatch(read(t, "../../docs/ci.md"))
 	require.NotNil(t, documented)
 	w.write(".github/workflows/docs.yml", regexp.MustCompile(`bicepx/bicepx@\S+`).ReplaceAllString(documented[1], "./"))
 	w.run("git", "init", "--quiet")
@@ -36,7 +36,7 @@ jobs:
 }
 
 func TestActionAnnotates(t *testing.T) {
-	action := read(t, "../action.yml")
+	action := read(t, "../../action.yml")
 	script := action[strings.LastIndex(action, "run: |\n")+len("run: |\n"):]
 	w := newWorkspace(t, "")
 	w.write("my infra/main.bicep", "param unused string\n")
@@ -54,7 +54,7 @@ func TestActionAnnotates(t *testing.T) {
 
 func TestScriptsPassShellcheck(t *testing.T) {
 	w := newWorkspace(t, "")
-	w.write("run", read(t, "../.ci/run"))
-	w.write("install", read(t, "../.ci/install"))
+	w.write("run", read(t, "../../.ci/run"))
+	w.write("install", read(t, "../../.ci/install"))
 	assert.Empty(t, w.run("shellcheck", "run", "install"))
 }
