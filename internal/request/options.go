@@ -3,6 +3,7 @@
 package request
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -34,7 +35,10 @@ type Options struct {
 func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.noRestore, "no-restore", false, "use only the modules that are in the cache already")
 	flags.StringVar(&o.name, "name", "", "the `name` of the deployment or stack")
-	flags.StringVar(&o.name, "deployment-name", "", "the same as --name")
+	flags.Func("deployment-name", "the `name`, if there is no --name", func(name string) error {
+		o.name = cmp.Or(o.name, name)
+		return nil
+	})
 	flags.String("tenant-id", "", "taken as snapshot takes it; the tenant is part of the sign-in, not of a request")
 	flags.StringVar(&o.managementGroup, "management-group-id", "", "the management group")
 	flags.StringVar(&o.subscription, "subscription-id", "", "the subscription")

@@ -65,7 +65,7 @@ var stories = []story{
 	{
 		name: "an identity goes whole, with what Azure added to it", id: site,
 		old:    update("a", site, "'remove'", "identity: { type: 'SystemAssigned' }"),
-		before: `{"location": "westus", "properties": {}}`, computed: `"identity": {"principalId": "p"}`,
+		before: `{"location": "westus", "properties": {}}`, computed: `"identity": {"type": "SystemAssigned", "principalId": "p"}`,
 		after: `{"location": "westus", "properties": {}}`,
 	},
 	{
