@@ -28,7 +28,7 @@ func (c *checker) typeOfSymbol(symbol *model.Symbol) types.Type {
 		c.position = position{current: symbol}
 	}
 	symbol.Type = c.checkSymbol(symbol)
-	if own := c.Diagnostics[reported:]; symbol.Type == types.Error && symbol.Kind == model.Variable {
+	if own := c.Diagnostics[reported:]; symbol.Type == types.Error && (symbol.Kind == model.Variable || symbol.Kind == model.Param) {
 		state.secondhand = state.secondhand || len(own) > 0 &&
 			!slices.ContainsFunc(own, func(d diag.Diagnostic) bool { return d.Code != messages.BrokenReference.Code })
 	}
