@@ -148,7 +148,7 @@ func (s *search) from(reader pick) {
 		}
 		s.seen[key] = true
 		if key.ends {
-			s.found = append(s.found, dependency{target, symbolicName(e.to)})
+			s.found = append(s.found, dependency{target, e.to.QualifiedName()})
 		} else {
 			s.from(target)
 		}

@@ -63,19 +63,11 @@ func (u *unit) force(o operand) *value {
 	return o.plain
 }
 
-// symbolicName returns the key of a resource or module in the template, which is also the name of its loop.
-func symbolicName(symbol *model.Symbol) string {
-	if container := symbol.Block.Container; container != nil {
-		return symbolicName(container.Owner) + "::" + symbol.Name
-	}
-	return symbol.Name
-}
-
 func (u *unit) entryName(p pick) *value {
 	if p.index == nil {
-		return u.str(symbolicName(p.symbol))
+		return u.str(p.symbol.QualifiedName())
 	}
-	return u.call("format", u.str(symbolicName(p.symbol)+"[{0}]"), p.index)
+	return u.call("format", u.str(p.symbol.QualifiedName()+"[{0}]"), p.index)
 }
 
 // hasEntry reports whether the template knows a resource or module by its symbolic name.

@@ -22,7 +22,7 @@ func (u *unit) resources() *value {
 		}
 		u.at = symbol
 		if u.symbolic {
-			u.add(entries, symbolicName(symbol), u.entry(symbol))
+			u.add(entries, symbol.QualifiedName(), u.entry(symbol))
 		} else {
 			u.push(entries, u.entry(symbol))
 		}
@@ -51,7 +51,7 @@ func (u *unit) entry(symbol *model.Symbol) *value {
 	entry := u.object(12)
 	if loop := symbol.Block.Loop; loop != nil {
 		self.index = u.call("copyIndex")
-		copies := u.pair("name", u.str(symbolicName(symbol)))
+		copies := u.pair("name", u.str(symbol.QualifiedName()))
 		u.add(copies, "count", u.call("length", u.top().value(loop.Source)))
 		if size := symbol.Decorator("batchSize"); size != nil {
 			u.add(copies, "mode", u.str("serial"))

@@ -171,7 +171,6 @@ func readableInDefault(symbol *model.Symbol) bool {
 }
 
 func (c *checker) checkVar(decl *ast.Var) types.Type {
-
 	if decl.Type == nil {
 		t := c.in(atRunTime, decl.Value)
 		if t != types.Error {

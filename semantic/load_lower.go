@@ -41,8 +41,7 @@ func (l *loader) lower(file *model.File) {
 
 // targetKey returns what tells apart the files that declarations name, or "" for one that names none.
 func targetKey(file *model.File, decl ast.Decl) string {
-	path, _ := pathOf(decl)
-	written, isLiteral := ast.Literal(path)
+	written, isLiteral := ast.Literal(model.PathOf(decl))
 	if !isLiteral {
 		return ""
 	}
@@ -61,22 +60,13 @@ func (l *loader) analyzePlain(plain *model.File, text string, origin *model.File
 		}
 	}
 	plain.ImplicitExtensions, plain.Extensions = origin.ImplicitExtensions, map[*ast.Extension]*types.Extension{}
-	written := extensionsOf(origin)
-	for i, decl := range extensionsOf(plain) {
+	written := declarations[*ast.Extension](origin.Tree)
+	for i, decl := range declarations[*ast.Extension](plain.Tree) {
 		if extension := origin.Extensions[written[i]]; extension != nil {
 			plain.Extensions[decl] = extension
 		}
 	}
 	l.analyze(plain)
-}
-
-func extensionsOf(file *model.File) (decls []*ast.Extension) {
-	for _, decl := range file.Tree.Decls {
-		if extension, ok := decl.(*ast.Extension); ok {
-			decls = append(decls, extension)
-		}
-	}
-	return decls
 }
 
 // faultIn says what is wrong with lowered text, if anything is.

@@ -102,13 +102,13 @@ func (l *loader) parse(u *unit, queue *worklist) {
 	file.Tree, file.Diagnostics = parser.Parse(u.path, text)
 	file.Config = l.configs.For(u.path)
 	for _, decl := range file.Tree.Decls {
-		path, missing := pathOf(decl)
+		path := model.PathOf(decl)
 		if path == nil {
 			continue
 		}
 		written, isLiteral := ast.Literal(path)
 		if _, isString := path.(*ast.String); !isString {
-			file.Report(missing, path)
+			file.Report(missingPath(decl), path)
 		} else if !isLiteral {
 			file.Report(messages.PathInterpolated, path)
 		} else if target := l.resolve(file, path, written, queue); target != nil {
@@ -117,23 +117,6 @@ func (l *loader) parse(u *unit, queue *worklist) {
 	}
 	u.extensions = l.locateExtensions(file)
 	u.file = file
-}
-
-// pathOf returns the path that a declaration gives, or nil, and what to say if that is no string.
-func pathOf(decl ast.Decl) (ast.Expr, *messages.Message) {
-	switch decl := decl.(type) {
-	case *ast.Module:
-		return decl.Path, messages.ModulePathMissing
-	case *ast.Import:
-		return decl.Path, messages.ImportPathMissing
-	case *ast.Test:
-		return decl.Path, messages.ImportPathMissing
-	case *ast.Using:
-		return decl.Path, messages.UsingPathMissing
-	case *ast.Extends:
-		return decl.Path, messages.ExtendsNeedsParams
-	}
-	return nil, nil
 }
 
 // resolve returns the unit that a path or reference names, or reports why there is none.
@@ -177,4 +160,17 @@ func circles(path string) bool {
 		}
 	}
 	return false
+}
+
+// missingPath returns the message for a declaration that should name a file and does not.
+func missingPath(decl ast.Decl) *messages.Message {
+	switch decl.(type) {
+	case *ast.Module:
+		return messages.ModulePathMissing
+	case *ast.Using:
+		return messages.UsingPathMissing
+	case *ast.Extends:
+		return messages.ExtendsNeedsParams
+	}
+	return messages.ImportPathMissing
 }

@@ -68,7 +68,7 @@ func (c *checker) memberOfNamespace(x *ast.Select, namespace *model.Symbol) type
 		return types.Error
 	case c.state(namespace).namespace != "sys":
 		return c.fail(messages.NoReadableProperties, x.Name, namespace.Name, name)
-	case builtinType(name) != nil:
+	case types.Named(name) != nil:
 		return c.fail(messages.TypeAsValue, x, name)
 	default:
 		return c.fail(messages.NoSuchProperty, x.Name, namespace.Name, name, "only functions and types")

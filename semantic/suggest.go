@@ -43,7 +43,7 @@ func (c *checker) undefinedName(x *ast.Ident) types.Type {
 	case x.Name == "":
 	case x.Name == "base" && c.Tree.Params:
 		c.report(messages.BaseWithoutExtends, x)
-	case builtinType(x.Name) != nil || c.isGeneric(x.Name):
+	case types.Named(x.Name) != nil || c.isGeneric(x.Name):
 		c.report(messages.TypeAsValue, x, x.Name)
 	case isBanned:
 		c.add(banned)

@@ -83,7 +83,7 @@ func (c *checker) typeProperty(access, base ast.Type, key ast.Node, name string)
 
 func (c *checker) namespaceType(access ast.Type, namespace *model.Symbol, key ast.Node, name string) types.Type {
 	switch {
-	case c.SymbolOf(access) != nil, c.state(namespace).namespace == "sys" && (builtinType(name) != nil || c.isGeneric(name)):
+	case c.SymbolOf(access) != nil, c.state(namespace).namespace == "sys" && (types.Named(name) != nil || c.isGeneric(name)):
 		return c.namedType(access, name)
 	case failedImport(namespace) || name == "":
 		return types.Error

@@ -73,24 +73,6 @@ func (c *checker) evaluateType(node ast.Type) types.Type {
 	return types.Any
 }
 
-func builtinType(name string) types.Type {
-	switch name {
-	case "string":
-		return types.AnyString
-	case "int":
-		return types.AnyInt
-	case "bool":
-		return types.AnyBool
-	case "object":
-		return types.AnyObject
-	case "array":
-		return types.AnyArray
-	case "any":
-		return types.Any
-	}
-	return nil
-}
-
 var builtinTypeNames = [...]string{"any", "array", "bool", "int", "object", "string", "resourceInput", "resourceOutput"}
 
 func (c *checker) isGeneric(name string) bool {
@@ -102,8 +84,8 @@ func (c *checker) namedType(use ast.Node, name string) types.Type {
 	switch {
 	case name == "" || symbol != nil && failedImport(symbol):
 		return types.Error
-	case symbol == nil && builtinType(name) != nil:
-		return builtinType(name)
+	case symbol == nil && types.Named(name) != nil:
+		return types.Named(name)
 	case symbol == nil && c.isGeneric(name):
 		return c.fail(messages.NeedsTypeArgument, use, name)
 	case symbol == nil:
@@ -258,7 +240,7 @@ func (c *checker) genericType(n *ast.GenericType) types.Type {
 		return c.fail(messages.NotGeneric, n, name)
 	case symbol != nil:
 		return c.fail(messages.ValueAsType, n, name)
-	case builtinType(name) != nil:
+	case types.Named(name) != nil:
 		return c.fail(messages.NotGeneric, n, name)
 	case !c.isGeneric(name):
 		return c.undefinedType(n, name)

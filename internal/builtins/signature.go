@@ -77,21 +77,12 @@ func parseType(text string) types.Type {
 	if item, ok := strings.CutSuffix(text, "[]"); ok {
 		return &types.Array{Item: parseType(item)}
 	}
+	if named := types.Named(text); named != nil {
+		return named
+	}
 	switch text {
-	case "any":
-		return types.Any
 	case "null":
 		return types.Null
-	case "string":
-		return types.AnyString
-	case "int":
-		return types.AnyInt
-	case "bool":
-		return types.AnyBool
-	case "array":
-		return types.AnyArray
-	case "object":
-		return types.AnyObject
 	case "scalar":
 		return parseType("string|int|bool")
 	case "uri":

@@ -75,7 +75,7 @@ func (n *needs) addFile(written *model.File) (err error) {
 	}
 	for _, decl := range file.Tree.Decls {
 		if target := file.Targets[decl]; target != nil {
-			if _, local := addLink(pathOf(decl), false); local {
+			if _, local := addLink(model.PathOf(decl), false); local {
 				err = cmp.Or(err, n.addFile(target))
 			} else if target.Tree != nil {
 				err = cmp.Or(err, fmt.Errorf("%s uses a module through moduleAliasesMock, which lower cannot carry over; name it by its path", file.Path))
@@ -103,20 +103,6 @@ func (n *needs) addFile(written *model.File) (err error) {
 		err = cmp.Or(err, n.addConfigured(file, name))
 	}
 	return err
-}
-
-func pathOf(decl ast.Decl) ast.Expr {
-	switch decl := decl.(type) {
-	case *ast.Module:
-		return decl.Path
-	case *ast.Import:
-		return decl.Path
-	case *ast.Test:
-		return decl.Path
-	case *ast.Using:
-		return decl.Path
-	}
-	return decl.(*ast.Extends).Path
 }
 
 func (n *needs) addLoaded(path string, isFolder bool) error {

@@ -19,7 +19,7 @@ func (l *lowerer) annotate() string {
 	notes := annotations.Template{Format: annotations.Format}
 	var variables string
 	for _, symbol := range slices.Concat(l.file.Resources, l.file.Modules) {
-		note := annotations.Declaration{Symbol: pathOf(symbol), Stable: stablePaths(l.file, symbol), MayReadDeployed: l.mayReadDeployed(symbol)}
+		note := annotations.Declaration{Symbol: symbol.QualifiedName(), Stable: stablePaths(l.file, symbol), MayReadDeployed: l.mayReadDeployed(symbol)}
 		if len(symbol.Block.Arms) == 1 && !hasMode(symbol, ast.Update) && len(note.Stable) == 0 && !note.MayReadDeployed {
 			continue
 		}
@@ -54,7 +54,7 @@ func (l *lowerer) plainLiveDeclaration(symbol *model.Symbol, name string) string
 	}
 	b := &block{symbol: symbol}
 	l.planLoop(b, nil, nil)
-	return b.declare(name, under(conditions, "{ arm: 1, id: "+pathOf(symbol)+subscript(b.index)+".id }", "{ arm: 0 }"))
+	return b.declare(name, under(conditions, "{ arm: 1, id: "+symbol.QualifiedName()+subscript(b.index)+".id }", "{ arm: 0 }"))
 }
 
 // mayReadDeployed reports whether one arm may read what another deploys, or waits for a module to deploy.

@@ -133,11 +133,11 @@ func checkTwins(file *model.File, symbol *model.Symbol) {
 	switch decl := symbol.Decl.(*ast.Resource); {
 	case !named:
 	case !first.Block.Type.Name.Is(symbol.Block.Type.Name.Type):
-		file.Report(messages.TwinsDiffer, decl.Type, pathOf(symbol), "has the type "+first.Block.Type.Name.Type)
+		file.Report(messages.TwinsDiffer, decl.Type, symbol.QualifiedName(), "has the type "+first.Block.Type.Name.Type)
 	case first.Block.Loop == nil && symbol.Block.Loop != nil:
-		file.Report(messages.TwinsDiffer, decl.Name, pathOf(symbol), "is not a loop")
+		file.Report(messages.TwinsDiffer, decl.Name, symbol.QualifiedName(), "is not a loop")
 	case first.Block.Loop != nil && symbol.Block.Loop == nil:
-		file.Report(messages.TwinsDiffer, decl.Name, pathOf(symbol), "is a loop")
+		file.Report(messages.TwinsDiffer, decl.Name, symbol.QualifiedName(), "is a loop")
 	}
 }
 

@@ -183,7 +183,7 @@ func (l *lowerer) anchorText(v *variant) string {
 	if v.above != nil {
 		return v.above.name + subscript(index)
 	}
-	return pathOf(v.anchor.symbols[0]) + subscript(index)
+	return v.anchor.symbols[0].QualifiedName() + subscript(index)
 }
 
 // scopeText returns the scope of a declared variant that has no anchor.

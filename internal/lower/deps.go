@@ -55,7 +55,7 @@ func (l *lowerer) deploymentsOf(symbol *model.Symbol) []dependency {
 				return merge(all)
 			}
 			if symbol.Block.Arms[0].Mode == ast.Deploy {
-				return []dependency{{pathOf(symbol), symbol.Block.Loop != nil}}
+				return []dependency{{symbol.QualifiedName(), symbol.Block.Loop != nil}}
 			}
 		}
 		return gather(l.reads[symbol], l.deploymentsOf)
@@ -155,7 +155,7 @@ func (l *lowerer) waitingEntries(symbol *model.Symbol) (entries []dependency) {
 			}
 		}
 	} else if symbol.Block.Arms[0].Mode == ast.Existing && len(l.deploymentsOf(symbol)) > 0 && !l.hasLateIdentity(symbol) {
-		entries = append(entries, dependency{pathOf(symbol), true})
+		entries = append(entries, dependency{symbol.QualifiedName(), true})
 	}
 	return entries
 }
@@ -212,7 +212,7 @@ func (l *lowerer) explicit(dependsOn ast.Expr, owner *model.Symbol, mayBeDead bo
 		}
 		if !l.isLowered(u.ref) {
 			if symbol := u.symbols[0]; !mayBeDead || symbol.Block.Arms[0].Mode == ast.Deploy {
-				items = append(items, pathOf(symbol)+subscript(index))
+				items = append(items, symbol.QualifiedName()+subscript(index))
 			} else {
 				items = append(items, namesOf(l.deploymentsOf(symbol))...)
 			}

@@ -131,7 +131,7 @@ func (l *lowerer) idDeclarations(v *variant) string {
 	text := b.declare(parts, l.sys("split", id, "'/'"))
 	parts += subscript(b.index)
 	joined := l.sys("join", parts, "'/'")
-	message := []string{"The id given for " + pathOf(b.symbol) + " must have the form " + describe(v)}
+	message := []string{"The id given for " + b.symbol.QualifiedName() + " must have the form " + describe(v)}
 	if !l.isSecret(given) && b.header == "" {
 		message = append(message, joined)
 		message[0] += ", but it is "

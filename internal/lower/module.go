@@ -138,7 +138,7 @@ func (l *lowerer) freeFileName(name string) string {
 
 // preamble returns the start of a generated file, up to the parameter with the id.
 func (l *lowerer) preamble(v *variant, purpose string, note annotations.Generated) string {
-	note.Symbol, note.Type = pathOf(v.block.symbol), v.resourceName().String()
+	note.Symbol, note.Type = v.block.symbol.QualifiedName(), v.resourceName().String()
 	return "// " + purpose + "\ntargetScope = " + types.Quote(l.levelOfModule(v).String()) + "\n\n" +
 		metadata(annotations.Key, annotations.Template{Format: annotations.Format, Generated: &note}) +
 		"\nparam " + annotations.IDParameter + " string\n"

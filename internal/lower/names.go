@@ -110,11 +110,3 @@ func (n *names) call(namespace, function string, args []string) string {
 	}
 	return function + "(" + strings.Join(args, ", ") + ")"
 }
-
-// pathOf returns how the top level names a resource or module.
-func pathOf(symbol *model.Symbol) string {
-	if container := symbol.Block.Container; container != nil {
-		return pathOf(container.Owner) + "::" + symbol.Name
-	}
-	return symbol.Name
-}

@@ -168,7 +168,7 @@ func (l *lowerer) enter(b *block) (within, gates []string) {
 	}
 	above := l.blockOf(container.Owner)
 	if above == nil {
-		b.stem = strings.ReplaceAll(pathOf(b.symbol), "::", "_")
+		b.stem = strings.ReplaceAll(b.symbol.QualifiedName(), "::", "_")
 		for arm := container; arm != nil; arm = arm.Owner.Block.Container {
 			if arm.Cond != nil {
 				gates = slices.Insert(gates, 0, l.condition(arm.Cond))

@@ -124,7 +124,7 @@ func (l *lowerer) plainUse(u *use) (string, bool) {
 	if !l.detached && symbol.Block.Container == nil || u.kind == aliasUse {
 		return "", false
 	}
-	instance := pathOf(symbol) + subscript(l.indexText(u.ref))
+	instance := symbol.QualifiedName() + subscript(l.indexText(u.ref))
 	arm := symbol.Block.Arms[0]
 	if l.detached && arm.Mode == ast.Existing && symbol.IsAzure() && (u.kind == readUse || u.kind == wholeUse || u.kind == actionUse) &&
 		len(l.deploymentsOf(symbol)) == 0 && !l.hasLateIdentity(symbol) && symbol.Decorator("nullIfNotFound") == nil {
@@ -222,7 +222,7 @@ func (l *lowerer) loweredUse(u *use) string {
 	case nullable:
 		return choose(choices, "null")
 	}
-	return choose(choices, l.failure(types.Quote(pathOf(u.symbols[0])+" is read, but none of its arms is live")))
+	return choose(choices, l.failure(types.Quote(u.symbols[0].QualifiedName()+" is read, but none of its arms is live")))
 }
 
 // exists returns the test that safe access makes.
@@ -242,7 +242,7 @@ func (l *lowerer) exists(r ref) string {
 func (l *lowerer) identity(r ref, property string) string {
 	index := l.indexText(r)
 	if !l.isLowered(r) {
-		return pathOf(r.symbols[0]) + subscript(index) + "." + property
+		return r.symbols[0].QualifiedName() + subscript(index) + "." + property
 	}
 	choices := make([]choice, len(r.symbols))
 	for i, symbol := range r.symbols {

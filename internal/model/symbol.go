@@ -161,3 +161,12 @@ func (s *Symbol) Decorator(name string) *ast.Call {
 	}
 	return nil
 }
+
+// QualifiedName returns a resource or module as the top level names it, such as a::b. It is also its key in the
+// template, and the name of its loop.
+func (s *Symbol) QualifiedName() string {
+	if container := s.Block.Container; container != nil {
+		return container.Owner.QualifiedName() + "::" + s.Name
+	}
+	return s.Name
+}

@@ -12,6 +12,23 @@ func Decorator(decorators []*ast.Decorator, name string) *ast.Call {
 	return nil
 }
 
+// PathOf returns the path by which a declaration names another file, or nil if it names none.
+func PathOf(decl ast.Decl) ast.Expr {
+	switch decl := decl.(type) {
+	case *ast.Module:
+		return decl.Path
+	case *ast.Import:
+		return decl.Path
+	case *ast.Test:
+		return decl.Path
+	case *ast.Using:
+		return decl.Path
+	case *ast.Extends:
+		return decl.Path
+	}
+	return nil
+}
+
 // Find returns the first node at or below root that matches, or nil.
 func Find(root ast.Node, matches func(ast.Node) bool) (found ast.Node) {
 	ast.Inspect(root, func(n ast.Node) bool {

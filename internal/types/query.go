@@ -6,6 +6,25 @@ import (
 	"unicode/utf16"
 )
 
+// Named returns the type that a keyword such as string stands for, or nil.
+func Named(keyword string) Type {
+	switch keyword {
+	case "string":
+		return AnyString
+	case "int":
+		return AnyInt
+	case "bool":
+		return AnyBool
+	case "object":
+		return AnyObject
+	case "array":
+		return AnyArray
+	case "any":
+		return Any
+	}
+	return nil
+}
+
 // IsString reports whether t is a string, a literal one included.
 func IsString(t Type) bool { return family(t) == AnyString }
 
