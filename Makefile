@@ -24,11 +24,11 @@ integration: build
 
 # Times bicepx beside the bicep on PATH, if there is one. FILES names files of your own to time.
 bench: build
-	go run ./internal/bench bin/bicepx $(FILES)
+	go run ./internal/tools/bench bin/bicepx $(FILES)
 
 # The Go benchmarks of each phase.
 benchmarks:
 	go test -run '^$$' -bench . -benchmem ./...
 
 dist:
-	go run ./internal/dist
+	go run ./internal/tools/dist

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 const benchmarkPart = `

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bicepx/bicepx/internal/ojson"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
 // constant returns data as a value. Its strings stay text.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // An entry depends on every resource and module that it names. Variables are not deployed, nor are existing resources,

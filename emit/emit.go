@@ -9,7 +9,7 @@ import (
 	"io"
 
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/semantic"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/builtins"
-	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/lang/builtins"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // hoistedCalls names a variable for each call whose result is loaded from a file, so that the content is written once

@@ -3,8 +3,8 @@ package emit
 import (
 	"cmp"
 
-	"github.com/bicepx/bicepx/internal/model"
-	"github.com/bicepx/bicepx/internal/types"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/model"
-	"github.com/bicepx/bicepx/internal/ojson"
-	"github.com/bicepx/bicepx/internal/types"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 // ARM has no imports, so a template gets a copy of everything that its file imports and of all that those declarations

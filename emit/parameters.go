@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io"
 
-	"github.com/bicepx/bicepx/internal/model"
-	"github.com/bicepx/bicepx/internal/ojson"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/semantic"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
 // context says whether an expression may hold arrays and objects.

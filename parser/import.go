@@ -2,7 +2,7 @@ package parser
 
 import (
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
 func (p *parser) importDecl(h head) ast.Decl {

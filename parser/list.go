@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
 // items parses what follows the opening bracket of an array or object, up to its closer: items that are separated by

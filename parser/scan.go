@@ -8,7 +8,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
 const maxNameLength = 255

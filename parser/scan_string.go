@@ -7,7 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
 const tripleQuote = "'''"

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
 func (p *parser) atString() bool { return p.at(tString) || p.at(tStringHead) }

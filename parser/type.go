@@ -2,7 +2,7 @@ package parser
 
 import (
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
 // declaredType parses the whole type of a declaration, which alone may be resource 'Type'.

@@ -2,9 +2,9 @@ package semantic
 
 import (
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/messages"
-	"github.com/bicepx/bicepx/internal/model"
-	"github.com/bicepx/bicepx/internal/types"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 // This file checks what only a .bicepparam file has: assignments to the parameters of a template, and inheritance.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // binder gives each name in use its symbol, and each node its parent. It reports no unknown name: typing does, which

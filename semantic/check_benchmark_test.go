@@ -7,11 +7,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/bicepx/bicepx/internal/bench/workload"
-	"github.com/bicepx/bicepx/internal/bodies"
-	"github.com/bicepx/bicepx/internal/catalog"
-	"github.com/bicepx/bicepx/internal/config"
-	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/lang/bodies"
+	"github.com/bicepx/bicepx/internal/lang/catalog"
+	"github.com/bicepx/bicepx/internal/lang/config"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/tools/bench/workload"
 	"github.com/bicepx/bicepx/parser"
 )
 

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/messages"
-	"github.com/bicepx/bicepx/internal/types"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 // decoratorRule is what a decorator takes and where it may stand.

@@ -2,7 +2,7 @@ package semantic
 
 import (
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/types"
+	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 // recordExpected notes the type that each part of a value must have, whether it does or not.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/types"
+	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 // maxFoldedText is the length up to which an interpolation of literals is itself a literal type.

@@ -2,8 +2,8 @@ package semantic
 
 import (
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/messages"
-	"github.com/bicepx/bicepx/internal/types"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 // objectBuilder collects the properties of an object literal, where a later one replaces an earlier one.

@@ -5,14 +5,14 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/bodies"
-	"github.com/bicepx/bicepx/internal/catalog"
-	"github.com/bicepx/bicepx/internal/config"
-	"github.com/bicepx/bicepx/internal/messages"
-	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/bodies"
+	"github.com/bicepx/bicepx/internal/lang/catalog"
+	"github.com/bicepx/bicepx/internal/lang/config"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/registry"
-	"github.com/bicepx/bicepx/internal/remote"
-	"github.com/bicepx/bicepx/internal/source"
+	"github.com/bicepx/bicepx/internal/registry/remote"
 )
 
 // loader is one call of LoadAll.

@@ -8,11 +8,11 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/extensions"
-	"github.com/bicepx/bicepx/internal/messages"
-	"github.com/bicepx/bicepx/internal/model"
-	"github.com/bicepx/bicepx/internal/remote"
-	"github.com/bicepx/bicepx/internal/types"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/registry/extensions"
+	"github.com/bicepx/bicepx/internal/registry/remote"
 )
 
 // extensionUse is an extension that a file declares, or that its configuration implies.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/messages"
-	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/registry"
-	"github.com/bicepx/bicepx/internal/remote"
-	"github.com/bicepx/bicepx/internal/source"
+	"github.com/bicepx/bicepx/internal/registry/remote"
 	"github.com/bicepx/bicepx/parser"
 )
 

@@ -6,12 +6,12 @@ import (
 	"runtime"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/catalog"
-	"github.com/bicepx/bicepx/internal/lint"
-	"github.com/bicepx/bicepx/internal/messages"
-	"github.com/bicepx/bicepx/internal/model"
-	"github.com/bicepx/bicepx/internal/params"
-	"github.com/bicepx/bicepx/internal/validate"
+	"github.com/bicepx/bicepx/internal/analysis/lint"
+	"github.com/bicepx/bicepx/internal/analysis/params"
+	"github.com/bicepx/bicepx/internal/analysis/validate"
+	"github.com/bicepx/bicepx/internal/lang/catalog"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // prepare gets what checking needs, once every Bicep file is parsed.

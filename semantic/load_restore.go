@@ -9,7 +9,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/registry"
-	"github.com/bicepx/bicepx/internal/remote"
+	"github.com/bicepx/bicepx/internal/registry/remote"
 )
 
 // want notes that a file needs something from the module cache.

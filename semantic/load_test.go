@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/bicepx/bicepx/internal/model"
-	"github.com/bicepx/bicepx/internal/source"
+	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 func writeFiles(t *testing.T, files map[string]string) string {

@@ -9,8 +9,8 @@ import (
 	"context"
 
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/messages"
-	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // Options says how files are found. The zero value reads the disk, and restores the modules that are not cached.

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bicepx/bicepx/internal/driver"
-	"github.com/bicepx/bicepx/internal/inputs"
+	"github.com/bicepx/bicepx/internal/cli/driver"
+	"github.com/bicepx/bicepx/internal/cli/inputs"
 )
 
 func newBuildCommand() *cobra.Command {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bicepx/bicepx/internal/explain"
+	"github.com/bicepx/bicepx/internal/cli/explain"
 )
 
 func newExplainCommand() *cobra.Command {

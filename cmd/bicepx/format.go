@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bicepx/bicepx/internal/driver"
+	"github.com/bicepx/bicepx/internal/cli/driver"
 )
 
 func newFormatCommand() *cobra.Command {

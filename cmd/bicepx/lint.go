@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bicepx/bicepx/internal/driver"
+	"github.com/bicepx/bicepx/internal/cli/driver"
 )
 
 func newLintCommand() *cobra.Command {

@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bicepx/bicepx/internal/driver"
-	"github.com/bicepx/bicepx/internal/export"
-	"github.com/bicepx/bicepx/internal/model"
+	"github.com/bicepx/bicepx/internal/cli/driver"
+	"github.com/bicepx/bicepx/internal/cli/export"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 func newLowerCommand() *cobra.Command {

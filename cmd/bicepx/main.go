@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/bicepx/bicepx/internal/atomicfile"
+	"github.com/bicepx/bicepx/internal/host/atomicfile"
 )
 
 func main() {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bicepx/bicepx/internal/offline"
+	"github.com/bicepx/bicepx/internal/cli/offline"
 )
 
 // addOfflineRun gives a command its parameters file, the scope flags, and its work.

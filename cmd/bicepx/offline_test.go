@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/bicepx/bicepx/internal/remote/remotetest"
+	"github.com/bicepx/bicepx/internal/registry/remote/remotetest"
 )
 
 func TestMain(m *testing.M) {

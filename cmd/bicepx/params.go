@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bicepx/bicepx/internal/inputs"
-	"github.com/bicepx/bicepx/internal/paramsfile"
+	"github.com/bicepx/bicepx/internal/cli/inputs"
+	"github.com/bicepx/bicepx/internal/cli/paramsfile"
 )
 
 func newBuildParamsCommand() *cobra.Command {

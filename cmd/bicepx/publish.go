@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bicepx/bicepx/internal/publish"
+	"github.com/bicepx/bicepx/internal/cli/publish"
 )
 
 func newPublishCommand() *cobra.Command {

@@ -24,7 +24,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/crypto/bcrypt"
 
-	"github.com/bicepx/bicepx/internal/ojson"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
 // startDockerRegistry runs Debian's docker-registry on loopback, for the user "user" alone if there is a password.

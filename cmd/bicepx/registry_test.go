@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bicepx/bicepx/internal/ojson"
-	"github.com/bicepx/bicepx/internal/remote/remotetest"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/registry/remote/remotetest"
 )
 
 // moduleWithArms is published, and consumer uses it through the alias team.

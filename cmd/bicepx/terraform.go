@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bicepx/bicepx/internal/request"
+	"github.com/bicepx/bicepx/internal/deploy/request"
 )
 
 func newTerraformCommand() *cobra.Command {

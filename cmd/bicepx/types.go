@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bicepx/bicepx/internal/typesupdate"
+	"github.com/bicepx/bicepx/internal/cli/typesupdate"
 )
 
 func newTypesCommand() *cobra.Command {

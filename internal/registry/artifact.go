@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bicepx/bicepx/internal/messages"
+	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bicepx/bicepx/internal/config"
-	"github.com/bicepx/bicepx/internal/source"
+	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/config"
 )
 
 const subscription = "0A1B2C3D-0000-1111-2222-333344445555"

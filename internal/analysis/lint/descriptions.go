@@ -1,0 +1,32 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/config"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+)
+
+func descriptionMessage(name, what string) *messages.Message {
+	return messages.Rule(name, config.Off, "The "+what+` "{name}" has no description.`, "Say what it is for in @description.")
+}
+
+func describedSymbols(kind model.SymbolKind) func(*pass, *model.Symbol) {
+	return func(p *pass, symbol *model.Symbol) {
+		if symbol.Kind == kind {
+			p.checkDescription(symbol.Decorator("description"), symbol.Name, symbol.At)
+		}
+	}
+}
+
+func (p *pass) checkDescription(description *ast.Call, name string, at ast.Span) {
+	if description == nil {
+		p.report(at, name)
+	} else if len(description.Args) > 0 {
+		if text, known := ast.Literal(description.Args[0]); known && strings.TrimSpace(text) == "" {
+			p.report(description.Args[0].Span(), name)
+		}
+	}
+}

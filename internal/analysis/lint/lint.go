@@ -1,0 +1,201 @@
+// Package lint finds code that compiles but is likely wrong, unsafe or needlessly hard to read.
+//
+// Each rule is one file named rule_*.go, which registers its name, default level, messages and hooks. The linter walks
+// a file once and calls the hooks of the rules that are on. It runs on files with errors too.
+package lint
+
+import (
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/analysis/validate"
+	"github.com/bicepx/bicepx/internal/lang/config"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// rule is a check, and the hooks that it needs. A rule sees a resource or module once for each arm that has a body.
+type rule struct {
+	*messages.Message      // its name, default level and usual words
+	mends             bool // it offers edits
+
+	file             func(*pass)
+	symbol           func(*pass, *model.Symbol) // at the top level, with a name
+	resource, module func(*pass, *model.Arm)
+	call             func(*pass, *ast.Call) // of a built-in function
+	property         func(*pass, *ast.Property)
+	access           func(*pass, access)
+	text             func(*pass, *ast.String)
+	choice           func(*pass, *ast.Ternary)
+	typeName         func(*pass, ast.Type) // a TypeName or TypeSelect
+	field            func(*pass, *ast.Field)
+}
+
+// rules is complete once the package is initialised.
+var rules []*rule
+
+func register(r *rule) *rule {
+	rules = append(rules, r)
+	return r
+}
+
+// File adds the findings of the rules that the file's configuration leaves on to its diagnostics.
+func File(file *model.File, azure types.Provider) {
+	l := &linter{File: file, azure: azure}
+	l.run()
+	file.Diagnostics = append(file.Diagnostics, l.findings...)
+}
+
+// linter is one run over one file.
+type linter struct {
+	*model.File
+	azure    types.Provider
+	findings []diag.Diagnostic
+	mending  bool
+	mends    []mend
+
+	secrets   types.Secrets
+	timing    *validate.Timing
+	locations map[*model.File][]*model.Symbol
+
+	visit              func(ast.Node) // node, bound once
+	symbols            hooks[*model.Symbol]
+	resources, modules hooks[*model.Arm]
+	calls              hooks[*ast.Call]
+	properties         hooks[*ast.Property]
+	accesses           hooks[access]
+	texts              hooks[*ast.String]
+	choices            hooks[*ast.Ternary]
+	typeNames          hooks[ast.Type]
+	fields             hooks[*ast.Field]
+}
+
+// pass is one rule's part in a run.
+type pass struct {
+	*linter
+	rule  *rule
+	level diag.Severity
+	kept  any // see state
+}
+
+type hook[T any] struct {
+	pass *pass
+	call func(*pass, T)
+}
+
+type hooks[T any] []hook[T]
+
+func (h *hooks[T]) add(p *pass, call func(*pass, T)) {
+	if call != nil {
+		*h = append(*h, hook[T]{p, call})
+	}
+}
+
+func (h hooks[T]) run(x T) {
+	for _, hook := range h {
+		hook.call(hook.pass, x)
+	}
+}
+
+func (l *linter) run() {
+	if !l.Config.Analyzers.Core.Enabled {
+		return
+	}
+	passes := make([]pass, len(rules))
+	for i, r := range rules {
+		if level := l.Config.Level(r.Code, r.Severity); level != config.Off && (r.mends || !l.mending) {
+			passes[i] = pass{linter: l, rule: r, level: level}
+			l.start(&passes[i])
+		}
+	}
+	for _, symbol := range l.Symbols {
+		if symbol.Name != "" {
+			l.symbols.run(symbol)
+		}
+	}
+	eachArm(l.Resources, l.resources.run)
+	eachArm(l.Modules, l.modules.run)
+	l.visit = l.node
+	for _, decl := range l.Tree.Decls {
+		l.node(decl)
+	}
+}
+
+func (l *linter) start(p *pass) {
+	if p.rule.file != nil {
+		p.rule.file(p)
+	}
+	l.symbols.add(p, p.rule.symbol)
+	l.resources.add(p, p.rule.resource)
+	l.modules.add(p, p.rule.module)
+	l.calls.add(p, p.rule.call)
+	l.properties.add(p, p.rule.property)
+	l.accesses.add(p, p.rule.access)
+	l.texts.add(p, p.rule.text)
+	l.choices.add(p, p.rule.choice)
+	l.typeNames.add(p, p.rule.typeName)
+	l.fields.add(p, p.rule.field)
+}
+
+func (l *linter) node(node ast.Node) {
+	switch n := node.(type) {
+	case *ast.Ident:
+		return
+	case *ast.Call:
+		if l.Calls[n].Function != nil {
+			l.calls.run(n)
+		}
+	case *ast.Property:
+		l.properties.run(n)
+	case *ast.Select:
+		l.accesses.run(access{n, n.X, n.Name, n.Safe})
+	case *ast.Index:
+		l.accesses.run(access{n, n.X, n.Key, n.Safe})
+	case *ast.String:
+		l.texts.run(n)
+	case *ast.Ternary:
+		l.choices.run(n)
+	case *ast.TypeName:
+		l.typeNames.run(n)
+	case *ast.TypeSelect:
+		l.typeNames.run(n)
+	case *ast.Field:
+		l.fields.run(n)
+	}
+	ast.Children(node, l.visit)
+}
+
+func eachArm(symbols []*model.Symbol, visit func(*model.Arm)) {
+	for _, symbol := range symbols {
+		for _, arm := range symbol.Block.Arms {
+			if arm.Body != nil {
+				visit(arm)
+			}
+		}
+	}
+}
+
+func (p *pass) report(at ast.Span, args ...string) { p.reportAs(p.rule.Message, at, args...) }
+
+func (p *pass) reportAs(message *messages.Message, at ast.Span, args ...string) {
+	finding := message.At(at, args...)
+	finding.Severity = p.level
+	p.findings = append(p.findings, finding)
+}
+
+// state returns what a rule keeps for the length of a run, made on first use.
+func state[T any](p *pass, create func(*pass) T) T {
+	if p.kept == nil {
+		p.kept = create(p)
+	}
+	return p.kept.(T)
+}
+
+func newMap[K comparable, V any](*pass) map[K]V { return map[K]V{} }
+
+func (l *linter) knownAtStart(x ast.Expr) bool {
+	if l.timing == nil {
+		l.timing = validate.NewTiming(l.File)
+	}
+	return l.timing.KnownAtStart(x)
+}

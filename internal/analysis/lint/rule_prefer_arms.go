@@ -1,0 +1,108 @@
+package lint
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+)
+
+var _ = register(&rule{
+	Message: messages.Rule("prefer-arms", diag.Info,
+		`"{made}" and "{found}" are the new and the existing side of one resource, so each use has to choose between them.`,
+		"Declare it once, with arms: {form}"),
+	file: func(p *pass) {
+		// Opposite conditions make a pair even where nothing reads both.
+		made := map[[2]string]*model.Arm{}
+		for _, mode := range [...]ast.Mode{ast.Deploy, ast.Existing} {
+			for _, symbol := range p.Resources {
+				arm := soleArm(symbol)
+				if arm == nil || arm.Cond == nil || arm.Mode != mode || !symbol.IsAzure() {
+					continue
+				}
+				kind := strings.ToLower(azureType(symbol))
+				if mode == ast.Deploy {
+					made[[2]string{kind, conditionShape(arm.Cond, true)}] = arm
+				} else if twin := made[[2]string{kind, conditionShape(arm.Cond, false)}]; twin != nil {
+					p.reportPair(twin, arm)
+				}
+			}
+		}
+	},
+	choice: func(p *pass, choice *ast.Ternary) {
+		made, found, holds := p.armRead(choice.Then), p.armRead(choice.Else), true
+		if made == nil || found == nil {
+			return
+		}
+		if isExisting(made) {
+			made, found, holds = found, made, false
+		}
+		if made.Mode != ast.Deploy || made.Cond == nil || !isExisting(found) || !found.Owner.IsAzure() {
+			return
+		}
+		if made.Owner.Kind == model.Module {
+			if found.Cond != nil && conditionShape(made.Cond, true) == conditionShape(found.Cond, false) {
+				p.reportPair(made, found)
+			}
+		} else if isOfType(made, azureType(found.Owner)) && conditionShape(made.Cond, true) == conditionShape(choice.Cond, holds) {
+			p.reportPair(made, found)
+		}
+	},
+})
+
+// soleArm returns the body of a plain resource or module at the top level, or nil.
+func soleArm(symbol *model.Symbol) *model.Arm {
+	if symbol == nil || symbol.Block == nil {
+		return nil
+	}
+	if block := symbol.Block; len(block.Arms) == 1 && block.Loop == nil && block.Container == nil && block.Arms[0].Body != nil {
+		return block.Arms[0]
+	}
+	return nil
+}
+
+// armRead returns the plain declaration that a chain of accesses and calls starts at, or nil.
+func (l *linter) armRead(x ast.Expr) *model.Arm {
+	for {
+		x = ast.Unwrap(x)
+		if a, ok := asAccess(x); ok {
+			x = a.base
+		} else if call, ok := x.(*ast.Call); ok && call.Receiver != nil {
+			x = call.Receiver
+		} else {
+			return soleArm(l.SymbolOf(x))
+		}
+	}
+}
+
+// conditionShape is equal for two conditions that are plainly the same, each taken as it is or negated.
+func conditionShape(condition ast.Expr, holds bool) string {
+	switch x := ast.Unwrap(condition).(type) {
+	case *ast.Unary:
+		if x.Op == ast.Not {
+			return conditionShape(x.X, !holds)
+		}
+	case *ast.Binary:
+		if x.Op == ast.Equal || x.Op == ast.NotEqual {
+			return strconv.FormatBool(holds == (x.Op == ast.Equal)) + shape(x.X) + "==" + shape(x.Y)
+		}
+	}
+	return strconv.FormatBool(holds) + shape(ast.Unwrap(condition))
+}
+
+func (p *pass) reportPair(made, found *model.Arm) {
+	reported := state(p, newMap[*model.Arm, bool])
+	if reported[found] {
+		return
+	}
+	reported[found] = true
+	condition := strings.Join(strings.Fields(p.source(made.Cond)), " ")
+	form := "resource " + made.Owner.Name + " '...' = if " + condition + " { ... } else existing { ... }"
+	if made.Owner.Kind == model.Module {
+		form = "resource " + found.Owner.Name + " '...' existing = if " + condition + " { name: ..., dependsOn: [" + made.Owner.Name + "] } else { id: ... }"
+	}
+	p.report(found.Owner.At, made.Owner.Name, found.Owner.Name, form)
+}

@@ -1,0 +1,234 @@
+package lower
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/arm/annotations"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// check reports the misuses of the additions. The file may have other errors.
+func check(file *model.File) {
+	for _, symbol := range slices.Concat(file.Resources, file.Modules) {
+		warnOfDeadArms(file, symbol)
+		if symbol.Block.Type == nil || slices.ContainsFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return arm.Body == nil }) {
+			continue
+		}
+		for _, arm := range symbol.Block.Arms {
+			checkID(file, arm)
+			if arm.Mode == ast.Update {
+				checkUpdate(file, arm)
+			}
+		}
+		checkTwins(file, symbol)
+		checkOnDestroy(file, symbol)
+		checkStable(file, symbol)
+	}
+	warnOfNewVaults(file)
+}
+
+func checkID(file *model.File, arm *model.Arm) {
+	id := arm.ID()
+	if id == nil {
+		return
+	}
+	for _, key := range [...]string{"name", "scope", "parent"} {
+		if property := arm.Body.Property(key); property != nil {
+			file.Report(messages.IDWithName, property.Key, key)
+		}
+	}
+	if arm.Owner.Block.Container != nil {
+		file.Report(messages.IDInNested, arm.Body.Property("id").Key, arm.Owner.Name)
+	}
+	want := arm.Owner.Block.Type.Name
+	if got, wellFormed := typeOfID(file, id); !wellFormed {
+		file.Report(messages.MalformedID, id, want.Type)
+	} else if got != "" && !want.Is(got) {
+		file.Report(messages.IDOfOtherType, id, got, want.Type)
+	}
+}
+
+// typeOfID returns the type of the resource that an id names, or "" if only the deployment can tell.
+func typeOfID(file *model.File, id ast.Expr) (resourceType string, wellFormed bool) {
+	if text, known := literalOf(file, id); known {
+		_, resourceType, wellFormed = parseID(text)
+		return resourceType, wellFormed
+	}
+	switch x := ast.Unwrap(id).(type) {
+	case *ast.Select:
+		if symbol, _ := file.Instance(x.X); symbol != nil && x.Name.Name == "id" && symbol.IsAzure() {
+			return symbol.Block.Type.Name.Type, true
+		}
+	case *ast.Call:
+		if file.Calls[x].Function == nil || x.Name.Name != "resourceId" && x.Name.Name != "subscriptionResourceId" && x.Name.Name != "tenantResourceId" {
+			break
+		}
+		// The type is the first argument with a slash; those before it name a subscription and a group.
+		for _, arg := range x.Args {
+			if text, _ := literalOf(file, arg); strings.Contains(text, "/") {
+				if provider, _, _ := strings.Cut(text, "/"); strings.Contains(provider, ".") {
+					return strings.TrimSuffix(text, "/"), true
+				}
+				break
+			}
+		}
+	}
+	return "", true
+}
+
+func checkUpdate(file *model.File, arm *model.Arm) {
+	resource := arm.Owner.Block.Type
+	at := arm.Owner.Decl.(*ast.Resource).Type
+	switch {
+	case !arm.Owner.IsAzure():
+		file.Report(messages.UpdateOfExtension, at)
+	default:
+		for _, path := range lostValues(resource.Published, arm.Body, "", maxDepth) {
+			file.Report(messages.UpdateLosesWriteOnly, arm.Owner.Decl.(*ast.Resource).Name, path)
+		}
+	}
+}
+
+// lostValues returns the required write-only properties that a patch lacks. patch is nil where it sets nothing.
+func lostValues(t types.Type, patch *ast.Object, prefix string, depth int) (paths []string) {
+	object, ok := types.NonNull(t).(*types.Object)
+	if !ok || depth == 0 || patch != nil && !isWrittenOut(withoutResources(patch)) {
+		return nil
+	}
+	for _, property := range object.Properties {
+		value := patch.Value(property.Name)
+		inner, isObject := value.(*ast.Object)
+		required := property.Flags.Has(types.Required) || prefix == "" && property.Name == "properties"
+		switch {
+		case property.Flags.Has(types.ReadOnly) || prefix == "" && property.Name == "name":
+		case value == nil && property.Flags.Has(types.Required) && property.Flags.Has(types.WriteOnly):
+			paths = append(paths, prefix+property.Name)
+		case isObject || value == nil && required:
+			paths = append(paths, lostValues(property.Type.Resolve(), inner, prefix+property.Name+".", depth-1)...)
+		}
+	}
+	return paths
+}
+
+func withoutResources(object *ast.Object) *ast.Object {
+	return &ast.Object{Members: slices.DeleteFunc(slices.Clone(object.Members), func(member ast.Member) bool {
+		_, nested := member.(*ast.Resource)
+		return nested
+	})}
+}
+
+// checkTwins requires that a::b means one kind of thing, if anything names it.
+func checkTwins(file *model.File, symbol *model.Symbol) {
+	twins := symbol.Block.Twins
+	if len(twins) == 0 || twins[0] == symbol || twins[0].Block.Type == nil {
+		return
+	}
+	first := twins[0]
+	named := slices.ContainsFunc(first.Uses, func(use ast.Node) bool { _, ok := use.(*ast.Nested); return ok })
+	switch decl := symbol.Decl.(*ast.Resource); {
+	case !named:
+	case !first.Block.Type.Name.Is(symbol.Block.Type.Name.Type):
+		file.Report(messages.TwinsDiffer, decl.Type, symbol.QualifiedName(), "has the type "+first.Block.Type.Name.Type)
+	case first.Block.Loop == nil && symbol.Block.Loop != nil:
+		file.Report(messages.TwinsDiffer, decl.Name, symbol.QualifiedName(), "is not a loop")
+	case first.Block.Loop != nil && symbol.Block.Loop == nil:
+		file.Report(messages.TwinsDiffer, decl.Name, symbol.QualifiedName(), "is a loop")
+	}
+}
+
+func checkOnDestroy(file *model.File, symbol *model.Symbol) {
+	call := symbol.Decorator("onDestroy")
+	if call == nil || len(call.Args) != 1 {
+		return
+	}
+	action, restore := onDestroy(file, symbol)
+	object, isObject := ast.Unwrap(call.Args[0]).(*ast.Object)
+	switch {
+	case !hasMode(symbol, ast.Update):
+		file.Report(messages.OnDestroyWithoutUpdate, call, symbol.Name)
+	case restore == nil && action != annotations.Retain && action != annotations.Remove, restore != nil && !isObject:
+		file.Report(messages.OnDestroyValue, call.Args[0])
+	case isObject:
+		checkRestore(file, object, []types.Type{symbol.Block.Type.Published}, symbol.Block.Type.Match == types.Exact, "")
+	}
+}
+
+func checkRestore(file *model.File, object *ast.Object, within []types.Type, exact bool, prefix string) {
+	for _, member := range object.Members {
+		property, ok := member.(*ast.Property)
+		if !ok {
+			continue
+		}
+		name, known := ast.KeyName(property.Key)
+		inner, names := step(within, name)
+		switch value, isObject := property.Value.(*ast.Object); {
+		case !known:
+		case prefix == "" && !isContent(property):
+			file.Report(messages.OnDestroyIdentity, property.Key, name)
+		case len(inner) == 0 && exact:
+			file.Diagnostics = append(file.Diagnostics,
+				messages.Suggest(messages.OnDestroyUnknown.At(property.Key.Span(), prefix+name), messages.Closest(name, slices.Values(names))))
+		case isObject && len(inner) > 0:
+			checkRestore(file, value, inner, exact, prefix+name+".")
+		}
+	}
+}
+
+func checkStable(file *model.File, symbol *model.Symbol) {
+	call := symbol.Decorator("stable")
+	if call == nil || len(call.Args) != 1 {
+		return
+	}
+	if !symbol.IsAzure() {
+		file.Report(messages.StableOnExtension, call)
+		return
+	}
+	if _, ok := ast.Unwrap(call.Args[0]).(*ast.Array); !ok {
+		file.Report(messages.StableNeedsPaths, call.Args[0])
+	}
+	for _, item := range stableItems(symbol) {
+		path, known := literalOf(file, item)
+		parts := strings.Split(path, ".")
+		if !known || slices.Contains(parts, "") || strings.ContainsAny(path, "[]") {
+			file.Report(messages.StableNeedsPaths, item)
+			continue
+		}
+		within := []types.Type{symbol.Block.Type.Published}
+		for i, part := range parts {
+			var names []string
+			if within, names = step(within, part); len(within) == 0 && symbol.Block.Type.Match == types.Exact {
+				unknown := messages.StableUnknownPath.At(item.Span(), symbol.Block.Type.Name.String(), strings.Join(parts[:i+1], "."))
+				file.Diagnostics = append(file.Diagnostics, messages.Suggest(unknown, messages.Closest(part, slices.Values(names))))
+				break
+			}
+		}
+	}
+}
+
+// step returns the types that a property of any of some types may have, and the names of all their properties.
+func step(from []types.Type, name string) (to []types.Type, names []string) {
+	known := map[string]bool{}
+	for _, t := range from {
+		for _, member := range types.Members(t) {
+			if member == types.Any {
+				to = append(to, member)
+			}
+			for _, object := range types.Bodies(member) {
+				for _, property := range object.Properties {
+					known[property.Name] = true
+				}
+				if property := object.Property(name); property != nil {
+					to = append(to, property.Type.Resolve())
+				} else if object.Rest != nil {
+					to = append(to, object.Rest.Type.Resolve())
+				}
+			}
+		}
+	}
+	return merge(to), slices.Sorted(maps.Keys(known))
+}

@@ -1,0 +1,113 @@
+package lower
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/model"
+)
+
+// planDemand handles the existing resources that a dead arm cannot read by id, because they must wait for something.
+// ARM would read such a resource for the dead arm too, so it gets a condition: that one of its readers is live.
+func (l *lowerer) planDemand() {
+	l.demand = map[*model.Symbol]string{}
+	through := map[*model.Symbol][]*model.Arm{}
+	for _, symbol := range l.file.Resources {
+		if !l.isWaitingRead(symbol) {
+			continue
+		}
+		var readers []*model.Arm
+		for _, u := range l.usesOf[symbol] {
+			weak := u.kind == aliasUse || u.kind == anchorUse || u.kind == identityUse && !u.safe
+			if !weak {
+				readers = append(readers, l.readersAt(u.top, through)...)
+			}
+		}
+		if readers = merge(readers); len(readers) > 0 && !slices.Contains(readers, nil) {
+			l.demand[symbol] = l.anyLive(readers, symbol)
+		}
+	}
+}
+
+func (l *lowerer) isWaitingRead(symbol *model.Symbol) bool {
+	if b := l.blockOf(symbol); b != nil {
+		return slices.ContainsFunc(b.variants, func(v *variant) bool { return v.waits })
+	}
+	arm := symbol.Block.Arms[0]
+	return arm.Mode == ast.Existing && symbol.IsAzure() && len(arm.Children) == 0 && !l.hasLateIdentity(symbol) && len(l.deploymentsOf(symbol)) > 0
+}
+
+// readersAt returns the arms whose bodies hold a node, or a variable that holds it. nil stands for any other reader.
+func (l *lowerer) readersAt(n ast.Node, through map[*model.Symbol][]*model.Arm) []*model.Arm {
+	for at := n; at != nil; at = l.file.Parent(at) {
+		symbol := l.file.SymbolOf(at)
+		switch at.(type) {
+		case *ast.Var:
+			return remember(through, symbol, func() []*model.Arm {
+				return merge(mapped(symbol.Uses, func(use ast.Node) []*model.Arm { return l.readersAt(use, through) })...)
+			})
+		case *ast.Resource, *ast.Module:
+			arm := slices.IndexFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return arm.Body.Span().Contains(n.Span()) })
+			if arm >= 0 && l.blockOf(symbol) != nil {
+				return symbol.Block.Arms[arm : arm+1]
+			}
+			return []*model.Arm{nil}
+		}
+	}
+	return []*model.Arm{nil}
+}
+
+// anyLive returns the test that one of some arms is live. It is empty if that always holds, or if the test would need
+// the resource that it is for.
+func (l *lowerer) anyLive(arms []*model.Arm, resource *model.Symbol) string {
+	var tests []string
+	var needs []*model.Symbol
+	for _, arm := range arms {
+		b := l.blockOf(arm.Owner)
+		needs = append(needs, l.choosers(arm.Owner)...)
+		for _, v := range b.variants {
+			switch {
+			case v.arm != arm:
+			case b.header == "":
+				tests = append(tests, v.live(""))
+			case b.selector.name == "":
+				return ""
+			default:
+				tests = append(tests, l.sys("contains", b.selector.name, strconv.Itoa(v.number)))
+			}
+		}
+	}
+	downstream := l.downstream(resource)
+	if slices.ContainsFunc(needs, func(need *model.Symbol) bool { return downstream[need] }) {
+		return ""
+	}
+	l.link(resource, needs...)
+	return either(merge(tests))
+}
+
+// choosers returns what the choice among a symbol's variants reads.
+func (l *lowerer) choosers(symbol *model.Symbol) []*model.Symbol {
+	return remember(l.chosenBy, symbol, func() (reads []*model.Symbol) {
+		if loop := symbol.Block.Loop; loop != nil {
+			reads = l.readsOf(loop.Source)
+		}
+		for _, arm := range symbol.Block.Arms {
+			anchor, _ := l.anchorOf(arm)
+			if len(anchor.symbols) == 0 {
+				anchor = l.groupOf(arm)
+			}
+			parts := []ast.Expr{arm.Cond, arm.ID()}
+			if anchor.index != nil {
+				parts = append(parts, anchor.index.Key)
+			}
+			for _, part := range parts {
+				if part != nil {
+					reads = append(reads, l.readsOf(part)...)
+				}
+			}
+			reads = append(reads, merge(mapped(anchor.symbols, l.choosers)...)...)
+		}
+		return merge(reads)
+	})
+}

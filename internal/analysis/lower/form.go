@@ -1,0 +1,165 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/builtins"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+)
+
+// planForms decides how each variant is written, and names what it needs.
+func (l *lowerer) planForms(b *block) {
+	symbol := b.symbol
+	for _, v := range b.variants {
+		if v.name = symbol.Name; len(b.variants) > 1 || symbol.Block.Container != nil {
+			v.name = l.fresh(join(b.stem, v.tag))
+		}
+		l.serials++
+		v.serial = l.serials
+		if !symbol.IsAzure() {
+			continue
+		}
+		v.waits = v.arm.Mode == ast.Existing && (len(l.prerequisites(v)) > 0 || symbol.Decorator("nullIfNotFound") != nil)
+		switch {
+		case l.canDeclare(v):
+			v.repeats = v.arm.Mode == ast.Existing && !v.waits && len(symbol.Block.Arms) > 1 && !l.hasUse(symbol, loopUse) && l.mayRepeat(v.arm)
+			continue
+		case v.arm.Mode == ast.Existing && !v.waits && !l.hasUse(symbol, loopUse):
+			v.form = addressed
+		default:
+			v.form = generated
+			l.planModule(v)
+		}
+		v.id = l.fresh(v.name + "_id")
+		if l.hasUse(symbol, secretUse) {
+			v.handle = l.fresh(v.name + "_vault")
+		}
+	}
+}
+
+func (l *lowerer) hasUse(symbol *model.Symbol, kinds ...useKind) bool {
+	return slices.ContainsFunc(l.usesOf[symbol], func(u *use) bool { return slices.Contains(kinds, u.kind) })
+}
+
+// canDeclare reports whether a resource declaration does what a variant must, whether it is live or not.
+func (l *lowerer) canDeclare(v *variant) bool {
+	if v.arm.Mode == ast.Update || v.arm.ID() != nil || v.above != nil && v.above.form != declared {
+		return false
+	}
+	if v.arm.Mode == ast.Deploy && !v.site.local {
+		return false
+	}
+	if v.live("") == "" {
+		return !l.inheritsItems(v.arm)
+	}
+	// An entry that waits cannot be false, so it would be a duplicate if it named what it waits for.
+	if v.waits && len(v.block.symbol.Block.Arms) > 1 && l.waitsForItsLike(v.arm) {
+		return false
+	}
+	// An existing entry cannot name whole loops in its dependsOn without switching the language version, and its readers
+	// name its items, which must exist.
+	if v.arm.Mode == ast.Existing && (v.block.emptied || len(l.loopsUnder(v.arm.Body, v.block.symbol)) > 0) {
+		return false
+	}
+	// A declaration spells out its anchor's name, so that name must be harmless at an index that does not exist.
+	if v.anchor.index != nil && !l.isInRange(v.anchor, v.block.symbol) {
+		return v.above != nil && v.above.selected("") != "" && !v.above.hasIndexedAnchor()
+	}
+	return true
+}
+
+func (v *variant) hasIndexedAnchor() bool {
+	return v.anchor.index != nil || v.above != nil && v.above.hasIndexedAnchor()
+}
+
+// planModule refuses what cannot cross into a generated module, and finds the list functions that the module must call:
+// outside it they would not wait for the write.
+func (l *lowerer) planModule(v *variant) {
+	symbol := v.block.symbol
+	if v.arm.Mode != ast.Existing && !l.canReach(v.site.level) {
+		l.refuse(messages.ScopeOutOfReach, v.arm.Body, symbol.Name, l.file.TargetScope.String())
+	}
+	if level, resource := v.site.innermost(), symbol.Block.Type; v.arm.Mode != ast.Existing && len(l.refused) == 0 && !(resource.Scopes &^ resource.ReadOnlyScopes).Has(level) {
+		l.refuse(messages.NotWritableThere, v.arm.Body, symbol.Name, level.String(), resource.Name.Type)
+	}
+	if call := symbol.Decorator("nullIfNotFound"); call != nil && v.arm.Mode == ast.Existing {
+		l.refuse(messages.NullIfNotFoundByID, call, symbol.Name)
+	}
+	contains(v.arm.Body, func(n ast.Node) bool {
+		if named := l.file.SymbolOf(n); named != nil && named.Kind == model.This {
+			l.refuse(messages.ThisInGenerated, n, symbol.Name)
+		}
+		return false
+	})
+	for _, u := range l.usesOf[symbol] {
+		if u.kind == actionUse && l.actionOf(v, u) < 0 {
+			v.actions = append(v.actions, u)
+			l.adoptArguments(symbol, u.accessor.(*ast.Call))
+		}
+	}
+	for _, u := range l.usesOf[symbol] {
+		if u.kind == loopUse && l.hasSecretOutput(v) {
+			l.refuse(messages.SecretLoopAsValue, u.instance, symbol.Name)
+		}
+	}
+}
+
+// actionOf returns which of a variant's list functions a use calls, or -1.
+func (l *lowerer) actionOf(v *variant, u *use) int {
+	spelled := func(u *use) string {
+		return l.tree.Source[u.accessor.(*ast.Call).Name.Span().Start:u.accessor.Span().End]
+	}
+	return slices.IndexFunc(v.actions, func(other *use) bool { return spelled(other) == spelled(u) })
+}
+
+// adoptArguments makes a symbol depend on the arguments of a call, if they can move to its declaration.
+func (l *lowerer) adoptArguments(symbol *model.Symbol, call *ast.Call) {
+	for _, arg := range call.Args {
+		if u := l.uses[arg]; u != nil && u.property == "apiVersion" && u.kind == identityUse && u.symbols[0] == symbol {
+			continue
+		}
+		reads, downstream := l.readsOf(arg), l.downstream(symbol)
+		if l.hasFreeLocal(arg, nil) || l.hasCall(arg, builtins.RunTime) || slices.ContainsFunc(reads, func(read *model.Symbol) bool { return downstream[read] }) {
+			l.refuse(messages.ArgumentCannotMove, arg, call.Name.Name, symbol.Name)
+			return
+		}
+		l.link(symbol, reads...)
+	}
+}
+
+// hasFreeLocal reports whether x uses a variable of a loop or lambda around it, other than one loop's.
+func (l *lowerer) hasFreeLocal(x ast.Expr, except *ast.For) bool {
+	return contains(x, func(n ast.Node) bool {
+		symbol := l.file.SymbolOf(n)
+		return symbol != nil && symbol.Kind >= model.LoopItem && !x.Span().Contains(symbol.At) && symbol.Decl != ast.Node(except)
+	})
+}
+
+// isRead reports whether a variant's module must return the resource.
+func (l *lowerer) isRead(v *variant) bool {
+	return l.hasUse(v.block.symbol, readUse, wholeUse, loopUse)
+}
+
+// hasSecretOutput reports whether what a variant's module returns must stay out of the deployment's history.
+func (l *lowerer) hasSecretOutput(v *variant) bool {
+	return v.arm.Mode != ast.Existing && l.holdsSecret(v.block.symbol)
+}
+
+// refuseLateIdentity holds to the rule that the id and name of what has arms are known at the start.
+func (l *lowerer) refuseLateIdentity(symbol *model.Symbol) {
+	if !symbol.IsAzure() {
+		return
+	}
+	if container := symbol.Block.Container; container != nil && l.hasLateIdentity(container.Owner) {
+		l.refuse(messages.LateIdentity, symbol.Decl.(*ast.Resource).Name, symbol.Name)
+	}
+	for _, arm := range symbol.Block.Arms {
+		for _, value := range identityOf(arm) {
+			if l.isLate(value) {
+				l.refuse(messages.LateIdentity, value, symbol.Name)
+			}
+		}
+	}
+}

@@ -1,0 +1,206 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/builtins"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// graph is what each variable, resource and module needs, and what follows from that. Each answer is worked out once.
+type graph struct {
+	secrets types.Secrets
+
+	reads    map[*model.Symbol][]*model.Symbol // every twin counts, and so does a container
+	readers  map[*model.Symbol][]*model.Symbol
+	chosenBy map[*model.Symbol][]*model.Symbol
+
+	late, secret, touchesLowered, keptIdentities map[*model.Symbol]bool
+	deployments, exposed, indexed, behind        map[*model.Symbol][]dependency
+}
+
+func remember[T any](memo map[*model.Symbol]T, symbol *model.Symbol, work func() T) T {
+	result, seen := memo[symbol]
+	if !seen {
+		result = work()
+		memo[symbol] = result
+	}
+	return result
+}
+
+func (l *lowerer) buildGraph() {
+	l.graph = graph{
+		reads: map[*model.Symbol][]*model.Symbol{}, readers: map[*model.Symbol][]*model.Symbol{},
+		late: map[*model.Symbol]bool{}, secret: map[*model.Symbol]bool{}, touchesLowered: map[*model.Symbol]bool{},
+		keptIdentities: map[*model.Symbol]bool{},
+		deployments:    map[*model.Symbol][]dependency{}, exposed: map[*model.Symbol][]dependency{},
+		indexed: map[*model.Symbol][]dependency{}, behind: map[*model.Symbol][]dependency{}, chosenBy: map[*model.Symbol][]*model.Symbol{},
+	}
+	symbols := slices.Concat(l.file.Resources, l.file.Modules)
+	for _, symbol := range l.file.Symbols {
+		if symbol.Kind == model.Variable {
+			symbols = append(symbols, symbol)
+		}
+	}
+	for _, symbol := range symbols {
+		if symbol.Block != nil && symbol.Block.Container != nil {
+			l.link(symbol, symbol.Block.Container.Owner)
+		}
+		l.link(symbol, l.readsOf(symbol.Decl)...)
+	}
+
+	// The checker follows a::b to one twin only.
+	const open, done = 1, 2
+	state := map[*model.Symbol]int{}
+	var visit func(*model.Symbol)
+	visit = func(symbol *model.Symbol) {
+		switch state[symbol] {
+		case open:
+			l.refuse(messages.CycleThroughArms, symbol.Decl, symbol.Name)
+		case 0:
+			state[symbol] = open
+			for _, read := range l.reads[symbol] {
+				visit(read)
+			}
+			state[symbol] = done
+		}
+	}
+	for _, symbol := range symbols {
+		visit(symbol)
+	}
+}
+
+// readsOf returns the resources, modules and variables that a node names.
+func (l *lowerer) readsOf(n ast.Node) (reads []*model.Symbol) {
+	l.eachRead(n, func(u *use) { reads = append(reads, u.symbols...) }, func(symbol *model.Symbol) {
+		if symbol.Kind == model.Variable {
+			reads = append(reads, symbol)
+		}
+	})
+	return reads
+}
+
+func (l *lowerer) link(reader *model.Symbol, reads ...*model.Symbol) {
+	l.reads[reader] = append(l.reads[reader], reads...)
+	for _, read := range reads {
+		l.readers[read] = append(l.readers[read], reader)
+	}
+}
+
+// downstream returns a symbol and all that need it.
+func (l *lowerer) downstream(symbol *model.Symbol) map[*model.Symbol]bool {
+	found := map[*model.Symbol]bool{symbol: true}
+	for pending := []*model.Symbol{symbol}; len(pending) > 0; pending = pending[1:] {
+		for _, reader := range l.readers[pending[0]] {
+			if !found[reader] {
+				found[reader] = true
+				pending = append(pending, reader)
+			}
+		}
+	}
+	return found
+}
+
+// hasCall reports whether a function with one of the flags is called below a node.
+func (l *lowerer) hasCall(root ast.Node, flags builtins.Flags) bool {
+	return contains(root, func(n ast.Node) bool {
+		call, ok := n.(*ast.Call)
+		return ok && l.flagsOf(call).Has(flags)
+	})
+}
+
+// contains reports whether a node, or one below it that is in no nested resource, passes a test.
+func contains(root ast.Node, test func(ast.Node) bool) (found bool) {
+	ast.Inspect(root, func(n ast.Node) bool {
+		if _, nested := n.(*ast.Resource); found || nested && n != root {
+			return false
+		}
+		found = test(n)
+		return true
+	})
+	return found
+}
+
+// isLate reports whether a node needs a value that only the running deployment has.
+func (l *lowerer) isLate(n ast.Node) bool {
+	late := l.hasCall(n, builtins.RunTime|builtins.SecureParamOnly)
+	l.eachRead(n, func(u *use) {
+		switch u.kind {
+		case identityUse, anchorUse:
+			late = late || u.property != "type" && u.property != "apiVersion" && slices.ContainsFunc(u.symbols, l.hasLateIdentity)
+		case orderUse:
+		default:
+			late = true
+		}
+	}, func(symbol *model.Symbol) {
+		if _, isResource := symbol.Type.(*types.Resource); symbol.Kind == model.Param {
+			late = late || isResource
+		} else {
+			late = late || remember(l.late, symbol, func() bool { return l.isLate(symbol.Decl) })
+		}
+	})
+	return late
+}
+
+// hasLateIdentity reports whether the id of a plain existing resource needs a run-time value.
+func (l *lowerer) hasLateIdentity(symbol *model.Symbol) bool {
+	return remember(l.late, symbol, func() bool {
+		arm := symbol.Block.Arms[0]
+		if arm.Mode != ast.Existing || !symbol.IsAzure() {
+			return false
+		}
+		container := symbol.Block.Container
+		return container != nil && l.hasLateIdentity(container.Owner) || slices.ContainsFunc(identityOf(arm), func(x ast.Expr) bool { return l.isLate(x) })
+	})
+}
+
+// identityOf returns the values that say which resource an arm means.
+func identityOf(arm *model.Arm) (values []ast.Expr) {
+	for _, value := range [...]ast.Expr{arm.ID(), arm.Body.Value("name"), arm.Body.Value("parent"), arm.Body.Value("scope")} {
+		if value != nil {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// isSecret reports whether a node's value may be made from a secret.
+func (l *lowerer) isSecret(n ast.Node) bool {
+	secret := contains(n, func(n ast.Node) bool {
+		call, ok := n.(*ast.Call)
+		return ok && l.flagsOf(call).Has(builtins.RunTime) && call.Name.Name != "reference"
+	})
+	l.eachRead(n, func(u *use) {
+		if u.kind != identityUse && u.kind != anchorUse && u.kind != orderUse {
+			secret = secret || slices.ContainsFunc(u.symbols, l.holdsSecret)
+		}
+	}, func(symbol *model.Symbol) { secret = secret || l.holdsSecret(symbol) })
+	return secret
+}
+
+// holdsSecret reports whether reading a symbol may give a secret. A resource may echo what it was sent.
+func (l *lowerer) holdsSecret(symbol *model.Symbol) bool {
+	return remember(l.secret, symbol, func() bool {
+		switch symbol.Kind {
+		case model.Param:
+			_, secure := l.secrets.Path(symbol.Type)
+			return secure
+		case model.Module:
+			return symbol.Target != nil && slices.ContainsFunc(symbol.Target.Outputs, func(o model.Output) bool { return o.Secure })
+		}
+		return l.isSecret(symbol.Decl)
+	})
+}
+
+// mentionsLowered reports whether a node names something that is lowered, directly or through variables.
+func (l *lowerer) mentionsLowered(n ast.Node) bool {
+	return slices.ContainsFunc(l.readsOf(n), func(symbol *model.Symbol) bool {
+		if symbol.Block != nil {
+			return l.blockOf(symbol) != nil
+		}
+		return remember(l.touchesLowered, symbol, func() bool { return l.mentionsLowered(symbol.Decl) })
+	})
+}

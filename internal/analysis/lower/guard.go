@@ -1,0 +1,174 @@
+package lower
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// ARM evaluates much of a resource whose condition is false. At the top level that is everything but properties, and
+// each value must have the right type. Within properties it is the sources of loops, and the calls of reference() and
+// the list functions. These get a guard with a harmless value for the dead case.
+
+// guardedProperty returns the value of a property at the top level of a declaration.
+func (l *lowerer) guardedProperty(symbol *model.Symbol, key string, value ast.Expr, live string) string {
+	switch {
+	case live == "":
+		return l.text(value)
+	case key == "properties" || key == "params" || key == "extensionConfigs" || symbol.Kind == model.Resource && !symbol.IsAzure():
+		return l.guardedWithin(value, live, l.isLate)
+	case isLiteral(value):
+		return l.text(value)
+	case hasLoop(value) || key == "scale" || key == "placement" || key == "asserts":
+		// These cannot be one expression.
+		return l.guardedWithin(value, live, func(n ast.Node) bool { return !l.cannotFail(n.(ast.Expr)) })
+	}
+	fallback := l.sys("any", "null")
+	switch key {
+	case "location", "kind", "managedBy", "resourceGroup", "subscriptionId":
+		if fallback = "''"; !types.Assignable(&types.StringLiteral{}, l.expected(value)) {
+			fallback = l.sys("any", "''")
+		}
+		if types.IsString(l.file.TypeOf(ast.Unwrap(value))) && l.cannotFail(value) {
+			return l.text(value)
+		}
+	case "tags":
+		if fallback = "{}"; l.cannotFail(value) && l.file.TypeOf(ast.Unwrap(value)) != types.Any {
+			return l.text(value)
+		}
+	case "managedByExtended":
+		fallback = "[]"
+	}
+	return guard(live, l.text(value), fallback)
+}
+
+func (l *lowerer) expected(x ast.Expr) types.Type {
+	if t := l.file.Expected(x); t != nil {
+		return t
+	}
+	return types.Any
+}
+
+// guardedWithin returns a value with a guard on each loop's source, and on each leaf that needs one.
+func (l *lowerer) guardedWithin(value ast.Expr, live string, needsGuard func(ast.Node) bool) string {
+	var replace replacer
+	replace = func(node ast.Node) (string, bool) {
+		switch n := node.(type) {
+		case *ast.Property:
+			key := l.text(n.Key) + l.source(n.Key.Span().End, n.Value.Span().Start)
+			return key + l.guardedWithin(n.Value, live, needsGuard), true
+		case *ast.For:
+			return l.splice(n, n.Span().Start, func(part ast.Node) (string, bool) {
+				if part == n.Source {
+					return operand(guard(live, l.text(part), "[]")), true
+				}
+				return l.rewrite(part)
+			}), true
+		case *ast.Object, *ast.Array, *ast.Paren:
+			if isWrittenOut(n) && l.uses[n] == nil || hasLoop(n) {
+				return l.splice(n, n.Span().Start, replace), true
+			}
+		}
+		if needsGuard(node) {
+			return guard(live, l.text(node), l.sys("any", "null")), true
+		}
+		return l.text(node), true
+	}
+	if live == "" {
+		return l.text(value)
+	}
+	text, _ := replace(value)
+	return text
+}
+
+// isWrittenOut reports whether an object or array is JSON in the template, rather than one expression.
+func isWrittenOut(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.Array:
+		return !slices.ContainsFunc(n.Items, func(item ast.Expr) bool { _, spread := item.(*ast.Spread); return spread })
+	case *ast.Object:
+		return !slices.ContainsFunc(n.Members, func(member ast.Member) bool {
+			property, ok := member.(*ast.Property)
+			if ok {
+				_, ok = ast.KeyName(property.Key)
+			}
+			return !ok
+		})
+	}
+	return false
+}
+
+func hasLoop(n ast.Node) bool {
+	return contains(n, func(n ast.Node) bool { _, ok := n.(*ast.For); return ok })
+}
+
+// isLiteral reports whether a value names and calls nothing.
+func isLiteral(x ast.Expr) bool {
+	return everyLeaf(x, func(ast.Expr) bool { return false })
+}
+
+// everyLeaf reports whether x is made of literals and of values that pass a test.
+func everyLeaf(x ast.Expr, test func(ast.Expr) bool) bool {
+	fails := func(x ast.Expr) bool { return !everyLeaf(x, test) }
+	switch x := ast.Unwrap(x).(type) {
+	case *ast.Int, *ast.Bool, *ast.Null:
+		return true
+	case *ast.String:
+		return !slices.ContainsFunc(x.Holes, func(hole ast.Hole) bool { return fails(hole.X) })
+	case *ast.Array:
+		return !slices.ContainsFunc(x.Items, fails)
+	case *ast.Object:
+		return isWrittenOut(x) && !slices.ContainsFunc(x.Members, func(member ast.Member) bool { return fails(member.(*ast.Property).Value) })
+	default:
+		return test(x)
+	}
+}
+
+// cannotFail reports whether x only gathers values that ARM has worked out anyway.
+func (l *lowerer) cannotFail(x ast.Expr) bool {
+	return everyLeaf(x, func(leaf ast.Expr) bool {
+		if u := l.uses[leaf]; u != nil {
+			return u.kind == identityUse && u.index == nil && l.isLowered(u.ref)
+		}
+		if selected, ok := leaf.(*ast.Select); ok {
+			call, ok := selected.X.(*ast.Call)
+			return ok && call.Name.Name == "resourceGroup" && l.file.Calls[call].Function != nil && len(call.Args) == 0 && selected.Name.Name == "location"
+		}
+		name, ok := leaf.(*ast.Ident)
+		return ok && l.file.SymbolOf(name) != nil && !l.file.SymbolOf(name).Inline && !l.isLate(name)
+	})
+}
+
+// guardedName returns the name of a declared variant. ARM keys dependencies by id, so a dead variant that shared the
+// id of a live resource would lend it its dependsOn, and could close a cycle.
+func (l *lowerer) guardedName(v *variant, name ast.Expr) string {
+	b := v.block
+	selected := v.selected(safely(b.index))
+	if selected == "" || b.header == "" && !v.hasIndexedAnchor() && l.isUniqueLiteral(b.symbol, name) {
+		return l.text(name)
+	}
+	unused := "unused" + strconv.Itoa(v.serial)
+	if b.symbol.Kind == model.Resource && !v.isParent {
+		unused = strings.Repeat("unused/", v.resourceName().Depth()-1) + unused
+	}
+	fallback := types.Quote(unused)
+	if b.header != "" {
+		fallback = l.interpolate(unused+"x", b.index)
+	}
+	if text, isText := l.expected(name).(*types.String); !isText || !text.Matches(unused) || !types.Assignable(&types.StringLiteral{Value: unused}, text) {
+		fallback = l.sys("any", fallback)
+	}
+	return guard(selected, l.text(name), fallback)
+}
+
+// safely returns an index that may be out of range: a dead follower may ask an empty loop for the name of its item 0.
+func safely(index string) string {
+	if index == "" {
+		return ""
+	}
+	return "?" + index
+}

@@ -1,0 +1,96 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/model"
+)
+
+// orderUpdates makes each update follow the earlier updates, and the deployments, that may write the same resource,
+// its parent or its child. What already waits for the update stays after it.
+func (l *lowerer) orderUpdates() {
+	var updates, writes []*model.Symbol
+	for _, symbol := range l.file.Resources {
+		if symbol.IsAzure() && hasMode(symbol, ast.Deploy) {
+			writes = append(writes, symbol)
+		}
+	}
+	for _, symbol := range l.file.Resources {
+		if !hasMode(symbol, ast.Update) {
+			continue
+		}
+		b := l.blockOf(symbol)
+		var downstream map[*model.Symbol]bool
+		follow := func(other *model.Symbol) bool {
+			if other == symbol || !l.mayOverlap(symbol, other) {
+				return false
+			}
+			if downstream == nil {
+				downstream = l.downstream(symbol)
+			}
+			if downstream[other] {
+				return false
+			}
+			b.after = append(b.after, other)
+			l.link(symbol, other)
+			return true
+		}
+		for _, earlier := range slices.Backward(updates) {
+			if follow(earlier) && l.covers(earlier, symbol) {
+				break
+			}
+		}
+		for _, write := range writes {
+			follow(write)
+		}
+		updates = append(updates, symbol)
+	}
+}
+
+// covers reports whether an update always runs, and follows all that a later one would have to.
+func (l *lowerer) covers(earlier, later *model.Symbol) bool {
+	b := l.blockOf(earlier)
+	if len(b.variants) > 1 || b.absent || b.header != "" || !earlier.Block.Type.Name.Is(later.Block.Type.Name.Type) {
+		return false
+	}
+	name, known := l.lastName(earlier.Block.Arms[0])
+	other, _ := l.lastName(later.Block.Arms[0])
+	return !known || len(later.Block.Arms) == 1 && name == other
+}
+
+func hasMode(symbol *model.Symbol, mode ast.Mode) bool {
+	return slices.ContainsFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return arm.Mode == mode })
+}
+
+// mayOverlap reports whether two declarations may write one resource, or a resource and its child.
+func (l *lowerer) mayOverlap(a, b *model.Symbol) bool {
+	first, second := a.Block.Type.Name, b.Block.Type.Name
+	if !first.Is(second.Type) {
+		return first.IsParentOf(second) || second.IsParentOf(first)
+	}
+	for _, one := range a.Block.Arms {
+		for _, other := range b.Block.Arms {
+			if one.Mode != ast.Existing && other.Mode != ast.Existing && l.mayBeSame(one, other) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (l *lowerer) mayBeSame(a, b *model.Arm) bool {
+	one, known := l.lastName(a)
+	other, alsoKnown := l.lastName(b)
+	return !known || !alsoKnown || one == other
+}
+
+// lastName returns the last part of the name of an arm's resource, in lower case, if it is fixed.
+func (l *lowerer) lastName(arm *model.Arm) (string, bool) {
+	value := arm.ID()
+	if value == nil {
+		value = arm.Body.Value("name")
+	}
+	text, known := literalOf(l.file, value)
+	return lastPart(text), known
+}

@@ -1,0 +1,298 @@
+package lower
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// maxVariants is ARM's limit on the resources of a template.
+const maxVariants = 800
+
+// block is a resource or module that is lowered.
+type block struct {
+	symbol   *model.Symbol
+	stem     string
+	labels   []string // for each arm, the stem of its variants and nested resources
+	variants []*variant
+	absent   bool // no variant may be selected
+	optional bool // that can be so although its container is selected
+
+	header, index string // of its loop: for (item, index) in source
+	emptied       bool   // the loop has no items while its container is dead
+
+	// selector holds the number of the selected variant, or 0; where it has no name, each variant has a test instead.
+	selector variable
+	// gate holds the conditions of a declaration that is plain Bicep but for its anchor. They stop the write and leave
+	// it its id, as they do in plain Bicep.
+	gate       variable
+	live       string // the variable with the selected variant's identity; empty until something needs it
+	liveIsRead bool
+
+	after []*model.Symbol // what an update must follow
+	text  string
+}
+
+type variable struct{ name, value string }
+
+type form uint8
+
+const (
+	declared  form = iota // a resource or module declaration
+	addressed             // only an id
+	generated             // an id and a generated module
+)
+
+// variant is one arm of a block in one place.
+type variant struct {
+	block  *block
+	arm    *model.Arm
+	number int // in its block, from 1
+	serial int // in the file
+	tag    string
+	test   string          // in a block without a selector
+	facts  map[string]bool // the conditions that are known while it is selected
+
+	anchor   ref      // what it is a child or an extension of
+	above    *variant // of the anchor, if that is lowered
+	isParent bool
+	site     site
+
+	form    form
+	waits   bool   // an existing resource that may be read only after something else is deployed
+	repeats bool   // an existing declaration that may name what another does, so it is false and is read by id
+	name    string // of its declaration or module
+	id      string // the variable, unless it is declared
+	handle  string // a declaration for getSecret, unless it is declared
+	actions []*use // the list functions that its module calls
+}
+
+func (l *lowerer) planAll() {
+	for _, symbol := range slices.Concat(l.file.Resources, l.file.Modules) {
+		l.blockOf(symbol)
+	}
+}
+
+// blockOf returns the plan for a resource or module, or nil if it stays as it is.
+func (l *lowerer) blockOf(symbol *model.Symbol) *block {
+	return remember(l.blocks, symbol, func() *block {
+		follows := func(arm *model.Arm) bool {
+			anchor, _ := l.anchorOf(arm)
+			group := l.groupOf(arm)
+			return l.isLowered(anchor) || l.isLowered(group) && (symbol.Kind == model.Resource || l.mayBeAbsent(group))
+		}
+		if !symbol.Block.HasAdditions() && !follows(symbol.Block.Arms[0]) && !l.inheritsItems(symbol.Block.Arms[0]) {
+			return nil
+		}
+		return l.plan(symbol)
+	})
+}
+
+func (l *lowerer) isLowered(r ref) bool { return len(r.symbols) > 0 && l.blockOf(r.symbols[0]) != nil }
+
+func (l *lowerer) variantsOf(r ref) (variants []*variant) {
+	for _, symbol := range r.symbols {
+		variants = append(variants, l.blockOf(symbol).variants...)
+	}
+	return variants
+}
+
+// mayBeAbsent reports whether no variant of a lowered ref may be selected.
+func (l *lowerer) mayBeAbsent(r ref) bool {
+	if r.partial || len(r.symbols) == 1 {
+		return r.partial || l.blockOf(r.symbols[0]).absent
+	}
+	// Between them, twins cover every arm of their containers.
+	return slices.ContainsFunc(r.symbols, func(symbol *model.Symbol) bool {
+		for b := l.blockOf(symbol); b != nil; b = l.blockOf(b.symbol.Block.Container.Owner) {
+			if b.optional || b.symbol.Block.Container == nil {
+				return b.optional
+			}
+		}
+		return false
+	})
+}
+
+func (l *lowerer) plan(symbol *model.Symbol) *block {
+	b := &block{symbol: symbol, stem: symbol.Name}
+	l.refuseLateIdentity(symbol)
+	within, gates := l.enter(b)
+	arms := symbol.Block.Arms
+	if l.keepsIdentity(symbol) && (len(gates) > 0 || arms[0].Cond != nil) {
+		gates = append(gates, l.condition(arms[0].Cond))
+	} else {
+		within, gates = append(within, gates...), nil
+	}
+	within = slices.DeleteFunc(within, func(test string) bool { return test == "" })
+	l.planLoop(b, within, gates)
+
+	var choices []choice
+	var picks [][]choice
+	facts := map[string]bool{}
+	for i, arm := range arms {
+		b.labels = append(b.labels, join(b.stem, armTag(arms, i)))
+		test, own := "", maps.Clone(facts)
+		if gates == nil && arm.Cond != nil {
+			key, holds := fact(l.tree, arm.Cond)
+			test, own[key], facts[key] = l.condition(arm.Cond), holds, !holds
+		}
+		picked, fallback := l.planArm(b, i, own)
+		picks = append(picks, picked)
+		choices = append(choices, choice{test, operand(choose(picked, fallback))})
+		b.optional = b.optional || fallback != ""
+	}
+	b.optional = b.optional || choices[len(choices)-1].test != ""
+	b.absent = b.optional || len(within) > 0
+	if len(b.variants) > maxVariants {
+		l.refuse(messages.TooManyVariants, symbol.Decl, symbol.Name, strconv.Itoa(maxVariants))
+		b.variants = b.variants[:1]
+	}
+	l.planSelector(b, within, choices, picks)
+	l.planGate(b, gates)
+	l.planForms(b)
+	l.planned = append(l.planned, b)
+	return b
+}
+
+// enter returns the tests that select a nested resource's container, and the plain conditions that stack onto it.
+func (l *lowerer) enter(b *block) (within, gates []string) {
+	container := b.symbol.Block.Container
+	if container == nil {
+		return nil, nil
+	}
+	above := l.blockOf(container.Owner)
+	if above == nil {
+		b.stem = strings.ReplaceAll(b.symbol.QualifiedName(), "::", "_")
+		for arm := container; arm != nil; arm = arm.Owner.Block.Container {
+			if arm.Cond != nil {
+				gates = slices.Insert(gates, 0, l.condition(arm.Cond))
+			}
+		}
+		return nil, gates
+	}
+	b.stem = join(above.labels[slices.Index(container.Owner.Block.Arms, container)], b.stem)
+	if above.gate.name != "" {
+		gates = []string{above.gate.name}
+	}
+	if len(container.Owner.Block.Arms) == 1 {
+		return []string{above.present("")}, gates
+	}
+	var tests []string
+	for _, v := range above.variants {
+		if v.arm == container {
+			tests = append(tests, v.selected(""))
+		}
+	}
+	return []string{either(tests)}, gates
+}
+
+func (l *lowerer) planLoop(b *block, within, gates []string) {
+	loop := b.symbol.Block.Loop
+	if loop == nil {
+		return
+	}
+	if b.index = l.local("i"); loop.Index != nil {
+		b.index = l.text(loop.Index)
+	}
+	// The last gate is the loop's own condition.
+	outer := slices.Concat(within, gates[:max(0, len(gates)-1)])
+	source := under(outer, l.text(loop.Source), "[]")
+	b.emptied = len(outer) > 0
+	b.header = "for (" + l.text(loop.Item) + ", " + b.index + ") in " + operand(source)
+}
+
+func armTag(arms []*model.Arm, i int) string {
+	if len(arms) == 1 {
+		return ""
+	}
+	if arms[i].Owner.Kind == model.Module {
+		return strconv.Itoa(i + 1)
+	}
+	tag := [...]string{ast.Deploy: "new", ast.Existing: "existing", ast.Update: "update"}[arms[i].Mode]
+	if slices.ContainsFunc(arms, func(other *model.Arm) bool { return other != arms[i] && other.Mode == arms[i].Mode }) {
+		tag += strconv.Itoa(i + 1)
+	}
+	return tag
+}
+
+func join(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + "_" + b
+}
+
+// planArm adds the variants of an arm. It returns how to choose among them, and "0" if none may apply.
+func (l *lowerer) planArm(b *block, number int, facts map[string]bool) (picks []choice, fallback string) {
+	arm := b.symbol.Block.Arms[number]
+	anchor, isParent := l.anchorOf(arm)
+	if b.header != "" {
+		facts = nil // they may be about the loop's variables
+	}
+	first := len(b.variants)
+	add := func(test, tag string, at site, above *variant) {
+		v := &variant{block: b, arm: arm, number: len(b.variants) + 1, tag: tag, facts: map[string]bool{}, anchor: anchor, above: above, isParent: isParent, site: at}
+		if maps.Copy(v.facts, facts); above != nil {
+			maps.Copy(v.facts, above.facts)
+		}
+		b.variants = append(b.variants, v)
+		picks = append(picks, choice{test, strconv.Itoa(v.number)})
+	}
+	switch group := l.groupOf(arm); {
+	case arm.ID() != nil:
+		for _, at := range l.sitesOfID(arm) {
+			add(l.siteTest(arm, at), at.level.String(), at, nil)
+		}
+	case l.isLowered(anchor):
+		index := l.indexText(anchor)
+		if len(anchor.symbols) > 1 && index != "" {
+			index = "?" + index // a twin that is a loop has no items unless its container is selected
+		}
+		for _, above := range possible(l.variantsOf(anchor), b.symbol.Block.Container, facts) {
+			add(above.selected(index), above.tag, above.site.below(anchor.symbols[0], isParent), above)
+		}
+		if b.symbol.Block.Container == nil && l.mayBeAbsent(anchor) {
+			fallback = "0"
+		}
+	case len(anchor.symbols) > 0:
+		add("", "", l.siteOf(anchor.symbols[0]).below(anchor.symbols[0], isParent), nil)
+	case l.isLowered(group) && l.mayBeAbsent(group):
+		add(l.blockOf(group.symbols[0]).present(l.indexText(group)), "", l.rootSite(arm), nil)
+		fallback = "0"
+	default:
+		add("", "", l.rootSite(arm), nil)
+	}
+	for _, v := range b.variants[first:] {
+		if len(picks) == 1 {
+			v.tag = ""
+		}
+		v.tag = join(armTag(b.symbol.Block.Arms, number), v.tag)
+		v.tag = v.tag[:min(len(v.tag), maxStem/2)]
+	}
+	return picks, fallback
+}
+
+// possible returns the variants of an anchor that can be selected together with an arm.
+func possible(variants []*variant, container *model.Arm, facts map[string]bool) []*variant {
+	variants = slices.DeleteFunc(variants, func(v *variant) bool { return container != nil && v.arm != container })
+	agreeing := slices.DeleteFunc(slices.Clone(variants), func(v *variant) bool {
+		for key, holds := range facts {
+			if other, known := v.facts[key]; known && other != holds {
+				return true
+			}
+		}
+		return false
+	})
+	if len(agreeing) == 0 {
+		return variants
+	}
+	return agreeing
+}
+
+func (v *variant) resourceName() types.ResourceName { return v.block.symbol.Block.Type.Name }

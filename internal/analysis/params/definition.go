@@ -1,0 +1,178 @@
+package params
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/arm/eval"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+)
+
+// evaluator holds what has been worked out for one parameters file, in it and in the files that it extends or imports.
+type evaluator struct {
+	file        *model.File
+	definitions []*definition
+	bySymbol    map[*model.Symbol]*definition
+	byExport    map[*model.Export]*definition
+	inherited   map[*model.File]map[string]model.Assigned
+	inputs      []input
+	inputKeys   map[string]string // by the JSON of the arguments
+
+	steps, output int
+	stopped       bool // a limit has been reported
+}
+
+func newEvaluator(file *model.File) *evaluator {
+	return &evaluator{
+		file: file, bySymbol: map[*model.Symbol]*definition{}, byExport: map[*model.Export]*definition{},
+		inherited: map[*model.File]map[string]model.Assigned{}, inputKeys: map[string]string{},
+	}
+}
+
+// definition is a variable, an assignment, a function, or a value that the checker loaded.
+type definition struct {
+	number int
+	name   string
+	file   *model.File
+	source ast.Expr
+
+	params []string
+	body   armexpr.Expr
+	// foreign stands in for the body of what an ARM template exports.
+	foreign func(args []ojson.Value) (ojson.Value, error)
+
+	// These three hold for whatever the body reaches, too.
+	broken   bool     // it has a mistake that has been reported
+	deferred bool     // it needs an external input
+	impure   []string // the functions that it calls and that only a deployment can evaluate
+
+	done  bool
+	value ojson.Value
+	err   error
+
+	written *written
+}
+
+// linkName names the calls that stand for a definition. Their first argument is its number, and a function's follow.
+const linkName = "#"
+
+func (e *evaluator) linked(x armexpr.Expr) (*definition, []armexpr.Expr) {
+	if call, ok := x.(*armexpr.Call); ok && call.Name == linkName {
+		return e.definitions[call.Args[0].(armexpr.Int)], call.Args[1:]
+	}
+	return nil, nil
+}
+
+func (e *evaluator) add(d *definition) *definition {
+	d.number = len(e.definitions)
+	e.definitions = append(e.definitions, d)
+	return d
+}
+
+// define returns the definition of a symbol that a file declares, inherits or imports.
+func (e *evaluator) define(file *model.File, symbol *model.Symbol) *definition {
+	if d := e.bySymbol[symbol]; d != nil {
+		return d
+	}
+	var source ast.Expr
+	var params []string
+	switch decl := symbol.Decl.(type) {
+	case *ast.Var:
+		source = decl.Value
+	case *ast.Assignment:
+		source = decl.Value
+	case *ast.Func:
+		source = decl.Body
+		for _, param := range decl.Params {
+			params = append(params, param.Name.Name)
+		}
+	case *ast.Extends:
+		return e.inherit(file, symbol.Name)
+	default:
+		return e.export(symbol.Target, symbol.Export)
+	}
+	// It counts as broken while it is translated, so that a cycle ends.
+	d := e.add(&definition{name: symbol.Name, file: file, source: source, broken: true})
+	e.bySymbol[symbol] = d
+	if !symbol.Cyclic {
+		translated := definition{number: d.number, name: d.name, file: file, source: source, params: params}
+		translated.body = translator{e, &translated}.expr(source)
+		*d = translated
+	}
+	return d
+}
+
+// inherit returns the assignment that a file would have under this name if it had none of its own.
+func (e *evaluator) inherit(file *model.File, name string) *definition {
+	byName := e.inherited[file]
+	if byName == nil {
+		byName = map[string]model.Assigned{}
+		for _, a := range file.Inherited() {
+			byName[a.Name] = a
+		}
+		e.inherited[file] = byName
+	}
+	if a, ok := byName[name]; ok {
+		return e.define(a.File, a.Symbol)
+	}
+	return e.add(&definition{broken: true})
+}
+
+func (e *evaluator) export(from *model.File, export *model.Export) *definition {
+	switch {
+	case from == nil || export == nil || export.Kind == model.TypeAlias || messages.HasError(from.Diagnostics):
+		return e.add(&definition{broken: true})
+	case export.Symbol != nil:
+		return e.define(from, export.Symbol)
+	}
+	if e.byExport[export] == nil {
+		e.byExport[export] = e.add(&definition{name: export.Name, file: from, foreign: func(args []ojson.Value) (ojson.Value, error) {
+			switch {
+			case export.Kind == model.Variable:
+				return eval.Variable(from.JSON, export.Name)
+			case strings.Contains(export.Name, "."):
+				return eval.Function(from.JSON, export.Name, args)
+			}
+			return eval.Function(from.JSON, model.FunctionNamespace+"."+export.Name, args)
+		}})
+	}
+	return e.byExport[export]
+}
+
+// checkImports refuses what only a deployment can evaluate, whether or not the file goes on to use it.
+func (e *evaluator) checkImports() {
+	for _, symbol := range e.file.Symbols {
+		var exports []*model.Export
+		switch {
+		case symbol.Kind == model.Imported:
+			exports = []*model.Export{symbol.Export}
+		case symbol.Kind == model.Wildcard && symbol.Target != nil:
+			exports = symbol.Target.Exports
+		}
+		var impure []string
+		for _, export := range exports {
+			impure = merge(impure, e.export(symbol.Target, export).impure...)
+		}
+		if impure != nil {
+			at := symbol.At
+			if item, ok := symbol.Decl.(*ast.ImportItem); ok {
+				at = item.Name.Span()
+			}
+			e.file.Diagnostics = append(e.file.Diagnostics, messages.ParamsImpureImport.At(at, symbol.Name, messages.List(impure)))
+		}
+	}
+}
+
+// merge adds names to a sorted set.
+func merge(set []string, names ...string) []string {
+	for _, name := range names {
+		if at, found := slices.BinarySearch(set, name); !found {
+			set = slices.Insert(set, at, name)
+		}
+	}
+	return set
+}

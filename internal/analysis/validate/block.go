@@ -1,0 +1,158 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/builtins"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// block walks a resource or module.
+func (v *validator) block(decl ast.Decl) {
+	if v.at.loops > 0 {
+		v.file.Report(messages.ResourceNestedInLoop, decl)
+	}
+	symbol := v.file.SymbolOf(decl)
+	if symbol == nil || symbol.Block == nil {
+		return
+	}
+	v.at = position{decl: decl, loops: v.at.loops}
+	for _, decorator := range decl.Decorations() {
+		v.node(decorator)
+	}
+	block := symbol.Block
+	// Bicep lets a plain existing resource take any value, since it is only a way to write an id.
+	v.at.anyTime = len(block.Arms) == 1 && block.Arms[0].Mode == ast.Existing && !usesAdditions(block.Arms[0])
+	if v.at.anyTime {
+		v.checkExistingEntry(block.Arms[0])
+	}
+	if block.Loop != nil {
+		v.at.loops++
+		v.requireKnown(block.Loop.Source, messages.LateInLoopSource)
+		v.node(block.Loop.Source)
+	}
+	for _, arm := range block.Arms {
+		v.at.arm = nil
+		if arm.Cond != nil {
+			v.requireKnown(arm.Cond, messages.LateInCondition)
+			v.node(arm.Cond)
+		}
+		if arm.Body != nil {
+			v.at.arm = arm
+			v.checkBody(arm)
+			v.node(arm.Body)
+		}
+	}
+}
+
+// checkExistingEntry warns about an existing resource whose id comes too late, and that Microsoft's compiler gives an
+// entry or lets be read all the same: one with a condition or a loop, or with the late value in its scope.
+func (v *validator) checkExistingEntry(arm *model.Arm) {
+	resource := arm.Owner
+	if resource.Inline || resource.Cyclic || !resource.IsAzure() {
+		return
+	}
+	for _, name := range [...]string{"name", "scope"} {
+		value := arm.Body.Value(name)
+		if value == nil || name == "scope" && arm.Scope.Level == 0 {
+			continue
+		}
+		if read := v.timing.first(value, name == "scope"); read != nil && (v.isVersion2() || slices.ContainsFunc(resource.Uses, v.needsMoreThanID)) {
+			v.file.Report(messages.LateIdentityEntry, read.at, resource.Name, read.String())
+			return
+		}
+	}
+}
+
+// needsMoreThanID reports whether a use of a resource reads it from Azure.
+func (v *validator) needsMoreThanID(use ast.Node) bool {
+	parent, child := holder(v.file, use)
+	if index, ok := parent.(*ast.Index); ok && index.X == child {
+		parent, _ = holder(v.file, index)
+	}
+	switch parent := parent.(type) {
+	case *ast.Select:
+		return !model.IsIdentity(parent.Name.Name)
+	case *ast.Call:
+		return flagsOf(v.file, parent).Has(builtins.RunTime)
+	}
+	return false
+}
+
+func (v *validator) checkBody(arm *model.Arm) {
+	v.refuseSpreads(arm.Body)
+	if arm.Owner.Kind == model.Module {
+		v.checkParams(arm.Body.Value("params"))
+		return
+	}
+	if asserts := arm.Body.Value("asserts"); asserts != nil && !v.file.Config.Features.Assertions {
+		v.file.Report(messages.AssertsAreOff, asserts)
+	}
+	dependsOn := arm.Body.Property("dependsOn")
+	if dependsOn == nil {
+		return
+	}
+	if arm.Owner.Inline {
+		v.file.Report(messages.LateIdentityDependsOn, dependsOn, arm.Owner.Name)
+		return
+	}
+	ast.Inspect(dependsOn.Value, func(n ast.Node) bool {
+		if symbol := v.file.SymbolOf(n); symbol != nil && symbol.Kind == model.Resource && symbol.Inline {
+			v.file.Report(messages.DependsOnLateIdentity, n, symbol.Name)
+			return false
+		}
+		return true
+	})
+}
+
+// checkParams refuses what the template cannot take apart into single parameters.
+func (v *validator) checkParams(params ast.Expr) {
+	switch params.(type) {
+	case nil, *ast.Bad:
+	case *ast.Object:
+		v.refuseSpreads(params)
+	default:
+		v.file.Report(messages.ParamsNotLiteral, params)
+	}
+}
+
+func (v *validator) enterProperty(property *ast.Property) {
+	name, named := ast.KeyName(property.Key)
+	if !named {
+		if isPropertyLoop(property) {
+			v.file.Report(messages.LoopUnderComputedKey, property.Key)
+		}
+		return
+	}
+	object, _ := v.file.Parent(property).(*ast.Object)
+	arm := v.at.arm
+	if arm == nil || object == nil {
+		return
+	}
+	inBody := object == arm.Body
+	if inBody {
+		v.at.part = name
+	}
+	if v.at.anyTime || !inBody && (arm.Owner.Kind == model.Module || arm.Owner.IsAzure()) {
+		return // only an extension flags properties below the top level
+	}
+	isAzureIdentity := inBody && arm.Owner.IsAzure() && (name == "name" || name == "id" && arm.Mode != ast.Deploy)
+	if isAzureIdentity || v.expectedFlags(object, name).Has(types.DeployTimeConstant) {
+		v.requireKnownAs(property.Value, inBody && (name == "scope" || name == "parent"), messages.LateInProperty, name)
+	}
+}
+
+func (v *validator) expectedFlags(object *ast.Object, name string) types.PropertyFlags {
+	switch expected := types.BodyOf(v.file.Expected(object)).(type) {
+	case *types.Object:
+		return propertyFlags(expected, name)
+	case *types.Tagged:
+		if name == expected.Tag {
+			return propertyFlags(expected, name)
+		}
+	}
+	return 0
+}

@@ -1,0 +1,183 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/builtins"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// checkUse checks a name in an expression.
+func (v *validator) checkUse(use ast.Expr) {
+	symbol := usedSymbol(v.file, use)
+	switch {
+	case symbol == nil || v.at.unevaluated:
+	case symbol.Kind == model.LambdaParam:
+		v.checkLambdaParam(use, symbol.Name)
+	case isExtension(symbol):
+		if call, called := v.file.Parent(use).(*ast.Call); !called || call.Receiver != use {
+			v.file.Report(messages.ExtensionAsValue, use)
+		}
+	case !v.takesCollections():
+		if collection := v.wholeCollection(use, symbol); collection != nil {
+			v.file.Report(messages.WholeCollection, use, collection.Name)
+		}
+	}
+}
+
+// takesCollections reports whether a resource or module loop can stand here without an index.
+func (v *validator) takesCollections() bool {
+	switch v.at.decl.(type) {
+	case *ast.Var, *ast.Output:
+		return v.at.loops == 0
+	case *ast.Module:
+		return v.at.part == "dependsOn" || v.at.part == "params" && v.at.loops == 0
+	}
+	return v.at.part == "dependsOn" || v.at.part == "properties" && v.at.loops == 0
+}
+
+// wholeCollection returns the resource or module loop that a name stands for as a whole, maybe through variables.
+func (v *validator) wholeCollection(use ast.Expr, symbol *model.Symbol) *model.Symbol {
+	if symbol.Block != nil && symbol.Block.Loop != nil {
+		if isAccessOn(holder(v.file, use)) {
+			return nil
+		}
+		return symbol
+	}
+	value := symbol.Value()
+	if value == nil || !symbol.Inline {
+		return nil
+	}
+	collection, seen := v.collections[symbol]
+	if seen {
+		return collection
+	}
+	if v.collections == nil {
+		v.collections = map[*model.Symbol]*model.Symbol{}
+	}
+	v.collections[symbol] = nil
+	ast.Inspect(value, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.Call:
+			return !flagsOf(v.file, n).Has(builtins.IgnoresArgumentValue)
+		case *ast.Ident, *ast.Nested:
+			if used := usedSymbol(v.file, n.(ast.Expr)); used != nil && collection == nil {
+				collection = v.wholeCollection(n.(ast.Expr), used)
+			}
+		}
+		return collection == nil
+	})
+	v.collections[symbol] = collection
+	return collection
+}
+
+func (v *validator) checkLoopIndex(index *ast.Index) {
+	symbol := v.file.SymbolOf(ast.Unwrap(index.X))
+	if symbol == nil || symbol.Block == nil {
+		return
+	}
+	if index.Safe && symbol.Block.Loop != nil {
+		v.file.Report(messages.SafeIndexOnLoop, index)
+	}
+	if param := v.lambdaParamIn(index.Key); param != nil {
+		v.file.Report(messages.LambdaInLoopIndex, index.Key, param.Name)
+	}
+}
+
+func (v *validator) checkAccess(access, base, key ast.Expr) {
+	if v.at.unevaluated {
+		return
+	}
+	if symbol := instance(v.file, base); symbol != nil {
+		if symbol.Inline {
+			names, fixed := keyNames(v.file, access, key)
+			if !fixed || slices.ContainsFunc(names, func(name string) bool { return !model.IsIdentity(name) }) {
+				v.refuseLateIdentity(access, symbol)
+			}
+		}
+		return
+	}
+	if name, _ := ast.KeyName(key); !model.IsIdentity(name) && v.isOutputResource(base) {
+		v.file.Report(messages.OutputResourceRead, access)
+	}
+	if v.readsOutputRecord(access, base) {
+		v.file.Report(messages.OutputRecord, access)
+	}
+	if module := v.outputsOf(base); module != nil && instance(v.file, module) == nil {
+		if _, secure := v.secrets.Path(v.file.TypeOf(access)); secure {
+			v.file.Report(messages.SecureOutputIndirect, key)
+		}
+	}
+}
+
+// readsOutputRecord reports whether an access takes an output, with the type of its value, in a way that gives
+// { type, value }. Microsoft's compiler does the same, and code that has noticed goes on to read value.
+func (v *validator) readsOutputRecord(access, base ast.Expr) bool {
+	module := v.outputsOf(v.file.Resolve(base))
+	if module == nil || v.file.TypeOf(access) == types.Error {
+		return false
+	}
+	_, byName := access.(*ast.Select)
+	if _, direct := base.(*ast.Select); byName && direct {
+		return false
+	}
+	if symbol := instance(v.file, v.file.Resolve(module)); symbol != nil && symbol.Target.HasSecureOutput() {
+		return false // these come without records
+	}
+	switch parent, child := holder(v.file, access); parent := parent.(type) {
+	case *ast.Select:
+		return parent.Name.Name != "value"
+	case *ast.Index:
+		key, _ := ast.Literal(parent.Key)
+		return parent.X != child || key != "value"
+	}
+	return v.file.TypeOf(access) != types.Any
+}
+
+func (v *validator) refuseLateIdentity(read ast.Node, symbol *model.Symbol) {
+	if symbol == nil {
+		return
+	}
+	if late := v.timing.lateIdentity(symbol); len(late) > 0 {
+		v.file.Report(messages.LateIdentityRead, read, symbol.Name, late[0])
+	}
+}
+
+// outputsOf returns the module in module.outputs, or nil if x is something else.
+func (v *validator) outputsOf(x ast.Expr) ast.Expr {
+	var module ast.Expr
+	switch x := ast.Unwrap(x).(type) {
+	case *ast.Select:
+		if x.Name.Name == "outputs" {
+			module = x.X
+		}
+	case *ast.Index:
+		if key, _ := ast.Literal(x.Key); key == "outputs" {
+			module = x.X
+		}
+	}
+	if module == nil {
+		return nil
+	}
+	for _, member := range types.Members(v.file.TypeOf(module)) {
+		if _, ok := member.(*types.Module); ok {
+			return module
+		}
+	}
+	return nil
+}
+
+// isOutputResource reports whether x is a resource that a module outputs, of which only the id is at hand.
+func (v *validator) isOutputResource(x ast.Expr) bool {
+	if !v.file.Config.Features.ResourceTypedParamsAndOutputs {
+		return false
+	}
+	if _, ok := types.NonNull(v.file.TypeOf(x)).(*types.Resource); !ok {
+		return false
+	}
+	output, ok := v.file.Resolve(x).(*ast.Select)
+	return ok && v.outputsOf(output.X) != nil
+}

@@ -1,0 +1,43 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+)
+
+func isSpread[N ast.Node](node N) bool {
+	_, ok := ast.Node(node).(*ast.Spread)
+	return ok
+}
+
+func (v *validator) refuseSpreads(x ast.Expr) {
+	if object, ok := x.(*ast.Object); ok {
+		v.reportSpreads(object, messages.SpreadNotAllowed)
+	}
+}
+
+func (v *validator) reportSpreads(object *ast.Object, message *messages.Message) {
+	for _, member := range object.Members {
+		if spread, ok := member.(*ast.Spread); ok {
+			v.file.Report(message, spread)
+		}
+	}
+}
+
+// checkObject refuses a spread beside a loop: the first makes the object an expression, and ARM has no loops in those.
+func (v *validator) checkObject(object *ast.Object) {
+	if slices.ContainsFunc(object.Members, isSpread) && model.Contains(object, isPropertyLoop) {
+		v.reportSpreads(object, messages.SpreadWithLoop)
+	}
+}
+
+func isPropertyLoop(n ast.Node) bool {
+	property, ok := n.(*ast.Property)
+	if ok {
+		_, ok = property.Value.(*ast.For)
+	}
+	return ok
+}

@@ -1,0 +1,279 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/arm/armfn"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+)
+
+// env is where an expression is evaluated.
+type env struct {
+	*frame
+	lambdaVariables *binding
+	loops           *binding // copy indexes; that of the resource or output also has the empty name
+	arguments       *binding // of the user function being evaluated
+	calls           int
+	// early is set for what ARM evaluates before the deployment starts, where no resource can be read.
+	early bool
+}
+
+type binding struct {
+	name  string
+	value ojson.Value
+	outer *binding
+}
+
+func (b *binding) with(name string, v ojson.Value) *binding { return &binding{name, v, b} }
+
+func (b *binding) find(name string) ojson.Value {
+	for ; b != nil; b = b.outer {
+		if strings.EqualFold(b.name, name) {
+			return b.value
+		}
+	}
+	return nil
+}
+
+func fold(s string) string { return strings.ToLower(s) }
+
+func (r *run) parse(source string) (armexpr.Expr, error) {
+	if x, ok := r.parsed[source]; ok {
+		return x, nil
+	}
+	x, err := armexpr.ParseString(source)
+	if err == nil {
+		r.parsed[source] = x
+	}
+	return x, err
+}
+
+func (e env) expr(x armexpr.Expr) (ojson.Value, error) {
+	if err := e.spend(stepCost); err != nil {
+		return nil, err
+	}
+	switch x := x.(type) {
+	case armexpr.String:
+		return ojson.String(x), nil
+	case armexpr.Int:
+		return ojson.Int(x), nil
+	case *armexpr.Access:
+		args, err := e.exprs([]armexpr.Expr{x.Base, x.Key})
+		if err != nil {
+			return nil, err
+		}
+		return e.index(args[0], args[1])
+	}
+	call := x.(*armexpr.Call)
+	switch {
+	case call.Is("if") && len(call.Args) == 3:
+		return e.choose(call.Args)
+	case call.Is("and") && len(call.Args) >= 2:
+		return e.logical("and", false, call.Args)
+	case call.Is("or") && len(call.Args) >= 2:
+		return e.logical("or", true, call.Args)
+	case slices.ContainsFunc(call.Args, isLambda):
+		return e.callWithLambdas(call)
+	}
+	args, err := e.exprs(call.Args)
+	if err != nil {
+		return nil, err
+	}
+	return e.invoke(call.Name, args)
+}
+
+func (e env) exprs(list []armexpr.Expr) ([]ojson.Value, error) {
+	values := make([]ojson.Value, len(list))
+	for i, x := range list {
+		var err error
+		if values[i], err = e.expr(x); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+func (r *run) index(base, key ojson.Value) (ojson.Value, error) {
+	if o, ok := base.(ojson.Object); ok {
+		r.work += len(o) / 8
+	}
+	return r.apply(accessName, []ojson.Value{base, key}, func(a ...ojson.Value) (ojson.Value, error) { return armfn.Index(a[0], a[1]) })
+}
+
+// invoke calls any function whose arguments are all evaluated first.
+func (e env) invoke(name string, args []ojson.Value) (ojson.Value, error) {
+	if strings.Contains(name, ".") {
+		return e.callUserFunction(name, args)
+	}
+	f := armfn.Lookup(name)
+	if f == nil {
+		return e.callInContext(name, args)
+	}
+	if err := e.spend(e.callCost(f.Name, args)); err != nil {
+		return nil, err
+	}
+	switch {
+	case f.Name == "coalesce":
+		args = untilFirstValue(args)
+	case strings.HasSuffix(f.Name, "ResourceId") && slices.ContainsFunc(args, isUnknown):
+		return e.resourceID(f.Name, args)
+	case f.Name == "fail" && len(args) == 1 && isUnknown(args[0]):
+		return nil, fmt.Errorf("fail(): %s", brief(args[0]))
+	}
+	v, err := e.apply(f.Name, args, f.Call)
+	if err != nil {
+		return nil, err
+	}
+	return v, e.spend(sizeCost(v))
+}
+
+// untilFirstValue drops the leading nulls of coalesce, and all after a secret that is known not to be null.
+func untilFirstValue(args []ojson.Value) []ojson.Value {
+	at := slices.IndexFunc(args, func(v ojson.Value) bool { return !ojson.IsNull(v) })
+	if at >= 0 && !isUnknown(actual(args[at])) {
+		return args[at : at+1]
+	}
+	return args[max(at, 0):]
+}
+
+// attempt evaluates what may never be evaluated in the deployment, so its failure is only a part of the result.
+func (e env) attempt(x armexpr.Expr) ojson.Value { return orFailure(e.expr(x)) }
+
+func orFailure(v ojson.Value, err error) ojson.Value {
+	if err != nil {
+		return symbol("fail", ojson.String(err.Error()))
+	}
+	return v
+}
+
+func (e env) choose(args []armexpr.Expr) (ojson.Value, error) {
+	condition, err := e.expr(args[0])
+	if err != nil {
+		return nil, err
+	}
+	live := 0
+	switch known := actual(condition).(type) {
+	case ojson.Bool:
+		if live = 2; known {
+			live = 1
+		}
+		if !isUnknown(condition) {
+			return e.expr(args[live])
+		}
+	case *Unknown:
+	default:
+		return nil, fmt.Errorf("if(): the condition must be a boolean, not %s", armfn.Describe(known))
+	}
+	values := []ojson.Value{condition, nil, nil}
+	for i := 1; i <= 2; i++ {
+		if i != live {
+			values[i] = e.attempt(args[i])
+		} else if values[i], err = e.expr(args[i]); err != nil {
+			return nil, err
+		}
+	}
+	u := e.pending("if", values...)
+	if live != 0 {
+		u.behind, _ = e.reveal(values[live])
+	}
+	return u, e.spend(0)
+}
+
+// logical is and, or or: it stops at the first argument that is known to decide the result.
+func (e env) logical(name string, decisive ojson.Bool, args []armexpr.Expr) (ojson.Value, error) {
+	var values []ojson.Value
+	certain := true
+	for _, arg := range args {
+		v, err := e.expr(arg)
+		if err != nil && certain {
+			return nil, err
+		}
+		v = orFailure(v, err)
+		if v == decisive {
+			return v, nil
+		}
+		if kind := actual(v).Kind(); kind != ojson.BoolKind && kind != ojson.OtherKind {
+			return nil, fmt.Errorf("%s(): each argument must be a boolean, not %s", name, armfn.Describe(actual(v)))
+		}
+		values, certain = append(values, v), certain && !isUnknown(v)
+	}
+	v, err := e.invoke(name, values)
+	if u, ok := v.(*Unknown); ok && slices.ContainsFunc(values, func(v ojson.Value) bool { return actual(v) == decisive }) {
+		u.behind = decisive
+	}
+	return v, err
+}
+
+func (e env) callUserFunction(name string, args []ojson.Value) (ojson.Value, error) {
+	definition := e.functions[fold(name)]
+	if definition == nil {
+		return nil, fmt.Errorf("there is no function %s", name)
+	}
+	parameters := ojson.ArrayAt(definition, "parameters")
+	if err := armfn.CheckCount(len(args), len(parameters), len(parameters)); err != nil {
+		return nil, fmt.Errorf("%s(): %w", name, err)
+	}
+	if e.calls >= maxCalls {
+		e.work = maxWork
+		return nil, fmt.Errorf("%s(): functions call one another more than %d deep", name, maxCalls)
+	}
+	inner := env{frame: e.frame, calls: e.calls + 1, early: true}
+	for i, parameter := range parameters {
+		parameterName := ojson.StringAt(parameter, "name")
+		v, err := e.conform(args[i], parameter, symbol("parameters", ojson.String(parameterName)))
+		if err != nil {
+			return nil, fmt.Errorf("%s(): argument %d: %w", name, i+1, err)
+		}
+		inner.arguments = inner.arguments.with(parameterName, v)
+	}
+	output := ojson.ObjectAt(definition, "output")
+	v, err := inner.valueOrLoop(output)
+	if err != nil {
+		return nil, err
+	}
+	if v, err = e.conform(v, output, symbol("secureResult", ojson.String(name))); err != nil {
+		return nil, fmt.Errorf("%s(): the result: %w", name, err)
+	}
+	return v, nil
+}
+
+// sizeCost is the work of building v from parts that exist.
+func sizeCost(v ojson.Value) int {
+	switch v := v.(type) {
+	case ojson.String:
+		return len(v) / 2
+	case ojson.Array:
+		return 4 * len(v)
+	case ojson.Object:
+		return 8 * len(v)
+	}
+	return 0
+}
+
+// callCost is the work of reading a function's arguments.
+func (r *run) callCost(function string, args []ojson.Value) int {
+	cost := 0
+	for _, arg := range args {
+		switch arg := actual(arg).(type) {
+		case ojson.String:
+			cost += len(arg) / 8
+		case ojson.Array, ojson.Object:
+			switch function {
+			case "equals", "contains", "indexOf", "lastIndexOf", "union", "intersection", "distinct", "min", "max", "flatten", "shallowMerge":
+				if function != "contains" || arg.Kind() == ojson.ArrayKind {
+					r.reveal(arg) // for the work of the walk
+				}
+			}
+			if o, ok := arg.(ojson.Object); ok {
+				cost += len(o) / 8
+			}
+		}
+	}
+	return cost
+}
+
+var errLambda = errors.New("lambda() can only be an argument of a function that takes one")

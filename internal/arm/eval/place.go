@@ -1,0 +1,196 @@
+package eval
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+)
+
+type level string
+
+const (
+	inGroup           level = "a resource group"
+	inSubscription    level = "a subscription"
+	inManagementGroup level = "a management group"
+	inTenant          level = "the tenant"
+)
+
+// place is the scope of a deployment, with its name and location.
+type place struct {
+	level                                level
+	managementGroup, subscription, group ojson.Value
+	name, location                       ojson.Value
+}
+
+func known(value, function, key string) ojson.Value {
+	if value == "" {
+		return property(symbol(function), key)
+	}
+	return ojson.String(value)
+}
+
+func rootPlace(template ojson.Object, o Options) (place, error) {
+	at := place{
+		level:           inGroup,
+		managementGroup: known(o.ManagementGroup, "managementGroup", "name"),
+		subscription:    known(o.SubscriptionID, "subscription", "subscriptionId"),
+		group:           known(o.ResourceGroup, "resourceGroup", "name"),
+		name:            known(o.DeploymentName, "deployment", "name"),
+		location:        known(o.Location, "deployment", "location"),
+	}
+	switch schema := fold(ojson.StringAt(template, "$schema")); {
+	case strings.Contains(schema, "/subscriptiondeploymenttemplate"):
+		at.level = inSubscription
+	case strings.Contains(schema, "/managementgroupdeploymenttemplate"):
+		at.level = inManagementGroup
+	case strings.Contains(schema, "/tenantdeploymenttemplate"):
+		at.level = inTenant
+	}
+	extra := ""
+	switch {
+	case o.ResourceGroup != "" && at.level != inGroup:
+		extra = "resource group"
+	case o.SubscriptionID != "" && !at.hasSubscription():
+		extra = "subscription"
+	case o.ManagementGroup != "" && at.level != inManagementGroup:
+		extra = "management group"
+	default:
+		return at, nil
+	}
+	return at, fmt.Errorf("the template deploys to %s, so it takes no %s", at.level, extra)
+}
+
+func (p place) hasSubscription() bool { return p.level == inGroup || p.level == inSubscription }
+
+const managementGroups = "/providers/Microsoft.Management/managementGroups/"
+
+// id is the id of the scope, which is empty for the tenant.
+func (p place) id() pieces {
+	switch p.level {
+	case inGroup:
+		return piecesOf(ojson.String("/subscriptions/"), p.subscription, ojson.String("/resourceGroups/"), p.group)
+	case inSubscription:
+		return piecesOf(ojson.String("/subscriptions/"), p.subscription)
+	case inManagementGroup:
+		return piecesOf(ojson.String(managementGroups), p.managementGroup)
+	}
+	return nil
+}
+
+func (p place) at(l level) place {
+	p.level = l
+	return p
+}
+
+// describeScope is tenant(), managementGroup(), subscription(), resourceGroup() or deployment().
+func (e env) describeScope(function string) (ojson.Value, error) {
+	p := e.place
+	var o scopeObject
+	switch {
+	case function == "deployment":
+		o.function = function
+		o.add("name", p.name)
+		if p.level != inGroup {
+			o.add("location", p.location)
+		}
+		o.add("properties", e.deploymentProperties())
+	case function == "tenant":
+		o.function = function
+		o.addUnknown("countryCode", "displayName")
+		o.addID(e, piecesOf(ojson.String("/tenants/"), e.tenantID()))
+		o.add("tenantId", e.tenantID())
+	case function == "managementgroup" && p.level == inManagementGroup:
+		o.function = "managementGroup"
+		o.addID(e, p.id())
+		o.add("name", p.managementGroup)
+		o.add("type", ojson.String("Microsoft.Management/managementGroups"))
+		o.addUnknown("properties")
+	case function == "subscription" && p.hasSubscription():
+		o.function = function
+		o.addID(e, p.at(inSubscription).id())
+		o.add("subscriptionId", p.subscription)
+		o.add("tenantId", e.tenantID())
+		o.addUnknown("displayName", "state")
+	case function == "resourcegroup" && p.level == inGroup:
+		o.function = "resourceGroup"
+		o.addID(e, p.id())
+		o.add("name", p.group)
+		o.add("type", ojson.String(groupType))
+		o.add("location", e.groupLocation())
+		o.addUnknown("tags", "managedBy", "properties")
+	default:
+		return nil, fmt.Errorf("%s(): it has no meaning in a deployment to %s", function, p.level)
+	}
+	return o.members, nil
+}
+
+// deploymentProperties leaves unknown what depends on how the deployment is started.
+func (e env) deploymentProperties() ojson.Object {
+	header := e.result.Template.Without("definitions", "parameters", "variables", "functions", "resources", "outputs")
+	properties := ojson.Object{{Key: "template", Value: header}}
+	for _, key := range []string{"templateLink", "templateHash", "parameters", "mode"} {
+		properties = append(properties, ojson.Member{Key: key, Value: property(property(symbol("deployment"), "properties"), key)})
+	}
+	return properties
+}
+
+func (r *run) tenantID() ojson.Value { return known(r.TenantID, "tenant", "tenantId") }
+
+// groupLocation is known for a group that this deployment writes, and for the one that it was started in.
+func (e env) groupLocation() ojson.Value {
+	id := e.join(e.place.id())
+	if written := e.groups[e.key(id)]; written != nil && written.Body.GetFold("location") != nil {
+		return written.Body.GetFold("location")
+	}
+	if s, ok := id.(ojson.String); ok && e.Cloud != nil {
+		if group, err := e.Cloud.Get(string(s)); err == nil && group.GetFold("location") != nil {
+			return group.GetFold("location")
+		}
+	}
+	location := ""
+	if e.root.level == inGroup && e.key(id) == e.key(e.join(e.root.id())) {
+		location = e.Location
+	}
+	return known(location, "resourceGroup", "location")
+}
+
+type scopeObject struct {
+	function string
+	members  ojson.Object
+}
+
+func (o *scopeObject) add(key string, v ojson.Value) {
+	o.members = append(o.members, ojson.Member{Key: key, Value: v})
+}
+
+func (o *scopeObject) addUnknown(keys ...string) {
+	for _, key := range keys {
+		o.add(key, known("", o.function, key))
+	}
+}
+
+// addID gives resourceGroup().id as just that when no part of it is known, which is how Microsoft's snapshots have it.
+func (o *scopeObject) addID(e env, id pieces) {
+	v := e.join(id)
+	if u, ok := v.(*Unknown); ok && !u.secret && e.key(v) == e.key(e.join(unknownScopeID(o.function))) {
+		v = known("", o.function, "id")
+	}
+	o.add("id", v)
+}
+
+// unknownScopeID spells out the id of a scope of which nothing is known.
+func unknownScopeID(function string) pieces {
+	nowhere, _ := rootPlace(nil, Options{})
+	switch function {
+	case "resourceGroup":
+		return nowhere.id()
+	case "subscription":
+		return nowhere.at(inSubscription).id()
+	case "managementGroup":
+		return nowhere.at(inManagementGroup).id()
+	case "tenant":
+		return piecesOf(ojson.String("/tenants/"), known("", "tenant", "tenantId"))
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/bicepx/bicepx/internal/arm/armfn"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+)
+
+func wantsFull(args []ojson.Value) bool {
+	return len(args) > 1 && strings.EqualFold(ojson.StringAt(args[len(args)-1]), "full")
+}
+
+// read is reference(), references() or a list function.
+func (e env) read(function string, args []ojson.Value) (ojson.Value, error) {
+	if err := armfn.CheckCount(len(args), 1, 3); err != nil {
+		return nil, fmt.Errorf("%s(): %w", function, err)
+	}
+	if e.early {
+		return nil, fmt.Errorf("%s(): no resource can be read here, before the deployment starts", function)
+	}
+	if args[0].Kind() != ojson.StringKind && !isUnknown(args[0]) {
+		return nil, fmt.Errorf("%s(): a resource is named by a string, not by %s", function, armfn.Describe(args[0]))
+	}
+	found, declared := e.addressed[e.key(args[0])]
+	if function == "references" && declared {
+		return e.readAll(found, wantsFull(args))
+	}
+	if in := e.nested[e.key(args[0])]; len(found) == 0 && in != nil && in.done {
+		return e.readInstance(function, in, args)
+	}
+	if len(found) == 0 {
+		return e.readOutside(function, args)
+	}
+	return e.readInstance(function, found[0], args)
+}
+
+func (e env) readAll(loop []*instance, full bool) (ojson.Value, error) {
+	out := ojson.Array{}
+	for _, in := range loop {
+		args := []ojson.Value{ojson.String(in.symbol)}
+		if full {
+			args = append(args, ojson.String(in.APIVersion), ojson.String("full"))
+		}
+		if !in.live() {
+			continue
+		}
+		v, err := e.readInstance("reference", in, args)
+		if err != nil {
+			return nil, err
+		}
+		out = append(out, v)
+	}
+	return out, nil
+}
+
+func (e env) readInstance(function string, in *instance, args []ojson.Value) (ojson.Value, error) {
+	bySymbol := strings.EqualFold(ojson.StringAt(args[0]), in.symbol) && in.symbol != ""
+	// A resource may read its own id: that gives the resource as it was.
+	if bySymbol || !in.started {
+		if err := in.deploy(); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case !in.live() && len(args) == 1 && !isUnknown(in.Condition):
+		return nil, fmt.Errorf("%s(): the condition of %q is false, so it cannot be read", function, in.label())
+	case in.foreign():
+		return e.pending(function, args...), nil
+	case in.nested != nil && strings.EqualFold(function, "listOutputsWithSecureValues"):
+		return in.nested.outputsAs(true), nil
+	case in.nested != nil && function == "reference":
+		properties := ojson.Object{{Key: "outputs", Value: in.nested.outputsAs(false)}, {Key: "provisioningState", Value: ojson.String("Succeeded")}}
+		if !wantsFull(args) {
+			return properties, nil
+		}
+		return ojson.Object{{Key: "id", Value: in.ID}, {Key: "name", Value: in.Name}, {Key: "properties", Value: properties}}, nil
+	}
+	if err := in.identify(); err != nil {
+		return nil, err
+	}
+	rest := args[1:]
+	if len(rest) == 0 {
+		rest = []ojson.Value{ojson.String(in.APIVersion)}
+	}
+	return e.readOutside(function, append([]ojson.Value{in.ID}, rest...))
+}
+
+func (e env) readOutside(function string, args []ojson.Value) (ojson.Value, error) {
+	id, known := actual(args[0]).(ojson.String)
+	if e.Cloud == nil || !known {
+		return e.pending(function, args...), nil
+	}
+	if function != "reference" {
+		return e.Cloud.Post(string(id), function)
+	}
+	resource, err := e.fetch(id)
+	if err != nil || wantsFull(args) {
+		return resource, err
+	}
+	return armfn.Call("tryGet", resource, ojson.String("properties"))
+}
+
+func (e env) resourceInfo(args []ojson.Value) (ojson.Value, error) {
+	if len(args) != 1 {
+		return nil, errors.New("resourceInfo(): takes one symbol")
+	}
+	found := e.addressed[e.key(args[0])]
+	if len(found) == 0 {
+		return e.pending("resourceInfo", args...), nil
+	}
+	in := found[0]
+	if err := in.identify(); err != nil || in.foreign() {
+		return e.pending("resourceInfo", args...), err
+	}
+	return ojson.Object{
+		{Key: "id", Value: in.ID},
+		{Key: "name", Value: in.Name},
+		{Key: "type", Value: ojson.String(in.Type)},
+		{Key: "apiVersion", Value: ojson.String(in.APIVersion)},
+	}, nil
+}

@@ -1,0 +1,66 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/bicepx/bicepx/emit"
+	"github.com/bicepx/bicepx/internal/cli/inputs"
+	"github.com/bicepx/bicepx/internal/host/atomicfile"
+	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/semantic"
+)
+
+// Build writes the template of each selected file. With check it writes nothing, and fails if a file on disk is stale.
+func Build(ctx context.Context, batch Batch, to inputs.Destination, check bool) error {
+	if check && to.Stdout {
+		return errors.New("--check compares files, so it cannot go with --stdout")
+	}
+	files, err := inputs.Select(batch.Args, batch.Pattern, ".bicep")
+	if err != nil {
+		return err
+	}
+	outputs, err := to.Paths(files, ".json")
+	if err != nil {
+		return err
+	}
+	verb := "built"
+	if check {
+		verb = "up to date"
+	}
+	return batch.Run(ctx, files, batch.Stderr, verb, func(i int, program *semantic.Program) error {
+		switch {
+		case to.Stdout:
+			if err := emit.Template(batch.Stdout, program); err != nil {
+				return fmt.Errorf("cannot print the template: %s", source.Reason(err))
+			}
+			return nil
+		case check:
+			var fresh bytes.Buffer
+			if err := emit.Template(&fresh, program); err != nil {
+				return err
+			}
+			return checkTemplate(outputs[i], fresh.String())
+		}
+		if user := readerOf(program, outputs[i]); user != "" {
+			return fmt.Errorf("%s would be replaced, but %s reads it; give --outfile or --outdir", outputs[i], user)
+		}
+		return atomicfile.Write(outputs[i], func(w io.Writer) error { return emit.Template(w, program) })
+	})
+}
+
+// readerOf returns the file of a program that uses path as a module or import, or "".
+func readerOf(program *semantic.Program, path string) string {
+	for file := range (*model.Program)(program).Files() {
+		for _, target := range file.Targets {
+			if target.Path == path {
+				return file.Path
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,98 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/analysis/lint"
+	"github.com/bicepx/bicepx/internal/cli"
+	"github.com/bicepx/bicepx/internal/cli/inputs"
+	"github.com/bicepx/bicepx/internal/cli/report"
+	"github.com/bicepx/bicepx/internal/host/atomicfile"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/semantic"
+)
+
+// Lint reports on the selected files. With fix it first mends what has one safe mend, in those files alone.
+func Lint(ctx context.Context, batch Batch, fix bool) error {
+	files, err := inputs.Select(batch.Args, batch.Pattern, ".bicep", ".bicepparam")
+	if err != nil {
+		return err
+	}
+	if fix {
+		if err := fixFiles(ctx, batch, pathsOf(files)); err != nil {
+			return err
+		}
+	}
+	out := batch.Stdout
+	if batch.Format == report.Text {
+		out = batch.Stderr
+	}
+	return batch.Run(ctx, files, out, "passed", func(int, *semantic.Program) error { return nil })
+}
+
+// fixFiles mends in memory, round after round, since one mend can uncover the next. A text is saved only once it has
+// been compiled again.
+func fixFiles(ctx context.Context, batch Batch, paths []string) error {
+	const maxRounds = 50
+	proven, proposed := map[string]string{}, map[string]string{}
+	for round := 0; round < maxRounds && len(paths) > 0; round++ {
+		overlay := maps.Clone(proven)
+		maps.Copy(overlay, proposed)
+		compiles, mended := make([]bool, len(paths)), make([]*string, len(paths))
+		options := semantic.Options{NoRestore: batch.NoRestore, Overlay: overlay}
+		if err := semantic.LoadAll(ctx, paths, options, func(i int, program *semantic.Program) {
+			file := (*model.Program)(program).Entry()
+			if compiles[i] = !slices.ContainsFunc(file.Diagnostics, isCompilerError); compiles[i] {
+				mended[i] = mend(file)
+			}
+		}); err != nil {
+			return err
+		}
+		var again []string
+		for i, path := range paths {
+			if text, changed := proposed[path]; changed && compiles[i] {
+				proven[path] = text
+			}
+			delete(proposed, path)
+			if mended[i] != nil {
+				proposed[path], again = *mended[i], append(again, path)
+			}
+		}
+		paths = again
+	}
+	for _, path := range slices.Sorted(maps.Keys(proven)) {
+		if err := atomicfile.WriteFile(path, []byte(proven[path])); err != nil {
+			return err
+		}
+		fmt.Fprintln(batch.Stderr, "fixed", cli.Line(path))
+	}
+	return nil
+}
+
+// isCompilerError leaves out the one that a module's lint findings cause, when their level is error.
+func isCompilerError(d diag.Diagnostic) bool {
+	return d.Severity == diag.Error && messages.IsCompilerCode(d.Code) && d.Code != messages.TargetHasErrors.Code
+}
+
+// mend returns a file's source with the linter's edits, or nil if there are none.
+func mend(file *model.File) *string {
+	edits := lint.Fixes(file)
+	if len(edits) == 0 {
+		return nil
+	}
+	var out strings.Builder
+	var done int32
+	for _, edit := range edits {
+		out.WriteString(file.Tree.Source[done:edit.Span.Start])
+		out.WriteString(edit.Text)
+		done = edit.Span.End
+	}
+	out.WriteString(file.Tree.Source[done:])
+	return new(out.String())
+}

@@ -1,0 +1,93 @@
+package driver
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/cli/textdiff"
+	"github.com/bicepx/bicepx/internal/host/source"
+)
+
+// checkTemplate returns an error, with a diff, unless the file means the same as the fresh template.
+func checkTemplate(path, fresh string) error {
+	saved, err := source.ReadText(source.Disk{}, path)
+	if err != nil {
+		return fmt.Errorf("cannot check %s: %s", path, source.Reason(err))
+	}
+	if saved == fresh {
+		return nil
+	}
+	old, err := ojson.Parse(saved)
+	if err != nil {
+		return fmt.Errorf("%s is not valid JSON: %w", path, err)
+	}
+	wanted, err := ojson.Parse(fresh)
+	if err != nil {
+		return err
+	}
+	diff := textdiff.Unified("on disk", "from the source", ojson.MarshalIndent(align(old, wanted))+"\n", ojson.MarshalIndent(wanted)+"\n")
+	if diff == "" {
+		return nil
+	}
+	return fmt.Errorf("%s is out of date\n%s", path, strings.TrimSuffix(diff, "\n"))
+}
+
+// align returns old without the differences from fresh that only tell which compiler wrote it: _generator, the order
+// of keys, and the letter case of resource types, which each takes from its catalog.
+func align(old, fresh ojson.Value) ojson.Value {
+	switch old := old.(type) {
+	case ojson.Object:
+		if fresh, ok := fresh.(ojson.Object); ok {
+			return alignObject(old, fresh)
+		}
+	case ojson.Array:
+		if fresh, ok := fresh.(ojson.Array); ok {
+			aligned := append(ojson.Array{}, old...)
+			for i := range min(len(old), len(fresh)) {
+				aligned[i] = align(old[i], fresh[i])
+			}
+			return aligned
+		}
+	case ojson.String:
+		if fresh, ok := fresh.(ojson.String); ok && old != fresh && foldTypes(string(old)) == foldTypes(string(fresh)) {
+			return fresh
+		}
+	}
+	return old
+}
+
+func alignObject(old, fresh ojson.Object) ojson.Object {
+	unmatched := make(map[string]ojson.Value, len(old))
+	for _, member := range old {
+		unmatched[member.Key] = member.Value
+	}
+	aligned := make(ojson.Object, 0, len(old))
+	for _, member := range fresh {
+		value, present := unmatched[member.Key]
+		delete(unmatched, member.Key)
+		switch {
+		case member.Key == "_generator":
+			aligned = append(aligned, member)
+		case present:
+			aligned = append(aligned, ojson.Member{Key: member.Key, Value: align(value, member.Value)})
+		case member.Key == "metadata" && ojson.At(member.Value, "_generator") != nil:
+			aligned = append(aligned, ojson.Member{Key: member.Key, Value: align(ojson.Object{}, member.Value)})
+		}
+	}
+	for _, member := range old {
+		if unmatched[member.Key] != nil {
+			aligned = append(aligned, member)
+		}
+	}
+	return aligned
+}
+
+// resourceType matches a whole type, alone or quoted in an expression. In an id, names would be mixed in.
+var resourceType = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|')microsoft\.[\w.]+(/\w+)+($|['@])`)
+})
+
+func foldTypes(text string) string { return resourceType().ReplaceAllStringFunc(text, strings.ToLower) }

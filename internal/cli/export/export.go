@@ -1,0 +1,135 @@
+// Package export writes a program as plain, formatted Bicep, with every local file that it needs.
+package export
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/host/atomicfile"
+	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/format"
+	"github.com/bicepx/bicepx/parser"
+)
+
+// Write writes a program that has no errors into a folder, the entry file under its own name. It writes nothing unless
+// all is in order, and never over one of the program's own files.
+func Write(program *model.Program, folder string) error {
+	needs, err := collect(program.Entry())
+	if err != nil {
+		return err
+	}
+	contents, err := needs.contents(newLayout(program.Entry().Path, needs.paths()))
+	if err != nil {
+		return err
+	}
+	sources := map[string]bool{}
+	for _, path := range needs.paths() {
+		sources[realPath(path)] = true
+	}
+	paths := slices.Sorted(maps.Keys(contents))
+	for _, path := range paths {
+		if target := filepath.Join(folder, path); sources[realPath(target)] {
+			return fmt.Errorf("%s is one of the source files; choose another folder with --outdir", target)
+		}
+	}
+	for _, path := range paths {
+		if err := atomicfile.WriteFile(filepath.Join(folder, path), contents[path]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// realPath returns an absolute path without links, as far as it exists.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return path
+}
+
+// contents returns what to write, by path from the output folder.
+func (n *needs) contents(at layout) (map[string][]byte, error) {
+	contents := map[string][]byte{}
+	add := func(path string, data []byte) error {
+		if other, taken := contents[path]; taken && !bytes.Equal(other, data) {
+			return fmt.Errorf("two different files would be written to %s; rename one of them", path)
+		}
+		contents[path] = data
+		return nil
+	}
+	copyTo := func(path, from string) error {
+		data, err := source.Disk{}.ReadFile(from)
+		if err != nil {
+			return fmt.Errorf("cannot read %s: %s", from, source.Reason(err))
+		}
+		return add(path, data)
+	}
+	for _, unit := range n.units {
+		text, err := unit.text(at)
+		if err == nil {
+			err = add(at.of(unit.file.Path), []byte(text))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range n.assets {
+		if err := copyTo(at.of(path), path); err != nil {
+			return nil, err
+		}
+	}
+
+	// Each file must find the settings that it had.
+	rootConfig := n.units[0].file.Config.Path
+	for _, unit := range n.units {
+		var err error
+		switch config := unit.file.Config.Path; {
+		case config == rootConfig && config != "" && !at.isInside(config) && at.isInside(unit.file.Path):
+			err = copyTo(filepath.Base(config), config)
+		case config != "":
+			err = copyTo(at.of(config), config)
+		case rootConfig != "":
+			err = add(filepath.Join(at.outside, filepath.Base(rootConfig)), []byte("{}\n"))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return contents, nil
+}
+
+// text returns a file formatted, with its paths leading to where their files now lie.
+func (u unit) text(at layout) (string, error) {
+	tree := u.file.Tree
+	var out strings.Builder
+	var end int32
+	slices.SortFunc(u.links, func(a, b link) int { return cmp.Compare(a.at.Start, b.at.Start) })
+	for _, link := range u.links {
+		before, _ := filepath.Rel(filepath.Dir(u.file.Path), link.path)
+		after, _ := filepath.Rel(filepath.Dir(at.of(u.file.Path)), at.of(link.path))
+		if before == after {
+			continue
+		}
+		if link.fixed {
+			return "", fmt.Errorf("%s uses %s in a way that depends on where it lies; move it under the folder of the entry file", u.file.Path, link.path)
+		}
+		out.WriteString(tree.Text(ast.Span{Start: end, End: link.at.Start}) + types.Quote(filepath.ToSlash(after)))
+		end = link.at.End
+	}
+	if end > 0 {
+		tree, _ = parser.Parse(u.file.Path, out.String()+tree.Source[end:])
+	}
+	return format.File(tree, u.file.Config.Formatting)
+}

@@ -1,0 +1,159 @@
+// Package paramsfile carries out the commands about parameters files: it builds them, and generates new ones.
+package paramsfile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bicepx/bicepx/emit"
+	"github.com/bicepx/bicepx/internal/analysis/params"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/cli/driver"
+	"github.com/bicepx/bicepx/internal/cli/inputs"
+	"github.com/bicepx/bicepx/internal/host/atomicfile"
+	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/parser"
+	"github.com/bicepx/bicepx/semantic"
+)
+
+const (
+	extension         = ".bicepparam"
+	overridesVariable = "BICEP_PARAMETERS_OVERRIDES"
+)
+
+// Deployment is what a parameters file deploys.
+type Deployment struct {
+	Program    *semantic.Program
+	Parameters ojson.Object // the whole JSON parameters file
+	Using      *model.File  // nil for using none
+	Template   string       // as JSON; empty for using none and for a template spec
+	SpecID     string       // of a template spec
+}
+
+// Build compiles a parameters file, with BICEP_PARAMETERS_OVERRIDES, and its template. It prints the diagnostics, and
+// returns cli.Failed if any is an error.
+func Build(ctx context.Context, path string, noRestore bool, stderr io.Writer) (*Deployment, error) {
+	if !strings.EqualFold(filepath.Ext(path), extension) {
+		return nil, fmt.Errorf("%s is not a %s file", path, extension)
+	}
+	overlay, err := overridden(path)
+	if err != nil {
+		return nil, err
+	}
+	program, err := driver.Batch{NoRestore: noRestore, Overlay: overlay, Stderr: stderr}.Load(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return deploymentOf(program)
+}
+
+// overridden returns the text to compile in place of a file, if the environment overrides its values.
+func overridden(path string) (map[string]string, error) {
+	overrides := os.Getenv(overridesVariable)
+	if overrides == "" {
+		return nil, nil
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := source.ReadText(source.Disk{}, path)
+	if err != nil {
+		return nil, nil //nolint:nilerr // the loader says so, as a diagnostic
+	}
+	tree, _ := parser.Parse(path, text)
+	if text, err = params.Override(tree, overrides); err != nil {
+		return nil, fmt.Errorf("cannot use %s: %w", overridesVariable, err)
+	}
+	return map[string]string{path: text}, nil
+}
+
+func entryOf(program *semantic.Program) *model.File { return (*model.Program)(program).Entry() }
+
+func deploymentOf(program *semantic.Program) (*Deployment, error) {
+	d := &Deployment{Program: program, Parameters: entryOf(program).Values}
+	switch _, d.Using = entryOf(program).Using(); {
+	case d.Using == nil:
+	case d.Using.Kind == model.TemplateSpecFile:
+		d.SpecID = d.Using.SpecID
+	case d.Using.Kind == model.TemplateFile:
+		d.Template = ojson.MarshalIndent(d.Using.JSON)
+	default:
+		var text strings.Builder
+		if err := emit.Template(&text, (*semantic.Program)(model.NewProgram(d.Using))); err != nil {
+			return nil, err
+		}
+		d.Template = text.String()
+	}
+	return d, nil
+}
+
+// BuildAll writes each selected parameters file as JSON. If bicepFile is set, using must name it.
+func BuildAll(ctx context.Context, batch driver.Batch, to inputs.Destination, bicepFile string) error {
+	files, err := inputs.Select(batch.Args, batch.Pattern, extension)
+	if err != nil {
+		return err
+	}
+	if bicepFile != "" && (batch.Pattern != "" || len(files) > 1) {
+		return errors.New("--bicep-file goes with one parameters file, and no --pattern")
+	}
+	outputs, err := to.Paths(files, ".json")
+	if err == nil && len(files) == 1 {
+		batch.Overlay, err = overridden(files[0].Path)
+	} else if err == nil && os.Getenv(overridesVariable) != "" {
+		err = errors.New(overridesVariable + " goes with one parameters file")
+	}
+	if err != nil {
+		return err
+	}
+	return batch.Run(ctx, files, batch.Stderr, "built", func(i int, program *semantic.Program) error {
+		if _, using := entryOf(program).Using(); bicepFile != "" && using != nil && !sameFile(using.Path, bicepFile) {
+			return fmt.Errorf("--bicep-file is %s, but the using declaration names %s", bicepFile, using.Path)
+		}
+		return write(program, outputs[i], batch.Stdout)
+	})
+}
+
+// write saves the parameters, or without a path prints them together with the template, as the Azure CLI expects.
+func write(program *semantic.Program, output string, stdout io.Writer) error {
+	if output != "" {
+		for file := range (*model.Program)(program).Files() {
+			if sameFile(file.Path, output) {
+				return fmt.Errorf("%s would be replaced, but the parameters file reads it; give --outfile or --outdir", output)
+			}
+		}
+		return atomicfile.Write(output, func(w io.Writer) error { return emit.Parameters(w, program) })
+	}
+	d, err := deploymentOf(program)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(stdout, ojson.Marshal(ojson.Object{
+		{Key: "parametersJson", Value: ojson.String(ojson.MarshalIndent(d.Parameters))},
+		{Key: "templateJson", Value: textOrNull(d.Template)},
+		{Key: "templateSpecId", Value: textOrNull(d.SpecID)},
+	}))
+	return err
+}
+
+func textOrNull(text string) ojson.Value {
+	if text == "" {
+		return ojson.Null{}
+	}
+	return ojson.String(text)
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,91 @@
+package paramsfile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/bicepx/bicepx/internal/cli"
+	"github.com/bicepx/bicepx/internal/cli/driver"
+	"github.com/bicepx/bicepx/internal/cli/inputs"
+	"github.com/bicepx/bicepx/internal/host/atomicfile"
+	"github.com/bicepx/bicepx/internal/host/source"
+)
+
+// GenerateOptions are the arguments of generate-params.
+type GenerateOptions struct {
+	File      string
+	To        inputs.Destination
+	NoRestore bool
+	Format    string // json or bicepparam
+	Include   string // requiredonly or all
+}
+
+// Run writes a parameters file with placeholders for a template, or adds those that an existing one lacks.
+func (o GenerateOptions) Run(ctx context.Context, stdout, stderr io.Writer) error {
+	bicep, all := strings.EqualFold(o.Format, "bicepparam"), strings.EqualFold(o.Include, "all")
+	switch {
+	case !bicep && !strings.EqualFold(o.Format, "json"):
+		return fmt.Errorf("--output-format is json or bicepparam, not %q", o.Format)
+	case !all && !strings.EqualFold(o.Include, "requiredonly"):
+		return fmt.Errorf("--include-params is requiredonly or all, not %q", o.Include)
+	case !strings.EqualFold(filepath.Ext(o.File), ".bicep"):
+		return fmt.Errorf("%s is not a .bicep file", o.File)
+	}
+	input, output, err := o.paths(bicep)
+	if err != nil {
+		return err
+	}
+	program, err := driver.Load(ctx, input, o.NoRestore, stderr)
+	if err != nil {
+		return err
+	}
+	var existing, text string
+	if output != "" {
+		if existing, err = source.ReadText(source.Disk{}, output); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot update %s: %s", output, source.Reason(err))
+		}
+	}
+	var dropped []string
+	if values := placeholders(entryOf(program), all); bicep {
+		text, err = asBicep(values, input, cmp.Or(output, input), existing)
+	} else {
+		text, dropped, err = asJSON(values, existing)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot update %s: %w", output, err)
+	}
+	if output == "" {
+		_, err = io.WriteString(stdout, text)
+		return err
+	}
+	if err := atomicfile.WriteFile(output, []byte(text)); err != nil {
+		return err
+	}
+	for _, name := range dropped {
+		fmt.Fprintf(stderr, "Removed \"%s\", which the template does not declare.\n", cli.Line(name))
+	}
+	return nil
+}
+
+// paths returns the absolute paths of the template and of the output, which is empty for standard output.
+func (o GenerateOptions) paths(bicep bool) (input, output string, err error) {
+	if input, err = filepath.Abs(o.File); err != nil {
+		return "", "", err
+	}
+	suffix := ".parameters.json"
+	if bicep {
+		suffix = extension
+	}
+	outputs, err := o.To.Paths([]inputs.File{{Path: input, Relative: filepath.Base(input)}}, suffix)
+	if err != nil || outputs[0] == "" {
+		return input, "", err
+	}
+	output, err = filepath.Abs(outputs[0])
+	return input, output, err
+}

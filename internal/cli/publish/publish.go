@@ -1,0 +1,84 @@
+// Package publish carries out the commands that talk to registries.
+package publish
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+
+	"github.com/bicepx/bicepx/emit"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/cli/driver"
+	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/config"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/registry"
+	"github.com/bicepx/bicepx/internal/registry/remote"
+)
+
+// Options are the flags of publish.
+type Options struct {
+	Target           string
+	DocumentationURI string
+	NoRestore        bool
+	Force            bool
+	WithSource       bool
+}
+
+// Publish compiles a Bicep file, or checks an ARM template, and uploads it as a module.
+func Publish(ctx context.Context, path string, options Options, stderr io.Writer) error {
+	if address, err := url.Parse(options.DocumentationURI); options.DocumentationURI != "" && (err != nil || !address.IsAbs()) {
+		return errors.New("--documentation-uri must be a whole URL, such as https://example.com/readme")
+	}
+	program, err := driver.Load(ctx, path, options.NoRestore, stderr)
+	if err != nil {
+		return err
+	}
+	entry := (*model.Program)(program).Entry()
+	settings := config.NewFinder(source.Disk{}).For(entry.Path)
+	if settings.Problem != nil {
+		return errors.New(settings.Problem.Message)
+	}
+	target, problem := registry.Parse(options.Target, settings)
+	if problem != nil {
+		return problem
+	}
+	if target.Tag == "" {
+		return fmt.Errorf("cannot publish to %s: the target must be a registry's tag, such as br:REGISTRY/PATH:TAG", target)
+	}
+	module := remote.Module{DocumentationURI: options.DocumentationURI}
+	switch {
+	case entry.Kind == model.ParamsFile:
+		return errors.New("a parameters file cannot be published; give the .bicep file")
+	case entry.Kind != model.BicepFile && options.WithSource:
+		return errors.New("--with-source needs a .bicep file, not an ARM template")
+	case entry.Kind != model.BicepFile:
+		module.Template = []byte(ojson.MarshalIndent(entry.JSON))
+	default:
+		var template bytes.Buffer
+		if err := emit.Template(&template, program); err != nil {
+			return err
+		}
+		module.Template = template.Bytes()
+	}
+	if len(module.Template) > source.MaxSize {
+		return fmt.Errorf("cannot publish the template: %w", source.ErrTooLarge)
+	}
+	template, err := ojson.Parse(string(module.Template))
+	if err != nil {
+		return err
+	}
+	module.Description = ojson.StringAt(template, "metadata", "description")
+	if options.WithSource {
+		if module.Sources, err = packSources((*model.Program)(program)); err != nil {
+			return err
+		}
+	}
+	if err := remote.NewClient().Publish(ctx, target, settings, module, options.Force); err != nil {
+		return fmt.Errorf("cannot publish %s: %w", target, err)
+	}
+	return nil
+}

@@ -1,0 +1,54 @@
+package publish
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/cli"
+	"github.com/bicepx/bicepx/internal/cli/inputs"
+	"github.com/bicepx/bicepx/internal/cli/report"
+	"github.com/bicepx/bicepx/semantic"
+)
+
+// Restore fills the module cache with what the selected files need. It prints only the errors that stand in its way.
+func Restore(ctx context.Context, args []string, pattern string, force bool, stderr io.Writer) error {
+	files, err := inputs.Select(args, pattern, ".bicep", ".bicepparam")
+	if err != nil {
+		return err
+	}
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	found := make([][]diag.Diagnostic, len(paths))
+	err = semantic.LoadAll(ctx, paths, semantic.Options{ForceRestore: force}, func(i int, program *semantic.Program) {
+		found[i] = slices.DeleteFunc(program.Diagnostics(), func(d diag.Diagnostic) bool { return !hindersRestoring(d.Code) })
+	})
+	if err != nil {
+		return err
+	}
+	reporter := report.New(stderr, report.Text)
+	reporter.Add(slices.Concat(found...))
+	if err := reporter.Close(); err != nil {
+		return err
+	}
+	if reporter.Count(diag.Error) > 0 {
+		return cli.Failed
+	}
+	return nil
+}
+
+// hindersRestoring reports whether a code is about a reference, a download, or a file that could not be read.
+func hindersRestoring(code string) bool {
+	for _, codes := range [][2]string{
+		{"BCP091", "BCP091"}, {"BCP189", "BCP200"}, {"BCP204", "BCP204"}, {"BCP211", "BCP224"}, {"BCP271", "BCP275"},
+		{"BCP380", "BCP380"}, {"BCP396", "BCP398"}, {"BCP446", "BCP448"}, {"BCP453", "BCP455"},
+	} {
+		if codes[0] <= code && code <= codes[1] {
+			return true
+		}
+	}
+	return false
+}

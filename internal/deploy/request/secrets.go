@@ -1,0 +1,96 @@
+package request
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// exposedSecrets returns the parameters for which the payload holds a secure value, given or as the default.
+func (p *payload) exposedSecrets() []string {
+	var names []string
+	for _, parameter := range p.file.Parameters {
+		exposes := func(value ojson.Value) bool {
+			return parameter.Secure && !isEmpty(value) || holdsSecret(value, parameter.Type)
+		}
+		fallback := ojson.At(p.template, "parameters", parameter.Name, "defaultValue")
+		if text, ok := fallback.(ojson.String); ok && strings.HasPrefix(string(text), "[") && !strings.HasPrefix(string(text), "[[") {
+			fallback = nil // an expression, such as newGuid()
+		}
+		if exposes(ojson.At(p.parameters.GetFold(parameter.Name), "value")) || exposes(fallback) {
+			names = append(names, parameter.Name)
+		}
+	}
+	return names
+}
+
+func isEmpty(value ojson.Value) bool {
+	object, isObject := value.(ojson.Object)
+	text, isText := value.(ojson.String)
+	return value == nil || ojson.IsNull(value) || isObject && len(object) == 0 || isText && text == ""
+}
+
+// holdsSecret reports whether a value has anything at a place that its type, or any member of it, marks as secure.
+func holdsSecret(value ojson.Value, t types.Type) bool {
+	return holdsSecretAs(value, []types.Type{t})
+}
+
+// holdsSecretAs takes all the types that the value may have at once, so that each part of it is visited once.
+func holdsSecretAs(value ojson.Value, candidates []types.Type) bool {
+	if isEmpty(value) || len(candidates) == 0 {
+		return false
+	}
+	var members []types.Type
+	for _, t := range candidates {
+		if t.Has(types.Secure) {
+			return true
+		}
+		for _, member := range types.Members(t) {
+			if member.Has(types.Secure) {
+				return true
+			}
+			if (types.IsObject(member) || types.IsArray(member)) && !slices.Contains(members, member) {
+				members = append(members, member)
+			}
+		}
+	}
+	switch value := value.(type) {
+	case ojson.Object:
+		return slices.ContainsFunc(value, func(m ojson.Member) bool { return holdsSecretAs(m.Value, propertyTypes(members, m.Key)) })
+	case ojson.Array:
+		for i, item := range value {
+			if holdsSecretAs(item, itemTypes(members, i)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func propertyTypes(members []types.Type, key string) (found []types.Type) {
+	for _, member := range members {
+		for _, body := range types.Bodies(member) {
+			if property := cmp.Or(body.PropertyIgnoringCase(key), body.Rest); property != nil {
+				found = append(found, property.Type.Resolve())
+			}
+		}
+	}
+	return found
+}
+
+func itemTypes(members []types.Type, index int) (found []types.Type) {
+	for _, member := range members {
+		switch member := member.(type) {
+		case *types.Array:
+			found = append(found, member.Item.Resolve())
+		case *types.Tuple:
+			if index < len(member.Items) {
+				found = append(found, member.Items[index].Resolve())
+			}
+		}
+	}
+	return found
+}

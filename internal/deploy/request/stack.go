@@ -1,0 +1,103 @@
+package request
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bicepx/bicepx/internal/arm/annotations"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+)
+
+func (o *Options) stackSettings(p *payload) (ojson.Object, error) {
+	if err := checkName("a stack", o.name, 90); err != nil {
+		return nil, err
+	}
+	switch {
+	case o.mode != "":
+		return nil, errors.New("a stack has no --mode; --action-on-unmanage says what it deletes")
+	case utf8.RuneCountInString(o.description) > 4096:
+		return nil, errors.New("--description has up to 4096 characters")
+	}
+	onUnmanage, err := o.unmanageSettings(p)
+	if err != nil {
+		return nil, err
+	}
+	deny, err := o.denySettings()
+	if err != nil {
+		return nil, err
+	}
+	settings := ojson.Object{{Key: "actionOnUnmanage", Value: onUnmanage}, {Key: "denySettings", Value: deny}}
+	if o.deploymentScope != "" {
+		settings = append(settings, text("deploymentScope", o.deploymentScope))
+	}
+	if o.description != "" {
+		settings = append(settings, text("description", o.description))
+	}
+	return settings, nil
+}
+
+func (o *Options) unmanageSettings(p *payload) (ojson.Object, error) {
+	action, err := choose("--action-on-unmanage", o.actionOnUnmanage, "detachAll", "deleteResources", "deleteAll")
+	if err != nil {
+		return nil, err
+	}
+	resources, groups := "detach", "detach"
+	if action != "detachAll" {
+		resources = "delete"
+	}
+	if action == "deleteAll" {
+		groups = "delete"
+	}
+	if resources == "delete" && !o.acceptDeletionRisk {
+		risks, err := p.describeRisks()
+		if err != nil {
+			return nil, err
+		}
+		if risks != "" {
+			return nil, fmt.Errorf("this stack deletes what it stops writing, even if it is still in use, and %s; "+
+				"use --action-on-unmanage detachAll, or pass --accept-deletion-risk", risks)
+		}
+	}
+	return ojson.Object{text("resources", resources), text("resourceGroups", groups), text("managementGroups", groups)}, nil
+}
+
+// describeRisks names the declarations through which a resource that is in use can be deleted, or returns "".
+func (p *payload) describeRisks() (string, error) {
+	risks, err := annotations.Risks(p.template)
+	clauses := make([]string, len(risks))
+	for i, risk := range risks {
+		what := "is deployed by one arm and may be read by another"
+		if risk.Update {
+			what = "is an update of what something else owns"
+		}
+		clauses[i] = fmt.Sprintf("%q (%s) %s", risk.Symbol, risk.Type, what)
+	}
+	return strings.Join(clauses, ", and "), err
+}
+
+func (o *Options) denySettings() (ojson.Object, error) {
+	mode, err := choose("--deny-settings-mode", o.denyMode, "none", "denyDelete", "denyWriteAndDelete")
+	if err != nil {
+		return nil, err
+	}
+	settings := ojson.Object{text("mode", mode), {Key: "applyToChildScopes", Value: ojson.Bool(o.denyChildScopes)}}
+	for _, list := range [...]struct {
+		key, flag string
+		given     []string
+		limit     int
+	}{
+		{"excludedPrincipals", "--deny-settings-excluded-principals", o.excludedPrincipals, 5},
+		{"excludedActions", "--deny-settings-excluded-actions", o.excludedActions, 200},
+	} {
+		items := strings.Fields(strings.Join(list.given, " ")) // az stack separates them with spaces
+		if len(items) > list.limit {
+			return nil, fmt.Errorf("%s takes up to %d, not %d", list.flag, list.limit, len(items))
+		}
+		if len(items) > 0 {
+			settings = append(settings, ojson.Member{Key: list.key, Value: ojson.Strings(items)})
+		}
+	}
+	return settings, nil
+}

@@ -1,0 +1,99 @@
+package request
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/host/source"
+)
+
+// Terraform serves the external data source: it reads a query, an object of strings, and writes another such object.
+func Terraform(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) error {
+	var o Options
+	flags := pflag.NewFlagSet("query", pflag.ContinueOnError)
+	o.AddFlags(flags)
+	flags.StringVar(&o.File, "file", "", "")
+	allowSecrets := flags.Bool("allow-secure-values", false, "")
+	if err := readQuery(stdin, flags); err != nil {
+		return err
+	}
+	result, err := o.terraformResult(ctx, *allowSecrets, stderr)
+	if err != nil {
+		return inQueryTerms(err, flags)
+	}
+	_, err = fmt.Fprintln(stdout, ojson.Marshal(result))
+	return err
+}
+
+func readQuery(stdin io.Reader, flags *pflag.FlagSet) error {
+	data, err := io.ReadAll(io.LimitReader(stdin, 1<<20))
+	if err != nil {
+		return err
+	}
+	parsed, err := ojson.Parse(source.Decode(data))
+	query, isObject := parsed.(ojson.Object)
+	if err != nil || !isObject {
+		return errors.New(`the query on standard input must be a JSON object of up to 1 MB, such as {"file": "main.bicepparam"}`)
+	}
+	for _, member := range query {
+		name := strings.ReplaceAll(member.Key, "_", "-")
+		value, isString := member.Value.(ojson.String)
+		switch {
+		case flags.Lookup(name) == nil:
+			return fmt.Errorf("the query has the unknown key %q; see bicepx terraform --help", member.Key)
+		case !isString && !ojson.IsNull(member.Value):
+			return fmt.Errorf("the query's %s must be a string", member.Key)
+		case value != "" && flags.Set(name, string(value)) != nil:
+			return fmt.Errorf("the query's %s cannot be %q", member.Key, value)
+		}
+	}
+	return nil
+}
+
+func (o *Options) terraformResult(ctx context.Context, allowSecrets bool, stderr io.Writer) (ojson.Object, error) {
+	switch {
+	case o.File == "":
+		return nil, errors.New("the query needs a file")
+	case o.name == "" && (o.stack || o.stackFlag() != ""):
+		return nil, errors.New("a stack needs a name")
+	}
+	p, err := o.compile(ctx, stderr)
+	if err != nil {
+		return nil, err
+	}
+	if secrets := p.exposedSecrets(); len(secrets) > 0 && !allowSecrets {
+		return nil, fmt.Errorf("the secure value of %s would be stored in Terraform's state; "+
+			`use getSecret(), or set --allow-secure-values = "true"`, strings.Join(secrets, ", "))
+	}
+	result := ojson.Object{text("template", ojson.Marshal(p.template)), text("parameters", ojson.Marshal(p.parameters))}
+	if o.name == "" {
+		return result, nil
+	}
+	r, err := o.resource(p, stderr)
+	if err != nil {
+		return nil, err
+	}
+	return append(result, text("type", r.kind.String()), text("parent_id", cmp.Or(r.scope.id(), "/")), text("body", ojson.Marshal(r.body))), nil
+}
+
+// inQueryTerms respells the flags that an error names as the keys of the query.
+func inQueryTerms(err error, flags *pflag.FlagSet) error {
+	respelled := regexp.MustCompile(`--[a-z-]+`).ReplaceAllStringFunc(err.Error(), func(flag string) string {
+		if flags.Lookup(flag[2:]) == nil {
+			return flag
+		}
+		return strings.ReplaceAll(flag[2:], "-", "_")
+	})
+	if respelled == err.Error() {
+		return err
+	}
+	return errors.New(respelled)
+}

@@ -1,0 +1,287 @@
+package snapshot
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/arm/eval"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+)
+
+// Path leads into a resource.
+type Path []Step
+
+// Step is a key, or else an index.
+type Step struct {
+	Key     string
+	Index   int
+	IsIndex bool
+}
+
+// String gives the path as Bicep would: properties.rules[0], tags['cost centre'].
+func (p Path) String() string {
+	var out strings.Builder
+	for i, step := range p {
+		switch {
+		case step.IsIndex:
+			out.WriteString("[" + strconv.Itoa(step.Index) + "]")
+		case !armexpr.IsIdentifier(step.Key):
+			out.WriteString("['" + strings.ReplaceAll(step.Key, "'", `\'`) + "']")
+		case i > 0:
+			out.WriteString("." + step.Key)
+		default:
+			out.WriteString(step.Key)
+		}
+	}
+	return out.String()
+}
+
+// Overlaps reports whether the path leads to, or into, or through what the keys name.
+func (p Path) Overlaps(keys []string) bool {
+	for i := range min(len(p), len(keys)) {
+		if !strings.EqualFold(p[i].Key, keys[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p Path) with(step Step) Path { return append(slices.Clip(p), step) }
+
+// Delta is one value that differs. Old is nil for one that is added, and New for one that is gone.
+type Delta struct {
+	Path     Path
+	Old, New ojson.Value
+}
+
+// hidden stands for an old value that is secure now. Microsoft's snapshots hold such values in the clear.
+const hidden = ojson.String("(secure)")
+
+// Pair is a resource in two snapshots. Old is nil if it is new, and New if it is no longer written.
+type Pair struct {
+	Old, New *Resource
+	Deltas   []Delta
+}
+
+// Either returns the resource as it was last known.
+func (p Pair) Either() *Resource {
+	if p.New != nil {
+		return p.New
+	}
+	return p.Old
+}
+
+// Compare pairs every resource of s, which must have been taken, with its like in old. Those that are gone come last.
+// The updates of one resource count as one write.
+func (s *Snapshot) Compare(old *Snapshot) []Pair {
+	before, after := old.writes(), s.writes()
+	pairs := make([]Pair, len(after))
+	for i := range after {
+		pairs[i].New = &after[i]
+	}
+	paired := make([]bool, len(before))
+	// A resource that is written twice first looks for a twin that has not changed.
+	for _, key := range []func(*Resource) string{
+		func(r *Resource) string { return ojson.Marshal(r.JSON) },
+		func(r *Resource) string { return Key(r.ID()) },
+		s.normalID,
+	} {
+		waiting := map[string][]int{}
+		for i := range before {
+			if !paired[i] {
+				k := key(&before[i])
+				waiting[k] = append(waiting[k], i)
+			}
+		}
+		for i := range pairs {
+			if p := &pairs[i]; p.Old == nil && len(waiting) > 0 {
+				if k := key(p.New); len(waiting[k]) > 0 {
+					p.Old, paired[waiting[k][0]], waiting[k] = &before[waiting[k][0]], true, waiting[k][1:]
+					p.Deltas = s.diff(nil, nil, content(p.Old.JSON), content(p.New.JSON), content(p.New.value))
+				}
+			}
+		}
+	}
+	for i := range before {
+		if !paired[i] {
+			pairs = append(pairs, Pair{Old: &before[i]})
+		}
+	}
+	return pairs
+}
+
+func content(resource ojson.Object) ojson.Object { return resource.Without("id", "name", "type") }
+
+// Values lists each value of a JSON object by its path.
+func Values(o ojson.Object) []Delta { return new(Snapshot).diffMembers(nil, nil, nil, o, nil) }
+
+func (s *Snapshot) normalID(r *Resource) string {
+	id := r.value.Get("id")
+	if r.value == nil {
+		id = s.deployment.Reread(ojson.String(r.ID()))
+	}
+	if id == nil {
+		return r.ID()
+	}
+	return Key(ojson.StringAt(eval.Normal(id)))
+}
+
+// writes returns the resources, with each update merged into the earlier write of its resource.
+func (s *Snapshot) writes() []Resource {
+	at := map[string]int{}
+	for _, u := range s.Extra().Updates {
+		at[Key(u.ID)] = -1
+	}
+	var writes []Resource
+	for _, r := range s.Resources {
+		key := Key(r.ID())
+		if i, updated := at[key]; updated && i >= 0 {
+			writes[i] = Resource{Overlay(writes[i].JSON, r.JSON), Overlay(writes[i].value, r.value)}
+			continue
+		} else if updated {
+			at[key] = len(writes)
+		}
+		writes = append(writes, r)
+	}
+	return writes
+}
+
+// Overlay returns one patch that does what the two do in turn.
+func Overlay(under, over ojson.Object) ojson.Object {
+	out := slices.Clone(under)
+	for _, m := range over {
+		i := under.IndexFold(m.Key)
+		if i < 0 {
+			out = append(out, m)
+			continue
+		}
+		below, isObject := under[i].Value.(ojson.Object)
+		if above, both := m.Value.(ojson.Object); both && isObject {
+			m.Value = Overlay(below, above)
+		}
+		out[i].Value = m.Value
+	}
+	return out
+}
+
+// CompareOutputs returns how the outputs of s, which must have been taken, differ from those of old.
+func (s *Snapshot) CompareOutputs(old *Snapshot) []Delta {
+	if old.Outputs == nil {
+		return nil
+	}
+	return s.diffMembers(nil, nil, old.Outputs, s.Outputs, s.deployment.Outputs)
+}
+
+// CompareAdditions returns how the arms, updates and stable paths differ.
+func (s *Snapshot) CompareAdditions(old *Snapshot) []Delta {
+	before, after := old.Extra(), s.Extra()
+	return s.diff(nil, nil, before.json(), after.json(), nil)
+}
+
+// diff appends the differences between old and now. value is what now was rendered from, if that is at hand.
+func (s *Snapshot) diff(deltas []Delta, path Path, old, now, value ojson.Value) []Delta {
+	if ojson.Equal(old, now) || s.sameMeaning(old, now, value) {
+		return deltas
+	}
+	before, wasObject := old.(ojson.Object)
+	after, isObject := now.(ojson.Object)
+	if wasObject && isObject || old == nil && len(after) > 0 || now == nil && len(before) > 0 {
+		return s.diffMembers(deltas, path, before, after, value)
+	}
+	if ojson.ArrayAt(old) != nil && ojson.ArrayAt(now) != nil {
+		return s.diffItems(deltas, path, ojson.ArrayAt(old), ojson.ArrayAt(now), value)
+	}
+	if old != nil && eval.Masks(value) && !armexpr.IsExpression(ojson.StringAt(old)) {
+		old = hidden
+	}
+	return append(deltas, Delta{path, old, now})
+}
+
+// sameMeaning lets a snapshot of Microsoft's stand, which spells some expressions otherwise and masks no secrets.
+func (s *Snapshot) sameMeaning(old, now, value ojson.Value) bool {
+	if old == nil || value == nil || !eval.HasExpression(old) && !eval.HasExpression(now) {
+		return false
+	}
+	reread := s.deployment.Reread(old)
+	return reread != nil && ojson.Equal(eval.Normal(reread), eval.Normal(value))
+}
+
+// inside returns a part of a value. An unknown stands for all its parts.
+func inside(value ojson.Value, i int) ojson.Value {
+	switch value := value.(type) {
+	case ojson.Object:
+		if i < len(value) {
+			return value[i].Value
+		}
+		return nil
+	case ojson.Array:
+		if i < len(value) {
+			return value[i]
+		}
+		return nil
+	}
+	return value
+}
+
+func (s *Snapshot) diffMembers(deltas []Delta, path Path, old, now ojson.Object, value ojson.Value) []Delta {
+	left := make(map[string]ojson.Value, len(old))
+	for _, m := range old {
+		left[m.Key] = m.Value
+	}
+	for i, m := range now {
+		deltas = s.diff(deltas, path.with(Step{Key: m.Key}), left[m.Key], m.Value, inside(value, i))
+		delete(left, m.Key)
+	}
+	for _, m := range old {
+		if left[m.Key] != nil {
+			deltas = s.diff(deltas, path.with(Step{Key: m.Key}), m.Value, nil, nil)
+		}
+	}
+	return deltas
+}
+
+// diffItems sets aside the items that are alike at both ends, so that one insertion is one difference.
+func (s *Snapshot) diffItems(deltas []Delta, path Path, old, now ojson.Array, value ojson.Value) []Delta {
+	for len(old) > 0 && len(now) > 0 && ojson.Equal(old[len(old)-1], now[len(now)-1]) {
+		old, now = old[:len(old)-1], now[:len(now)-1]
+	}
+	for i := range max(len(old), len(now)) {
+		at := path.with(Step{Index: i, IsIndex: true})
+		if i < len(old) && i < len(now) {
+			deltas = s.diff(deltas, at, old[i], now[i], inside(value, i))
+		} else {
+			deltas = append(deltas, Delta{at, inside(old, i), inside(now, i)})
+		}
+	}
+	return deltas
+}
+
+// Read is a value that a resource takes from another while it is deployed.
+type Read struct {
+	At   Path // where in the reader
+	ID   string
+	Path []string // in the resource that is read
+}
+
+// Reads returns what a resource of a snapshot that was taken reads.
+func (r Resource) Reads() []Read { return appendReads(nil, nil, r.value) }
+
+func appendReads(reads []Read, at Path, v ojson.Value) []Read {
+	switch v := v.(type) {
+	case ojson.Object:
+		for _, m := range v {
+			reads = appendReads(reads, append(at, Step{Key: m.Key}), m.Value)
+		}
+	case ojson.Array:
+		for i, item := range v {
+			reads = appendReads(reads, append(at, Step{Index: i, IsIndex: true}), item)
+		}
+	case *eval.Unknown:
+		for _, read := range eval.Reads(v) {
+			reads = append(reads, Read{slices.Clone(at), eval.Text(read.ID), read.Path})
+		}
+	}
+	return reads
+}

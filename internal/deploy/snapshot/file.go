@@ -1,0 +1,176 @@
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/bicepx/bicepx/internal/arm/annotations"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+)
+
+// The one key that Microsoft's format lacks, and the version of what is under it.
+const (
+	additionsKey = "bicepx"
+	format       = 1
+)
+
+// Write writes the snapshot's file.
+func (s *Snapshot) Write(out io.Writer) error {
+	w := ojson.NewWriter(out, ojson.Indented)
+	w.BeginObject()
+	w.Member("predictedResources", each(s.Resources, func(r Resource) ojson.Object { return r.JSON }))
+	w.Member("diagnostics", ojson.Strings(s.Diagnostics))
+	w.Member("outputs", s.Outputs)
+	if s.Additions != nil {
+		w.Member(additionsKey, s.Additions.json())
+	}
+	w.EndObject()
+	return w.Flush()
+}
+
+func each[T any](list []T, convert func(T) ojson.Object) ojson.Array {
+	out := make(ojson.Array, len(list))
+	for i, item := range list {
+		out[i] = convert(item)
+	}
+	return out
+}
+
+// field is a string of a record, by its key in the file.
+type field struct {
+	key   string
+	value *string
+}
+
+func (s *Scope) fields() []field {
+	return []field{
+		{"tenantId", &s.TenantID}, {"managementGroupId", &s.ManagementGroup}, {"subscriptionId", &s.SubscriptionID},
+		{"resourceGroup", &s.ResourceGroup}, {"location", &s.Location}, {"deploymentName", &s.DeploymentName},
+	}
+}
+
+func (a *Arm) fields() []field {
+	return []field{{"symbol", &a.Symbol}, {"mode", (*string)(&a.Mode)}, {"id", &a.ID}}
+}
+
+func (u *Update) fields() []field {
+	return []field{{"symbol", &u.Symbol}, {"id", &u.ID}, {"type", &u.Type}, {"onDestroy", (*string)(&u.OnDestroy)}}
+}
+
+func writeFields(fields []field) ojson.Object {
+	var o ojson.Object
+	for _, f := range fields {
+		if *f.value != "" {
+			o = append(o, ojson.Member{Key: f.key, Value: ojson.String(*f.value)})
+		}
+	}
+	return o
+}
+
+func readFields(v ojson.Value, fields []field) {
+	for _, f := range fields {
+		*f.value = ojson.StringAt(v, f.key)
+	}
+}
+
+// Or fills in what s leaves unknown.
+func (s Scope) Or(other Scope) Scope {
+	for i, f := range s.fields() {
+		if *f.value == "" {
+			*f.value = *other.fields()[i].value
+		}
+	}
+	return s
+}
+
+// JSON is the arm as the file and a plan have it.
+func (a Arm) JSON() ojson.Object {
+	return slices.Insert(writeFields(a.fields()), 1, ojson.Member{Key: "arm", Value: ojson.Int(a.Arm)})
+}
+
+func (u Update) json() ojson.Object {
+	o := writeFields(u.fields()).With("patch", u.Patch)
+	if u.OnDestroy == annotations.Merge {
+		return o.With("restore", u.Restore)
+	}
+	return o
+}
+
+func (a *Additions) json() ojson.Object {
+	return ojson.Object{
+		{Key: "format", Value: ojson.Int(format)},
+		{Key: "scope", Value: writeFields(a.Scope.fields())},
+		{Key: "arms", Value: each(a.Arms, Arm.JSON)},
+		{Key: "updates", Value: each(a.Updates, Update.json)},
+		{Key: "stable", Value: each(a.Stable, func(s Stable) ojson.Object {
+			return ojson.Object{{Key: "id", Value: ojson.String(s.ID)}, {Key: "paths", Value: ojson.Strings(s.Paths)}}
+		})},
+	}
+}
+
+// Parse reads a snapshot's file, ours or Microsoft's.
+func Parse(text string) (*Snapshot, error) {
+	file, err := ojson.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("it is not JSON: %w", err)
+	}
+	resources, ok := ojson.At(file, "predictedResources").(ojson.Array)
+	if !ok {
+		return nil, errors.New(`it has no array "predictedResources"`)
+	}
+	s := &Snapshot{Outputs: ojson.ObjectAt(file, "outputs"), Diagnostics: texts(ojson.ArrayAt(file, "diagnostics"))}
+	for i, v := range resources {
+		r := Resource{JSON: ojson.ObjectAt(v)}
+		if s.Resources = append(s.Resources, r); r.ID() == "" {
+			return nil, fmt.Errorf("predictedResources[%d] has neither an id nor a type", i)
+		}
+	}
+	if additions := ojson.At(file, additionsKey); additions != nil {
+		s.Additions, err = parseAdditions(additions)
+	}
+	return s, err
+}
+
+func texts(list ojson.Array) []string {
+	out := make([]string, len(list))
+	for i, item := range list {
+		out[i] = ojson.StringAt(item)
+	}
+	return out
+}
+
+func parseAdditions(v ojson.Value) (*Additions, error) {
+	if version := ojson.At(v, "format"); version != ojson.Int(format) {
+		return nil, fmt.Errorf("%s.format is %s, and this bicepx reads format %d", additionsKey, ojson.Marshal(version), format)
+	}
+	for _, key := range []string{"arms", "updates", "stable"} {
+		if ojson.ArrayAt(v, key) == nil {
+			return nil, fmt.Errorf("%s.%s is not an array", additionsKey, key)
+		}
+	}
+	a := &Additions{}
+	readFields(ojson.At(v, "scope"), a.Scope.fields())
+	for i, item := range ojson.ArrayAt(v, "arms") {
+		n, ok := ojson.At(item, "arm").(ojson.Int)
+		arm := Arm{Arm: int(n)}
+		if readFields(item, arm.fields()); !ok || arm.Symbol == "" {
+			return nil, fmt.Errorf("%s.arms[%d] is incomplete", additionsKey, i)
+		}
+		a.Arms = append(a.Arms, arm)
+	}
+	for i, item := range ojson.ArrayAt(v, "updates") {
+		u := Update{Patch: ojson.ObjectAt(item, "patch"), Restore: ojson.ObjectAt(item, "restore")}
+		readFields(item, u.fields())
+		decided := u.OnDestroy == annotations.Retain || u.OnDestroy == annotations.Remove || u.OnDestroy == annotations.Merge && u.Restore != nil
+		if u.ID == "" || u.Type == "" || u.Patch == nil || !decided {
+			return nil, fmt.Errorf("%s.updates[%d] is incomplete", additionsKey, i)
+		}
+		a.Updates = append(a.Updates, u)
+	}
+	for _, item := range ojson.ArrayAt(v, "stable") {
+		a.Stable = append(a.Stable, Stable{ojson.StringAt(item, "id"), texts(ojson.ArrayAt(item, "paths"))})
+	}
+	return a, nil
+}

@@ -1,0 +1,80 @@
+package snapshot
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/bicepx/bicepx/internal/arm/annotations"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/arm/eval"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+)
+
+// withoutMerge replaces the template of an update by one that writes nothing and reads the resource directly. Offline,
+// the merge would be one huge expression over what Azure holds.
+func withoutMerge(template ojson.Object) ojson.Object {
+	notes, _ := annotations.Read(template)
+	if notes.Generated == nil || notes.Generated.Mode != annotations.Update {
+		return template
+	}
+	_, version, _ := strings.Cut(notes.Generated.Type, "@")
+	id := armexpr.NewCall("parameters", armexpr.String(annotations.IDParameter))
+	var outputs ojson.Object
+	for _, m := range ojson.ObjectAt(template, "outputs") {
+		read := armexpr.NewCall("reference", id, armexpr.String(version), armexpr.String("full"))
+		if m.Key != annotations.ResourceOutput {
+			read = listCall(m.Key, id)
+		}
+		outputs = outputs.With(m.Key, ojson.Object{{Key: "value", Value: ojson.String(armexpr.Embed(read))}})
+	}
+	return template.Without("variables", "resources").With("outputs", outputs)
+}
+
+// listCall is what an output such as listKeys1 gives. Its one or two arguments are in the parameter listKeys1Arguments.
+func listCall(output string, id armexpr.Expr) *armexpr.Call {
+	function := strings.TrimRight(output, "0123456789")
+	values := armexpr.Dot(armexpr.NewCall("parameters", armexpr.String(output+"Arguments")), "values")
+	version, last := armexpr.NewCall("first", values), armexpr.NewCall("last", values)
+	return armexpr.NewCall("if", armexpr.NewCall("less", armexpr.NewCall("length", values), armexpr.Int(2)),
+		armexpr.NewCall(function, id, version), armexpr.NewCall(function, id, version, last))
+}
+
+// addUpdate records the patch as the write.
+func (t *taker) addUpdate(d *eval.Deployment, generated *annotations.Generated) error {
+	id := eval.AsID(d.Parameter(annotations.IDParameter))
+	patch, ok := d.Parameter(annotations.PatchParameter).(ojson.Object)
+	// The last step of the path is the deployment that the compiler made.
+	symbol := qualified(d.Path[:max(0, strings.LastIndexByte(d.Path, '/'))], generated.Symbol)
+	if !ok || id == nil {
+		return fmt.Errorf("which properties the update %q sets is not known offline", symbol)
+	}
+	update := Update{
+		Symbol: symbol, ID: t.text(id), Type: generated.Type, Patch: ojson.ObjectAt(t.renderer.JSON(patch)),
+		OnDestroy: cmp.Or(generated.OnDestroy, annotations.Retain),
+	}
+	if update.OnDestroy == annotations.Merge {
+		if update.Restore, ok = t.renderer.JSON(d.Parameter(annotations.RestoreParameter)).(ojson.Object); !ok {
+			return fmt.Errorf("which properties @onDestroy of %q sets is not known offline", symbol)
+		}
+	}
+	t.Additions.Updates = append(t.Additions.Updates, update)
+	write := eval.Resource{ID: id, Body: patch, Condition: d.Condition}
+	write.Type, write.APIVersion, _ = strings.Cut(generated.Type, "@")
+	if known, ok := id.(ojson.String); ok {
+		write.Name = ojson.String(nameIn(string(known)))
+	}
+	t.addResource(&write)
+	return nil
+}
+
+// nameIn returns the name that a template gives the resource with an id: parent/child.
+func nameIn(id string) string {
+	var names []string
+	for parts := strings.Split(id, "/")[1:]; len(parts) >= 2; parts = parts[2:] {
+		if names = append(names, parts[1]); strings.EqualFold(parts[0], "providers") || strings.EqualFold(parts[0], "subscriptions") {
+			names = nil
+		}
+	}
+	return strings.Join(names, "/")
+}

@@ -1,0 +1,77 @@
+package armtypes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// derived returns the part of a resource that a schema was made from with resourceInput<> or resourceOutput<>. It is nil
+// for other schemas, and where the catalog lacks that part.
+func (l *loader) derived(s schema) types.Type {
+	mark := s.get("metadata", model.DerivedTypeKey)
+	if mark == nil || l.azure == nil {
+		return nil
+	}
+	// Older templates have the source alone, as a string.
+	name, pointer, _ := strings.Cut(cmp.Or(ojson.StringAt(mark, "source"), ojson.StringAt(mark)), "#")
+	resourceType, version, _ := strings.Cut(name, "@")
+	resource := l.azure.Resource(types.ResourceName{Type: resourceType, Version: version})
+	if resource == nil {
+		return nil
+	}
+	t := descend(resource.Body, ojson.Segments(pointer))
+	switch {
+	case t == nil, s.isSecure() && !t.Has(types.Secure):
+		return nil
+	case resource.Match == types.Newer:
+		t = types.Opened(t)
+	}
+	switch {
+	case mark.Kind() == ojson.StringKind:
+		return t
+	case ojson.At(mark, "output") == ojson.Bool(true):
+		return types.Writable(t)
+	}
+	return types.Readable(t)
+}
+
+// descend follows a pointer that is spelled as for a schema, such as properties/sku/properties/name.
+func descend(t types.Type, path []string) types.Type {
+	for len(path) > 0 {
+		var next types.Ref
+		step := strings.ToLower(path[0])
+		switch current := t.(type) {
+		case *types.Object:
+			var property *types.Property
+			if step == "additionalproperties" {
+				property, path = current.Rest, path[1:]
+			} else if step == "properties" && len(path) > 1 {
+				property, path = cmp.Or(current.Property(path[1]), current.PropertyIgnoringCase(path[1])), path[2:]
+			}
+			if property != nil {
+				next = property.Type
+			}
+		case *types.Array:
+			if step == "items" {
+				next, path = current.Item, path[1:]
+			}
+		case *types.Tagged:
+			if step != "discriminator" || len(path) < 3 {
+				break
+			}
+			if i := slices.IndexFunc(current.Variants, func(v types.Variant) bool { return v.Tag == path[2] }); i >= 0 {
+				next, path = current.Variants[i].Body, path[3:]
+			}
+		}
+		if next == nil {
+			return nil
+		}
+		t = next.Resolve()
+	}
+	return t
+}

@@ -1,0 +1,142 @@
+package builtins
+
+import "github.com/bicepx/bicepx/internal/lang/types"
+
+var lambdaFunctions = []Function{
+	{Name: "filter", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, keep (any int?)=>bool", returns: filtered, refine: filterLambda}}},
+	{Name: "map", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, convert (any int?)=>any", returns: mapped, refine: mapLambda}}},
+	{Name: "mapValues", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "value object, convert (any)=>any", returns: mappedValues, refine: valueLambda}}},
+	{Name: "sort", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, before (any any)=>bool", returns: sorted, refine: sortLambda}}},
+	{Name: "reduce", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, start any, step (any any int?)=>any", returns: reduced, refine: reduceLambda}}},
+	{Name: "toObject", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, key (any)=>string, value? (any)=>any", returns: keyed, refine: keyLambdas}}},
+	{Name: "groupBy", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, key (any)=>string, value? (any)=>any", returns: grouped, refine: keyLambdas}}},
+}
+
+// overItems returns the type of a lambda that takes an item and perhaps its index, or nil if the items are not known.
+func overItems(items, result types.Type) types.Type {
+	item := itemOf(items)
+	if item == nil {
+		return nil
+	}
+	return &types.Lambda{Params: []types.Type{item, types.AnyInt}, Optional: 1, Result: result}
+}
+
+func filterLambda(_ int, argument func(int) types.Type) types.Type {
+	return overItems(argument(0), types.AnyBool)
+}
+
+func mapLambda(_ int, argument func(int) types.Type) types.Type {
+	return overItems(argument(0), types.Any)
+}
+
+func valueLambda(_ int, argument func(int) types.Type) types.Type {
+	object, ok := argument(0).(*types.Object)
+	if !ok {
+		return nil
+	}
+	_, values := readable(object)
+	return &types.Lambda{Params: []types.Type{types.UnionOf(values...)}, Result: types.Any}
+}
+
+func sortLambda(_ int, argument func(int) types.Type) types.Type {
+	item := itemOf(argument(0))
+	if item == nil {
+		return nil
+	}
+	return &types.Lambda{Params: []types.Type{item, item}, Result: types.AnyBool}
+}
+
+func keyLambdas(index int, argument func(int) types.Type) types.Type {
+	item := itemOf(argument(0))
+	if item == nil {
+		return nil
+	}
+	if index == 1 {
+		return &types.Lambda{Params: []types.Type{item}, Result: types.AnyString}
+	}
+	return &types.Lambda{Params: []types.Type{item}, Result: types.Any}
+}
+
+// reduceLambda lets the running value be anything of the same kind as the one it starts from.
+func reduceLambda(index int, argument func(int) types.Type) types.Type {
+	if index != 2 {
+		return nil
+	}
+	items, start := argument(0), argument(1)
+	item := itemOf(items)
+	if items == types.Any {
+		item = types.Any
+	}
+	if item == nil || start == types.Error {
+		return nil
+	}
+	result, count := types.Primitive(start), lengthOf(items).high
+	if result == nil {
+		result = types.Any
+	}
+	running := result
+	if count <= 1 {
+		running = start
+	}
+	return &types.Lambda{Params: []types.Type{running, item, intOf(interval{0, count}, 0)}, Optional: 1, Result: result}
+}
+
+func filtered(c *Call) types.Type {
+	if itemOf(c.Args[0]) == nil {
+		return c.Args[0]
+	}
+	return resized(c.Args[0], interval{0, lengthOf(c.Args[0]).high})
+}
+
+func sorted(c *Call) types.Type {
+	if tuple, ok := c.Args[0].(*types.Tuple); ok {
+		return resized(tuple, lengthOf(tuple))
+	}
+	return c.Args[0]
+}
+
+func mapped(c *Call) types.Type {
+	if lambda, ok := c.Args[1].(*types.Lambda); ok {
+		return &types.Array{Item: lambda.Result}
+	}
+	return types.Any
+}
+
+func mappedValues(c *Call) types.Type {
+	if lambda, ok := c.Args[1].(*types.Lambda); ok {
+		return dictionary(lambda.Result)
+	}
+	return types.Any
+}
+
+func reduced(c *Call) types.Type {
+	if lambda, ok := c.Args[2].(*types.Lambda); ok {
+		return lambda.Result
+	}
+	return types.Any
+}
+
+// entry returns what toObject or groupBy keeps of each item, or nil.
+func entry(c *Call) types.Type {
+	if len(c.Args) == 2 {
+		return itemOf(c.Args[0])
+	}
+	if lambda, ok := c.Args[2].(*types.Lambda); ok {
+		return lambda.Result
+	}
+	return nil
+}
+
+func keyed(c *Call) types.Type {
+	if value := entry(c); value != nil {
+		return dictionary(value)
+	}
+	return types.AnyObject
+}
+
+func grouped(c *Call) types.Type {
+	if value := entry(c); value != nil {
+		return dictionary(&types.Array{Item: value})
+	}
+	return types.AnyObject
+}

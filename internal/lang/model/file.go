@@ -1,0 +1,161 @@
+// Package model holds what the checker learned about a file, for the phases that follow it. A File is filled by one
+// goroutine and then frozen: every entry point that uses the file shares it.
+package model
+
+import (
+	"io"
+	"sync"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/config"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// FileKind says what a File was read from.
+type FileKind uint8
+
+// The kinds of File. The last two have JSON and no Tree.
+const (
+	BicepFile FileKind = iota
+	ParamsFile
+	TemplateFile
+	TemplateSpecFile
+)
+
+// File is one checked file.
+type File struct {
+	Kind   FileKind
+	Path   string
+	Config *config.Config
+	Tree   *ast.File
+	JSON   ojson.Object // the ARM template
+	Values ojson.Object // the parameters file that a ParamsFile stands for; nil if it has an error
+	SpecID string       // the resource id of a template spec's version
+	// Reference is the br: or ts: reference of a restored file, without an alias.
+	Reference string
+
+	Interface
+	Diagnostics []diag.Diagnostic
+
+	// Targets holds the file that each module, import, using, extends and test declaration names. One that could not
+	// be loaded is absent, and has been reported.
+	Targets map[ast.Decl]*File
+	// Extensions holds, in the same way, what each extension declaration other than az and sys brings.
+	Extensions map[*ast.Extension]*types.Extension
+	// ImplicitExtensions are those, other than az, that the configuration adds and the file does not declare.
+	ImplicitExtensions []ImplicitExtension
+
+	Symbols   []*Symbol // those at the top level, outputs and metadata too, in source order
+	Resources []*Symbol // every resource, nested ones too, in source order
+	Modules   []*Symbol
+
+	// UsesAdditions is set if the file has arms, update or another addition of ours. What is emitted is then Lowered,
+	// the same file as plain Bicep.
+	UsesAdditions bool
+	Lowered       *File
+
+	// Facts has an entry for each node of Tree. Read it through the methods of File.
+	Facts []Fact
+	// Calls has the resolved function of each call, decorators aside.
+	Calls map[*ast.Call]Call
+
+	// Template is the one part that is filled after the file is frozen: the emitter builds it on first use.
+	Template struct {
+		Once sync.Once
+		JSON io.WriterTo
+	}
+}
+
+// ImplicitExtension is an extension under the name that bicepconfig.json gives it.
+type ImplicitExtension struct {
+	Name  string
+	Types *types.Extension
+}
+
+// Fact is what is known about one node.
+type Fact struct {
+	Parent   ast.Node
+	Type     types.Type
+	Expected types.Type
+	Symbol   *Symbol
+}
+
+// Report adds a diagnostic at a node.
+func (f *File) Report(message *messages.Message, at ast.Node, args ...string) {
+	f.Diagnostics = append(f.Diagnostics, message.At(at.Span(), args...))
+}
+
+// Parent returns the node that holds n, or nil for a declaration at the top level.
+func (f *File) Parent(n ast.Node) ast.Node { return f.Facts[n.ID()].Parent }
+
+// TypeOf returns the type of an expression's value, or the type that a type expression stands for. For a declaration
+// or a Field that has a type expression, it is that type with what the decorators add. It is types.Error where a
+// mistake kept it from being known.
+func (f *File) TypeOf(n ast.Node) types.Type {
+	if t := f.Facts[n.ID()].Type; t != nil {
+		return t
+	}
+	return types.Error
+}
+
+// Expected returns the type that an expression was checked against, or nil: for a resource's or module's body and
+// the values in it, say, with a tagged union narrowed to the variant that the object chose.
+func (f *File) Expected(x ast.Expr) types.Type { return f.Facts[x.ID()].Expected }
+
+// SymbolOf returns the symbol that a node declares or names, or nil. Declarations, ImportItems, and the Idents that
+// name locals and wildcard imports declare one. An Ident or TypeName in use, a Nested, and a Call of a user's function
+// name one; so does a Select, Index, TypeSelect or Call that picks an export from a wildcard import.
+func (f *File) SymbolOf(n ast.Node) *Symbol { return f.Facts[n.ID()].Symbol }
+
+// Instance returns the resource or module that x is, as name, a::b or either with an index, and that index or nil.
+// It looks through parentheses and !, and through variables only to what has additions, since lowering removes those
+// variables. A loop without an index is returned as well.
+func (f *File) Instance(x ast.Expr) (*Symbol, *ast.Index) {
+	if f.UsesAdditions {
+		symbol, index := f.instance(x, f.Resolve)
+		if symbol != nil && (symbol.Block.HasAdditions() || len(symbol.Block.Twins) > 1) {
+			return symbol, index
+		}
+	}
+	return f.instance(x, ast.Unwrap)
+}
+
+func (f *File) instance(x ast.Expr, follow func(ast.Expr) ast.Expr) (*Symbol, *ast.Index) {
+	x = follow(x)
+	index, indexed := x.(*ast.Index)
+	if indexed {
+		x = follow(index.X)
+	}
+	symbol := f.SymbolOf(x)
+	if symbol == nil || symbol.Block == nil || indexed && symbol.Block.Loop == nil {
+		return nil, nil
+	}
+	return symbol, index
+}
+
+// Resolve returns what x stands for, past parentheses, ! and the names of variables.
+func (f *File) Resolve(x ast.Expr) ast.Expr {
+	x = ast.Unwrap(x)
+	if symbol := f.SymbolOf(x); symbol != nil && symbol.Source != nil {
+		return symbol.Source
+	}
+	return x
+}
+
+// BuiltinType returns the name in a type such as string or sys.int, or "" for any other type expression.
+func (f *File) BuiltinType(t ast.Type) string {
+	switch t := t.(type) {
+	case *ast.TypeName:
+		if f.SymbolOf(t) == nil {
+			return t.Name
+		}
+	case *ast.TypeSelect:
+		if namespace := f.SymbolOf(t.X); namespace != nil && namespace.Kind == Namespace {
+			return t.Name.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,172 @@
+package model
+
+import (
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
+
+// SymbolKind says what declared a Symbol.
+type SymbolKind uint8
+
+// The kinds of Symbol.
+const (
+	Param SymbolKind = iota
+	Variable
+	Resource
+	Module
+	OutputValue
+	TypeAlias
+	Function
+	Metadata
+	Assignment // param in a .bicepparam file
+	Assertion
+	Imported  // one export of another file, by name or through a Wildcard
+	Wildcard  // import * as name
+	Namespace // sys, az, or an extension; Decl is nil unless the file declares it
+	This      // this, in a resource's body; Decl is that resource
+	Base      // base, in a .bicepparam file that extends another; Decl is the extends
+	LoopItem  // Decl is the For
+	LoopIndex
+	LambdaParam // Decl is the Lambda
+	FuncParam   // Decl is the FuncParam
+)
+
+// Symbol is something that has a name.
+type Symbol struct {
+	Kind SymbolKind
+	Name string
+	// Number counts the symbols of one file, locals too, densely from 0.
+	Number int
+	Decl   ast.Node
+	At     ast.Span   // of the name in the declaration
+	Type   types.Type // of its value, an Array for a loop; for a TypeAlias, the type itself
+
+	Uses []ast.Node // the nodes that name it, in source order
+	// Reads are the symbols, locals and namespaces aside, that the declaration names, each once, in source order.
+	// What a nested resource names counts for that resource alone.
+	Reads []*Symbol
+	// Cyclic is set for a symbol that depends on itself, which has been reported. A type may recur without it.
+	Cyclic bool
+
+	Block     *Block     // of a Resource or Module
+	Signature *Signature // of a Function, imported or not
+	Target    *File      // of a Module, Imported, Wildcard, Base or inherited Assignment; nil if it could not be loaded
+	Export    *Export    // of an Imported; nil if there is none of that name
+
+	// Source is the value of a Variable without parentheses and !, or if that names another variable, its Source. It is
+	// nil for other symbols and in a cycle.
+	Source ast.Expr
+	// Inline is set for a Variable that ARM cannot hold as a variable, so that its value stands at each use, and for an
+	// Assignment that needs an external input. On an existing Azure Resource it says that its name, parent or scope
+	// needs a run-time value, so that it has no entry in the template and is addressed by its id.
+	Inline bool
+}
+
+// Block is what a resource or module declaration deploys or reads.
+type Block struct {
+	Type *types.Resource // nil for a module, and where the type is wrong
+	Loop *ast.For        // or nil
+	Arms []*Arm          // one for a plain declaration
+	// Extension is the declared extension that Type comes from, or nil for Azure's own.
+	Extension *Symbol
+	// Container is the arm whose body holds this resource, or nil at the top level.
+	Container *Arm
+	// Twins are the resources of this name in all arms of the container, if there are several. a::b names the first.
+	Twins []*Symbol
+}
+
+// Arm is one body of a resource or module. Only plain declarations reach the emitter, and they have exactly one.
+type Arm struct {
+	Owner    *Symbol
+	Cond     ast.Expr    // or nil
+	Mode     ast.Mode    // the arm's own, or the declaration's
+	Body     *ast.Object // nil where it could not be parsed
+	Children []*Symbol   // the resources nested in it
+
+	// Parent is the container, or what the parent property names; nil for neither.
+	Parent *Symbol
+	// ParentIndex picks the item where the parent property names a loop.
+	ParentIndex *ast.Index
+	Scope       Placement
+}
+
+// Placement is where a resource or module is deployed. Level is 0 for the scope of the deployment itself, however the
+// source spells it.
+//
+// A resource with a Parent has a copy of its topmost ancestor's placement, whose expressions may use that ancestor's
+// loop variables. Where scope names a resource group or management group that the file declares, Level is that of the
+// group, Group or ManagementGroup is the group's name as written, Subscription is from the group's own placement, and
+// Resource and Index are set as well, to bind the group's loop variables.
+type Placement struct {
+	Level           types.Scope
+	ManagementGroup ast.Expr // each of the three is nil for the current one
+	Subscription    ast.Expr
+	Group           ast.Expr
+	Guard           ast.Expr   // if set, Subscription and Group hold only when it is true, and else the current ones do
+	Resource        *Symbol    // what scope names, if it is a resource
+	Index           *ast.Index // picks the item where that is a loop
+}
+
+// MayBeAbsent reports whether no arm may be live.
+func (b *Block) MayBeAbsent() bool { return b.Arms[len(b.Arms)-1].Cond != nil }
+
+// HasAdditions reports whether the declaration has several arms, an update or an id.
+func (b *Block) HasAdditions() bool {
+	return len(b.Arms) > 1 || b.Arms[0].Mode == ast.Update || b.Arms[0].ID() != nil
+}
+
+// ID returns the id by which an arm names its resource, or nil. Plain Bicep lets an existing resource that has a name
+// set id too, to no effect.
+func (a *Arm) ID() ast.Expr {
+	block := a.Owner.Block
+	if a.Mode == ast.Deploy || block.Type == nil || block.Type.Extension != nil ||
+		len(block.Arms) == 1 && a.Owner.Decl.(*ast.Resource).Mode == ast.Existing && a.Body.Property("name") != nil {
+		return nil
+	}
+	return a.Body.Value("id")
+}
+
+// Value returns the value of a variable or of a parameter's assignment. It is nil for other symbols, for none, and in
+// a cycle, so that following values always ends.
+func (s *Symbol) Value() ast.Expr {
+	if s == nil || s.Cyclic {
+		return nil
+	}
+	switch decl := s.Decl.(type) {
+	case *ast.Var:
+		return decl.Value
+	case *ast.Assignment:
+		return decl.Value
+	}
+	return nil
+}
+
+// Container returns the resource in whose body this one is nested, or nil.
+func (s *Symbol) Container() *Symbol {
+	if s.Block == nil || s.Block.Container == nil {
+		return nil
+	}
+	return s.Block.Container.Owner
+}
+
+// IsAzure reports whether the symbol is a resource of Azure's own, not of an extension. It may be nil.
+func (s *Symbol) IsAzure() bool {
+	return s != nil && s.Block != nil && s.Block.Type != nil && s.Block.Type.Extension == nil
+}
+
+// Decorator returns the call of the built-in decorator with this name on the symbol's declaration, or nil.
+func (s *Symbol) Decorator(name string) *ast.Call {
+	if decl, ok := s.Decl.(ast.Decl); ok {
+		return Decorator(decl.Decorations(), name)
+	}
+	return nil
+}
+
+// QualifiedName returns a resource or module as the top level names it, such as a::b. It is also its key in the
+// template, and the name of its loop.
+func (s *Symbol) QualifiedName() string {
+	if container := s.Block.Container; container != nil {
+		return container.Owner.QualifiedName() + "::" + s.Name
+	}
+	return s.Name
+}

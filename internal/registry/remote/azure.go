@@ -1,0 +1,168 @@
+package remote
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/cloud"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
+	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
+	"oras.land/oras-go/v2/registry/remote/auth"
+	"oras.land/oras-go/v2/registry/remote/retry"
+
+	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/config"
+	"github.com/bicepx/bicepx/internal/registry"
+	"github.com/bicepx/bicepx/internal/version"
+)
+
+const specAPIVersion = "2022-02-01"
+
+// azureCredential chains the ways of signing in that credentialPrecedence lists, and no others.
+func azureCredential(settings *config.Cloud) (azcore.TokenCredential, error) {
+	options := azcore.ClientOptions{Cloud: cloud.Configuration{ActiveDirectoryAuthorityHost: settings.Profiles[settings.CurrentProfile].ActiveDirectoryAuthority}}
+	var chain []azcore.TokenCredential
+	var unavailable []error
+	add := func(credential azcore.TokenCredential, err error) {
+		if err != nil {
+			unavailable = append(unavailable, err)
+		} else {
+			chain = append(chain, credential)
+		}
+	}
+	for _, way := range settings.CredentialPrecedence {
+		switch strings.ToLower(way) {
+		case "azurecli":
+			add(azidentity.NewAzureCLICredential(nil))
+		case "azurepowershell":
+			add(azidentity.NewAzurePowerShellCredential(nil))
+		case "environment":
+			add(azidentity.NewEnvironmentCredential(&azidentity.EnvironmentCredentialOptions{ClientOptions: options}))
+		case "managedidentity":
+			add(azidentity.NewManagedIdentityCredential(&azidentity.ManagedIdentityCredentialOptions{ClientOptions: options, ID: managedIdentity(settings)}))
+		default:
+			add(nil, fmt.Errorf("bicepx cannot sign in with %s", way))
+		}
+	}
+	if len(chain) == 0 {
+		return nil, errors.Join(append(unavailable, errors.New("cloud.credentialPrecedence names no usable way to sign in"))...)
+	}
+	return azidentity.NewChainedTokenCredential(chain, nil)
+}
+
+func managedIdentity(settings *config.Cloud) azidentity.ManagedIDKind {
+	switch identity := settings.CredentialOptions.ManagedIdentity; {
+	case !strings.EqualFold(identity.Type, "UserAssigned"):
+		return nil
+	case identity.ClientID != "":
+		return azidentity.ClientID(identity.ClientID)
+	default:
+		return azidentity.ResourceID(identity.ResourceID)
+	}
+}
+
+func managerEndpoint(settings *config.Cloud) string {
+	return strings.TrimSuffix(settings.Profiles[settings.CurrentProfile].ResourceManagerEndpoint, "/")
+}
+
+// cachedToken is the one token for a cloud's resource manager that a run needs. Asking the Azure CLI takes a second.
+type cachedToken struct {
+	fetch func(context.Context) (azcore.AccessToken, error)
+	once  sync.Once
+	token azcore.AccessToken
+	err   error
+}
+
+func (t *cachedToken) GetToken(ctx context.Context, _ policy.TokenRequestOptions) (azcore.AccessToken, error) {
+	t.once.Do(func() { t.token, t.err = t.fetch(ctx) })
+	return t.token, t.err
+}
+
+func (c *Client) token(settings *config.Cloud) *cachedToken {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.tokens[settings] == nil {
+		c.tokens[settings] = &cachedToken{fetch: func(ctx context.Context) (azcore.AccessToken, error) {
+			credential, err := c.signIn(settings)
+			if err != nil {
+				return azcore.AccessToken{}, err
+			}
+			return credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{managerEndpoint(settings) + "/.default"}})
+		}}
+	}
+	return c.tokens[settings]
+}
+
+// direct returns a client that follows no redirect, for requests that carry an Azure token.
+func direct(transport http.RoundTripper) *http.Client {
+	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+}
+
+// exchangeToken trades an Azure token for one that is good at one Azure Container Registry.
+func (c *Client) exchangeToken(ctx context.Context, key sessionKey) (auth.Credential, error) {
+	token, err := c.token(key.cloud).GetToken(ctx, policy.TokenRequestOptions{})
+	if err != nil {
+		return auth.EmptyCredential, err
+	}
+	form := url.Values{"grant_type": {"access_token"}, "service": {key.registry}, "access_token": {token.Token}}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "https://"+key.registry+"/oauth2/exchange", strings.NewReader(form.Encode()))
+	if err != nil {
+		return auth.EmptyCredential, err
+	}
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	response, err := direct(retry.NewTransport(c.transport)).Do(request)
+	if err != nil {
+		return auth.EmptyCredential, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return auth.EmptyCredential, fmt.Errorf("the registry answered %s to your Azure sign-in", response.Status)
+	}
+	var answer struct {
+		RefreshToken string `json:"refresh_token"`
+	}
+	err = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&answer)
+	return auth.Credential{RefreshToken: answer.RefreshToken}, err
+}
+
+// fetchSpec returns a template spec's version as ARM gives it, which is what the cache holds.
+func (c *Client) fetchSpec(ctx context.Context, reference registry.Reference, settings *config.Cloud) ([]byte, error) {
+	pipeline := runtime.NewPipeline("bicepx", version.Bicepx,
+		runtime.PipelineOptions{PerRetry: []policy.Policy{runtime.NewBearerTokenPolicy(c.token(settings), nil, nil)}},
+		&policy.ClientOptions{Transport: direct(c.transport)})
+	request, err := runtime.NewRequest(ctx, http.MethodGet, managerEndpoint(settings)+(&url.URL{Path: reference.SpecID}).EscapedPath()+"?api-version="+specAPIVersion)
+	if err != nil {
+		return nil, err
+	}
+	runtime.SkipBodyDownload(request)
+	response, err := pipeline.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, source.MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(body) > source.MaxSize {
+		return nil, source.ErrTooLarge
+	}
+	answer, _ := ojson.Parse(string(body)) // what is no JSON holds neither a message nor a template
+	if response.StatusCode != http.StatusOK {
+		return nil, errors.New(strings.TrimSpace("Azure answered " + response.Status + ". " + ojson.StringAt(answer, "error", "message")))
+	}
+	if _, ok := registry.SpecTemplate(ojson.ObjectAt(answer)); !ok {
+		return nil, errors.New("the answer holds no template")
+	}
+	return body, nil
+}
