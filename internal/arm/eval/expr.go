@@ -76,6 +76,8 @@ func (e env) expr(x armexpr.Expr) (ojson.Value, error) {
 		return e.logical("and", false, call.Args)
 	case call.Is("or") && len(call.Args) >= 2:
 		return e.logical("or", true, call.Args)
+	case call.Is("coalesce") && len(call.Args) > 0:
+		return e.coalesce(call.Args)
 	case slices.ContainsFunc(call.Args, isLambda):
 		return e.callWithLambdas(call)
 	}
@@ -117,8 +119,6 @@ func (e env) invoke(name string, args []ojson.Value) (ojson.Value, error) {
 		return nil, err
 	}
 	switch {
-	case f.Name == "coalesce":
-		args = untilFirstValue(args)
 	case strings.HasSuffix(f.Name, "ResourceId") && slices.ContainsFunc(args, isUnknown):
 		return e.resourceID(f.Name, args)
 	case f.Name == "fail" && len(args) == 1 && isUnknown(args[0]):
@@ -131,13 +131,25 @@ func (e env) invoke(name string, args []ojson.Value) (ojson.Value, error) {
 	return v, e.spend(sizeCost(v))
 }
 
-// untilFirstValue drops the leading nulls of coalesce, and all after a secret that is known not to be null.
-func untilFirstValue(args []ojson.Value) []ojson.Value {
-	at := slices.IndexFunc(args, func(v ojson.Value) bool { return !ojson.IsNull(v) })
-	if at >= 0 && !isUnknown(actual(args[at])) {
-		return args[at : at+1]
+// coalesce stops at the first argument that is known not to be null.
+func (e env) coalesce(args []armexpr.Expr) (ojson.Value, error) {
+	var candidates []ojson.Value
+	for _, arg := range args {
+		v, err := e.expr(arg)
+		if err != nil && candidates == nil {
+			return nil, err
+		}
+		if v = orFailure(v, err); candidates != nil || !ojson.IsNull(v) {
+			candidates = append(candidates, v)
+		}
+		if !ojson.IsNull(v) && !isUnknown(actual(v)) {
+			break
+		}
 	}
-	return args[max(at, 0):]
+	if candidates == nil {
+		return ojson.Null{}, nil
+	}
+	return e.invoke("coalesce", candidates)
 }
 
 // attempt evaluates what may never be evaluated in the deployment, so its failure is only a part of the result.
