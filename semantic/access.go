@@ -164,10 +164,10 @@ func (c *checker) property(base types.Type, key ast.Node, name string, safe bool
 		if name == "" {
 			return types.Error
 		}
-		return c.namedProperty(t, key, name, safe)
+		return c.readProperty(t, t.PropertyOrRest(name), key, name, safe)
 	case *types.Tagged:
 		if isUnion && name != "" {
-			return c.variantProperty(t, key, name, safe)
+			return c.readProperty(t, t.Shared(name), key, name, safe)
 		}
 	}
 	if isUnion || types.Assignable(base, types.AnyObject) {
@@ -192,46 +192,24 @@ func mergedBodies(union *types.Union) types.Type {
 	return types.Simplify(all...)
 }
 
-func (c *checker) namedProperty(object *types.Object, key ast.Node, name string, safe bool) types.Type {
-	property := object.Property(name)
+// readProperty returns the type of a property that is read, which is nil if its owner has none of that name.
+func (c *checker) readProperty(owner types.Type, property *types.Property, key ast.Node, name string, safe bool) types.Type {
+	warn := safe || owner.Has(types.WarnOnProperties)
 	if property == nil {
-		property = object.Rest
+		return c.unknownProperty(owner, key, name, warn)
 	}
-	warn := safe || object.Has(types.WarnOnProperties)
-	if property == nil {
-		return c.unknownProperty(object, key, name, warn)
-	}
-	if !c.readable(object, property.Flags, key, name, safe) {
-		return types.Error
-	}
-	return property.Type.Resolve()
-}
-
-func (c *checker) readable(owner types.Type, flags types.PropertyFlags, key ast.Node, name string, safe bool) bool {
-	if flags.Has(types.WriteOnly) {
-		warn := safe || owner.Has(types.WarnOnProperties)
+	if property.Flags.Has(types.WriteOnly) {
 		c.add(lenient(messages.WriteOnlyProperty.At(key.Span(), name, types.Name(owner)), warn))
 		if !warn {
-			return false
+			return types.Error
 		}
 	}
-	if flags.Has(types.Fallback) {
+	if property.Flags.Has(types.Fallback) {
 		d := messages.UndeclaredProperty.At(key.Span(), name)
 		if safe {
 			d.Severity = diag.Info
 		}
 		c.add(d)
-	}
-	return true
-}
-
-func (c *checker) variantProperty(tagged *types.Tagged, key ast.Node, name string, safe bool) types.Type {
-	property := tagged.Shared(name)
-	if property == nil {
-		return c.unknownProperty(tagged, key, name, safe || tagged.Has(types.WarnOnProperties))
-	}
-	if !c.readable(tagged, property.Flags, key, name, safe) {
-		return types.Error
 	}
 	return property.Type.Resolve()
 }
@@ -338,7 +316,7 @@ func (c *checker) entry(x *ast.Index, base, key types.Type) types.Type {
 	case !types.Assignable(key, types.AnyString):
 		return c.invalidIndex(x, messages.ObjectIndexMismatch, x.Key, key)
 	case isObject && known:
-		return c.namedProperty(object, x.Key, literal.Value, x.Safe)
+		return c.readProperty(object, object.PropertyOrRest(literal.Value), x.Key, literal.Value, x.Safe)
 	case isObject && len(object.Properties) == 0 && object.Rest == nil:
 		return c.fail(messages.NoPropertiesAtAll, x.Key, types.Name(object))
 	}

@@ -43,11 +43,7 @@ func (c *checker) recordExpectedProperties(x *ast.Object, want types.Type) {
 	for _, member := range x.Members {
 		if property, ok := member.(*ast.Property); ok {
 			name, _ := ast.KeyName(property.Key)
-			declared := object.Property(name)
-			if declared == nil {
-				declared = object.Rest
-			}
-			if declared != nil {
+			if declared := object.PropertyOrRest(name); declared != nil {
 				c.recordExpected(property.Value, declared.Type.Resolve())
 			}
 		}

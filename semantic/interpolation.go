@@ -1,7 +1,6 @@
 package semantic
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
@@ -16,21 +15,17 @@ func (c *checker) text(x *ast.String) types.Type {
 	if len(x.Holes) == 0 {
 		return &types.StringLiteral{Value: x.Head}
 	}
-	shortest := types.TextLength(x.Head)
-	longest, failed, literal := types.Limit(shortest), false, true
+	length, failed, literal := types.Exactly(types.TextLength(x.Head)), false, true
 	for _, hole := range x.Holes {
 		t := c.expr(hole.X)
-		low, high := lengthAsText(t)
-		after := types.TextLength(hole.After)
-		shortest = min(shortest+low+after, math.MaxInt32)
-		longest = types.Bound{Set: longest.Set && high.Set && longest.Value < math.MaxInt32, Value: longest.Value + min(high.Value, math.MaxInt32) + after}
+		length = length.Plus(types.LengthAsText(types.Bounded(t))).Plus(types.Exactly(types.TextLength(hole.After)))
 		_, known := asText(t)
 		failed, literal = failed || t == types.Error, literal && known
 	}
 	switch {
 	case failed:
 		return types.Error
-	case literal && shortest <= maxFoldedText:
+	case literal && length.Low <= maxFoldedText:
 		var folded strings.Builder
 		folded.WriteString(x.Head)
 		for _, hole := range x.Holes {
@@ -39,10 +34,9 @@ func (c *checker) text(x *ast.String) types.Type {
 			folded.WriteString(hole.After)
 		}
 		return &types.StringLiteral{Value: folded.String()}
-	case !longest.Set:
-		longest = types.Bound{}
 	}
-	return &types.String{MinLength: types.Bound{Set: shortest > 0, Value: shortest}, MaxLength: longest}
+	shortest, longest := length.Bounds(0)
+	return &types.String{MinLength: shortest, MaxLength: longest}
 }
 
 // asText returns a literal as ARM interpolates it.
@@ -59,38 +53,4 @@ func asText(t types.Type) (string, bool) {
 		return "False", true
 	}
 	return "", t == types.Null
-}
-
-// lengthAsText returns the limits on the length of an interpolated value.
-func lengthAsText(t types.Type) (int64, types.Bound) {
-	if text, ok := asText(t); ok {
-		return types.TextLength(text), types.Limit(types.TextLength(text))
-	}
-	switch t := t.(type) {
-	case *types.String:
-		return min(max(t.MinLength.Value, 0), math.MaxInt32), t.MaxLength
-	case *types.Bool:
-		return int64(len("True")), types.Limit(int64(len("False")))
-	case *types.Int:
-		low, high := t.Min.Or(math.MinInt64), t.Max.Or(math.MaxInt64)
-		a, b := int64(len(strconv.FormatInt(low, 10))), int64(len(strconv.FormatInt(high, 10)))
-		if low < 0 && high >= 0 {
-			return 1, types.Limit(max(a, b))
-		}
-		return min(a, b), types.Limit(max(a, b))
-	case *types.Union:
-		if types.Bounded(t) == types.Any {
-			break
-		}
-		shortest, longest := lengthAsText(t.Members[0])
-		for _, member := range t.Members[1:] {
-			low, high := lengthAsText(member)
-			shortest, longest = min(shortest, low), types.Bound{Set: longest.Set && high.Set, Value: max(longest.Value, high.Value)}
-		}
-		return shortest, longest
-	}
-	if types.IsArray(t) || types.IsObject(t) {
-		return int64(len("[]")), types.Bound{}
-	}
-	return 0, types.Bound{}
 }

@@ -142,7 +142,7 @@ func asWritten(got, declared types.Type, depth int) types.Type {
 		if !isObject {
 			return declared
 		}
-		if tag := tagOf(object, want.Tag); tag != nil && want.Variant(tag.Value) != nil {
+		if tag := object.Tag(want.Tag); tag != nil && want.Variant(tag.Value) != nil {
 			return asWritten(got, want.Variant(tag.Value), depth)
 		}
 	case *types.Object:

@@ -95,7 +95,7 @@ func (c *checker) taggedType(n *ast.UnionType, members []types.Type, decorator *
 			result = c.fail(messages.UnionMemberMismatch, n.Members[i], "object")
 		}
 		for _, body := range types.Bodies(member) {
-			switch literal := tagOf(body, tag); {
+			switch literal := body.Tag(tag); {
 			case literal == nil:
 				result = c.fail(messages.TagNotLiteral, n.Members[i], tag)
 			case taken[strings.ToLower(literal.Value)] == nil:
@@ -107,13 +107,4 @@ func (c *checker) taggedType(n *ast.UnionType, members []types.Type, decorator *
 		}
 	}
 	return result
-}
-
-func tagOf(body *types.Object, tag string) *types.StringLiteral {
-	property := body.Property(tag)
-	if property == nil || !property.Flags.Has(types.Required) {
-		return nil
-	}
-	literal, _ := property.Type.Resolve().(*types.StringLiteral)
-	return literal
 }

@@ -122,15 +122,6 @@ var dependencies = &types.Array{Item: types.Dependency}
 
 func extensionBody(published *types.Object, form Form) *types.Object {
 	body := draft{published.Clone()}
-	for i := range body.Properties {
-		property := &body.Properties[i]
-		if property.Flags.Has(types.Required) && property.Flags.Has(types.Identifier) {
-			property.Flags |= types.System | types.LoopVariant
-		}
-		if property.Flags.Has(types.Required) && property.Flags.Has(types.DeployTimeConstant) {
-			property.Flags |= types.ReadableAtStart
-		}
-	}
 	if form.Mode == ast.Existing {
 		keepIdentifiers(body)
 	} else {

@@ -62,7 +62,7 @@ var collectionFunctions = []Function{
 }
 
 func concatenated(c *Call) types.Type {
-	var length interval
+	var length types.Interval
 	tuples := true
 	for _, arg := range c.Args {
 		switch arg.(type) {
@@ -72,10 +72,10 @@ func concatenated(c *Call) types.Type {
 		default:
 			return types.AnyArray
 		}
-		length = length.plus(lengthOf(arg))
+		length = length.Plus(types.LengthOf(arg))
 	}
-	if tuples && length.high <= types.MostCopied {
-		tuple := &types.Tuple{Items: make([]types.Ref, 0, length.high)}
+	if tuples && length.High <= types.MostCopied {
+		tuple := &types.Tuple{Items: make([]types.Ref, 0, length.High)}
 		for _, arg := range c.Args {
 			tuple.Items = append(tuple.Items, arg.(*types.Tuple).Items...)
 		}
@@ -85,74 +85,74 @@ func concatenated(c *Call) types.Type {
 	for i, arg := range c.Args {
 		items[i] = itemOf(arg)
 	}
-	return arrayOf(types.Bounded(types.UnionOf(items...)), length, 0)
+	return types.ArrayOf(types.Bounded(types.UnionOf(items...)), length, 0)
 }
 
 var anyLength = &types.Int{Min: types.Bound{Set: true}}
 
 func size(c *Call) types.Type {
-	var length interval
+	var length types.Interval
 	switch t := c.Args[0].(type) {
 	case *types.String, *types.Array, *types.Tuple:
-		length = lengthOf(t)
+		length = types.LengthOf(t)
 	case *types.Object:
 		length = keyCount(t)
 	case *types.Tagged:
-		length = interval{noCeiling, 0}
+		length = types.Between(types.NoCeiling, 0)
 		for _, variant := range t.Variants {
 			if object, ok := variant.Body.Resolve().(*types.Object); ok {
-				length = length.cover(keyCount(object))
+				length = length.Cover(keyCount(object))
 			}
 		}
 	default:
 		return types.AnyInt
 	}
-	if length == (interval{0, noCeiling}) || length.low > length.high {
+	if length == types.Between(0, types.NoCeiling) || length.Low > length.High {
 		return anyLength
 	}
-	return intOf(length, 0)
+	return types.IntOf(length, 0)
 }
 
-func keyCount(object *types.Object) interval {
-	count := interval{0, noCeiling}
+func keyCount(object *types.Object) types.Interval {
+	count := types.Between(0, types.NoCeiling)
 	for _, property := range object.Properties {
 		if property.Flags.Has(types.Required) && !types.IsNullable(property.Type.Resolve()) {
-			count.low++
+			count.Low++
 		}
 	}
 	if object.Rest == nil {
-		count.high = int64(len(object.Properties))
+		count.High = int64(len(object.Properties))
 	}
 	return count
 }
 
 func takenItems(c *Call) types.Type {
-	source, count := c.Args[0], valuesOf(c.Args[1])
-	length := lengthOf(source).upTo(count)
-	if tuple, ok := source.(*types.Tuple); ok && count.low == count.high {
-		return &types.Tuple{Flags: tuple.Flags, Items: tuple.Items[:length.high]}
+	source, count := c.Args[0], types.ValuesOf(c.Args[1])
+	length := types.LengthOf(source).UpTo(count)
+	if tuple, ok := source.(*types.Tuple); ok && count.Low == count.High {
+		return &types.Tuple{Flags: tuple.Flags, Items: tuple.Items[:length.High]}
 	}
 	return resized(source, length)
 }
 
 func skippedItems(c *Call) types.Type {
-	source, count := c.Args[0], valuesOf(c.Args[1])
-	if count.high <= 0 {
+	source, count := c.Args[0], types.ValuesOf(c.Args[1])
+	if count.High <= 0 {
 		return source
 	}
-	if tuple, ok := source.(*types.Tuple); ok && count.low == count.high {
-		return &types.Tuple{Flags: tuple.Flags, Items: tuple.Items[min(count.low, int64(len(tuple.Items))):]}
+	if tuple, ok := source.(*types.Tuple); ok && count.Low == count.High {
+		return &types.Tuple{Flags: tuple.Flags, Items: tuple.Items[min(count.Low, int64(len(tuple.Items))):]}
 	}
-	return resized(source, lengthOf(source).without(count))
+	return resized(source, types.LengthOf(source).Without(count))
 }
 
 // resized returns an array of the same items and another length.
-func resized(source types.Type, length interval) types.Type {
+func resized(source types.Type, length types.Interval) types.Type {
 	item := itemOf(source)
 	if item == nil {
 		item = types.Any
 	}
-	return arrayOf(item, length, types.FlagsOf(source))
+	return types.ArrayOf(item, length, types.FlagsOf(source))
 }
 
 func endItem(source types.Type, last bool) types.Type {
@@ -166,7 +166,7 @@ func endItem(source types.Type, last bool) types.Type {
 		}
 		return source.Items[0].Resolve()
 	case *types.Array:
-		if lengthOf(source).low > 0 {
+		if types.LengthOf(source).Low > 0 {
 			return source.Item.Resolve()
 		}
 		return types.UnionOf(types.Null, source.Item.Resolve())

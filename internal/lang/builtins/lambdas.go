@@ -70,7 +70,7 @@ func reduceLambda(index int, argument func(int) types.Type) types.Type {
 	if item == nil || start == types.Error {
 		return nil
 	}
-	result, count := types.Primitive(start), lengthOf(items).high
+	result, count := types.Primitive(start), types.LengthOf(items).High
 	if result == nil {
 		result = types.Any
 	}
@@ -78,19 +78,19 @@ func reduceLambda(index int, argument func(int) types.Type) types.Type {
 	if count <= 1 {
 		running = start
 	}
-	return &types.Lambda{Params: []types.Type{running, item, intOf(interval{0, count}, 0)}, Optional: 1, Result: result}
+	return &types.Lambda{Params: []types.Type{running, item, types.IntOf(types.Between(0, count), 0)}, Optional: 1, Result: result}
 }
 
 func filtered(c *Call) types.Type {
 	if itemOf(c.Args[0]) == nil {
 		return c.Args[0]
 	}
-	return resized(c.Args[0], interval{0, lengthOf(c.Args[0]).high})
+	return resized(c.Args[0], types.Between(0, types.LengthOf(c.Args[0]).High))
 }
 
 func sorted(c *Call) types.Type {
 	if tuple, ok := c.Args[0].(*types.Tuple); ok {
-		return resized(tuple, lengthOf(tuple))
+		return resized(tuple, types.LengthOf(tuple))
 	}
 	return c.Args[0]
 }

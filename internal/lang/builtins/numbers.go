@@ -23,37 +23,24 @@ func extreme(c *Call, pick func(a, b int64) int64) types.Type {
 	case *types.Array:
 		numbers = []types.Type{list.Item.Resolve()}
 	case *types.Tuple:
-		numbers = make([]types.Type, len(list.Items))
-		for i, item := range list.Items {
-			numbers[i] = item.Resolve()
-		}
+		numbers = types.ResolveAll(list.Items)
 	}
 	if len(numbers) == 0 {
 		return types.AnyInt
 	}
-	result := valuesOf(numbers[0])
+	result := types.ValuesOf(numbers[0])
 	for _, number := range numbers[1:] {
-		values := valuesOf(number)
-		result = interval{pick(result.low, values.low), pick(result.high, values.high)}
+		values := types.ValuesOf(number)
+		result = types.Between(pick(result.Low, values.Low), pick(result.High, values.High))
 	}
-	return intOf(result, 0)
+	return types.IntOf(result, 0)
 }
 
 func sequence(c *Call) types.Type {
-	start, count := spread(c.Args[0]), spread(c.Args[1])
-	last := sum(sum(start.high, max(count.high, 1)), -1)
-	if count.high < 0 {
-		count.high = noCeiling
+	start, count := types.ValuesOf(c.Args[0]), types.ValuesOf(c.Args[1])
+	last := start.Plus(types.Exactly(max(count.High, 1))).Plus(types.Exactly(-1)).High
+	if count.High < 0 {
+		count.High = types.NoCeiling
 	}
-	return arrayOf(intOf(interval{start.low, last}, 0), count, 0)
-}
-
-// spread is valuesOf, for a union too.
-func spread(t types.Type) interval {
-	members := types.Members(t)
-	values := valuesOf(members[0])
-	for _, member := range members[1:] {
-		values = values.cover(valuesOf(member))
-	}
-	return values
+	return types.ArrayOf(types.IntOf(types.Between(start.Low, last), 0), count, 0)
 }

@@ -28,8 +28,6 @@ var (
 	hashString   = &types.String{MinLength: types.Bound{Set: true, Value: 13}, MaxLength: types.Bound{Set: true, Value: 13}}
 	stringArray  = &types.Array{Item: types.AnyString}
 	partsArray   = &types.Array{Item: types.AnyString, MinLength: types.Bound{Set: true, Value: 1}}
-	emptyString  = &types.StringLiteral{}
-	emptyTuple   = &types.Tuple{}
 )
 
 // record returns an object that has strings under the names in texts, and the other properties.

@@ -1,7 +1,6 @@
 package builtins
 
 import (
-	"strconv"
 	"sync"
 
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -53,43 +52,15 @@ var uriParts = sync.OnceValue(func() types.Type {
 })
 
 var cidrParts = sync.OnceValue(func() types.Type {
-	return record("parseCidr", "network netmask broadcast firstUsable lastUsable", field("cidr", intOf(interval{0, 255}, 0)))
+	return record("parseCidr", "network netmask broadcast firstUsable lastUsable", field("cidr", types.IntOf(types.Between(0, 255), 0)))
 })
 
-// textLength returns how long a value is once it is written as a string.
-func textLength(t types.Type) interval {
-	switch t := t.(type) {
-	case *types.Union:
-		length := textLength(t.Members[0])
-		for _, member := range t.Members[1:] {
-			length = length.cover(textLength(member))
-		}
-		return length
-	case *types.Int, *types.IntLiteral:
-		values := valuesOf(t)
-		length := digits(values.low).cover(digits(values.high))
-		if values.low <= 0 && 0 <= values.high {
-			length.low = 1
-		}
-		return length
-	case *types.BoolLiteral:
-		return exactly(int64(len(strconv.FormatBool(t.Value))))
-	case *types.Bool:
-		return interval{4, 5}
-	case *types.Array, *types.Tuple, *types.Object, *types.Tagged:
-		return interval{2, noCeiling}
-	}
-	return lengthOf(t)
-}
-
-func digits(n int64) interval { return exactly(int64(len(strconv.FormatInt(n, 10)))) }
-
 func padded(c *Call) types.Type {
-	length, width := textLength(c.Args[0]), valuesOf(c.Args[1])
-	if width.low != width.high {
-		width = interval{0, noCeiling}
+	length, width := types.LengthAsText(c.Args[0]), types.ValuesOf(c.Args[1])
+	if width.Low != width.High {
+		width = types.Between(0, types.NoCeiling)
 	}
-	return stringOf(interval{max(length.low, width.low), max(length.high, width.high)}, types.FlagsOf(c.Args[0]))
+	return types.StringOf(types.Between(max(length.Low, width.Low), max(length.High, width.High)), types.FlagsOf(c.Args[0]))
 }
 
 func sameLength(c *Call) types.Type {
@@ -101,58 +72,58 @@ func sameLength(c *Call) types.Type {
 
 func trimmed(c *Call) types.Type {
 	if text, ok := c.Args[0].(*types.String); ok {
-		return stringOf(interval{0, lengthOf(text).high}, text.Flags)
+		return types.StringOf(types.Between(0, types.LengthOf(text).High), text.Flags)
 	}
 	return types.AnyString
 }
 
 func joined(c *Call) types.Type {
-	var length interval
-	count := lengthOf(c.Args[0])
+	var length types.Interval
+	count := types.LengthOf(c.Args[0])
 	switch items := c.Args[0].(type) {
 	case *types.Tuple:
 		for _, item := range items.Items {
-			length = length.plus(textLength(item.Resolve()))
+			length = length.Plus(types.LengthAsText(item.Resolve()))
 		}
 	case *types.Array:
-		length = count.times(textLength(items.Item.Resolve()))
+		length = count.Times(types.LengthAsText(items.Item.Resolve()))
 	default:
 		return types.AnyString
 	}
-	return stringOf(length.plus(count.without(exactly(1)).times(textLength(c.Args[1]))), 0)
+	return types.StringOf(length.Plus(count.Without(types.Exactly(1)).Times(types.LengthAsText(c.Args[1]))), 0)
 }
 
 func substring(c *Call) types.Type {
 	flags := types.FlagsOf(c.Args[0])
 	if len(c.Args) == 3 {
-		return stringOf(valuesOf(c.Args[2]), flags)
+		return types.StringOf(types.ValuesOf(c.Args[2]), flags)
 	}
-	return stringOf(lengthOf(c.Args[0]).without(valuesOf(c.Args[1])), flags)
+	return types.StringOf(types.LengthOf(c.Args[0]).Without(types.ValuesOf(c.Args[1])), flags)
 }
 
 // withinText keeps the start and the length of a substring inside the text.
 func withinText(index int, argument func(int) types.Type) types.Type {
-	room := lengthOf(argument(0)).high
-	if index == 2 && room != noCeiling {
-		if start := valuesOf(argument(1)).low; 0 <= start && start <= room {
+	room := types.LengthOf(argument(0)).High
+	if index == 2 && room != types.NoCeiling {
+		if start := types.ValuesOf(argument(1)).Low; 0 <= start && start <= room {
 			room -= start
 		}
 	}
-	return intOf(interval{0, room}, 0)
+	return types.IntOf(types.Between(0, room), 0)
 }
 
 func character(c *Call) types.Type {
-	return stringOf(lengthOf(c.Args[0]).upTo(exactly(1)), types.FlagsOf(c.Args[0]))
+	return types.StringOf(types.LengthOf(c.Args[0]).UpTo(types.Exactly(1)), types.FlagsOf(c.Args[0]))
 }
 
 func takenText(c *Call) types.Type {
-	return stringOf(textLength(c.Args[0]).upTo(valuesOf(c.Args[1])), types.FlagsOf(c.Args[0]))
+	return types.StringOf(types.LengthAsText(c.Args[0]).UpTo(types.ValuesOf(c.Args[1])), types.FlagsOf(c.Args[0]))
 }
 
 func skippedText(c *Call) types.Type {
-	count := valuesOf(c.Args[1])
-	if count.high <= 0 {
+	count := types.ValuesOf(c.Args[1])
+	if count.High <= 0 {
 		return c.Args[0]
 	}
-	return stringOf(textLength(c.Args[0]).without(count), types.FlagsOf(c.Args[0]))
+	return types.StringOf(types.LengthAsText(c.Args[0]).Without(count), types.FlagsOf(c.Args[0]))
 }

@@ -2,7 +2,6 @@ package types
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -75,46 +74,23 @@ func FlagsOf[T Type](members ...T) Flags {
 	return flags
 }
 
-// interval is a closed range of numbers or lengths.
-type interval struct {
-	low, high int64
-	flags     Flags
+// stretch is a range of numbers or lengths, with the flags of the types that it comes from.
+type stretch struct {
+	Interval
+	flags Flags
 }
 
-func intervalOf(t Type, limits func(Type) (Bound, Bound), floor int64) interval {
-	low, high := limits(t)
-	return interval{low.Or(floor), high.Or(math.MaxInt64), FlagsOf(t)}
+func covered(stretches []stretch, n int64) bool {
+	return slices.ContainsFunc(stretches, func(i stretch) bool { return i.Low <= n && n <= i.High })
 }
 
-// Or returns the limit, or otherwise if there is none.
-func (b Bound) Or(otherwise int64) int64 {
-	if b.Set {
-		return b.Value
-	}
-	return otherwise
-}
-
-func (i interval) bounds(floor int64) (low, high Bound) {
-	if i.low > floor {
-		low = Limit(i.low)
-	}
-	if i.high < math.MaxInt64 {
-		high = Limit(i.high)
-	}
-	return low, high
-}
-
-func covered(intervals []interval, n int64) bool {
-	return slices.ContainsFunc(intervals, func(i interval) bool { return i.low <= n && n <= i.high })
-}
-
-// fuse joins the intervals that overlap or touch.
-func fuse(intervals []interval) []interval {
-	slices.SortFunc(intervals, func(a, b interval) int { return cmp.Compare(a.low, b.low) })
-	fused := intervals[:0]
-	for _, next := range intervals {
-		if last := len(fused) - 1; last >= 0 && (next.low <= fused[last].high || next.low-1 == fused[last].high) {
-			fused[last].high = max(fused[last].high, next.high)
+// fuse joins the stretches that overlap or touch.
+func fuse(stretches []stretch) []stretch {
+	slices.SortFunc(stretches, func(a, b stretch) int { return cmp.Compare(a.Low, b.Low) })
+	fused := stretches[:0]
+	for _, next := range stretches {
+		if last := len(fused) - 1; last >= 0 && (next.Low <= fused[last].High || next.Low-1 == fused[last].High) {
+			fused[last].High = max(fused[last].High, next.High)
 			fused[last].flags |= next.flags
 		} else {
 			fused = append(fused, next)
@@ -124,11 +100,11 @@ func fuse(intervals []interval) []interval {
 }
 
 func joinStrings(members []Type) []Type {
-	var lengths []interval
+	var lengths []stretch
 	var only String
 	for _, member := range members {
 		if wide, ok := member.(*String); ok {
-			lengths = append(lengths, intervalOf(wide, Length, 0))
+			lengths = append(lengths, stretch{LengthOf(wide), wide.Flags})
 			only = *wide
 		}
 	}
@@ -138,7 +114,7 @@ func joinStrings(members []Type) []Type {
 	lengths = fuse(lengths)
 	var joined []Type
 	for _, length := range lengths {
-		low, high := length.bounds(0)
+		low, high := length.Bounds(0)
 		joined = append(joined, &String{Flags: length.flags, MinLength: low, MaxLength: high, Pattern: only.Pattern})
 	}
 	for _, member := range members {
@@ -150,17 +126,13 @@ func joinStrings(members []Type) []Type {
 }
 
 func joinInts(members []Type) []Type {
-	ranges := make([]interval, len(members))
+	ranges := make([]stretch, len(members))
 	for i, member := range members {
-		ranges[i] = intervalOf(member, Range, math.MinInt64)
+		ranges[i] = stretch{ValuesOf(member), FlagsOf(member)}
 	}
 	var joined []Type
 	for _, r := range fuse(ranges) {
-		if low, high := r.bounds(math.MinInt64); r.low == r.high {
-			joined = append(joined, &IntLiteral{Flags: r.flags, Value: r.low})
-		} else {
-			joined = append(joined, &Int{Flags: r.flags, Min: low, Max: high})
-		}
+		joined = append(joined, IntOf(r.Interval, r.flags))
 	}
 	return joined
 }
@@ -172,7 +144,7 @@ func joinArrays(members []Type) []Type {
 	}
 	type group struct {
 		item    Type
-		lengths []interval
+		lengths []stretch
 	}
 	var groups []group
 	var tuples, joined []Type
@@ -186,11 +158,11 @@ func joinArrays(members []Type) []Type {
 		if at < 0 {
 			at, groups = len(groups), append(groups, group{item: item})
 		}
-		groups[at].lengths = fuse(append(groups[at].lengths, intervalOf(member, Length, 0)))
+		groups[at].lengths = fuse(append(groups[at].lengths, stretch{LengthOf(member), FlagsOf(member)}))
 	}
 	for _, g := range groups {
 		for _, length := range g.lengths {
-			low, high := length.bounds(0)
+			low, high := length.Bounds(0)
 			joined = append(joined, &Array{Flags: length.flags, Item: g.item, MinLength: low, MaxLength: high})
 		}
 	}

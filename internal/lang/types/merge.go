@@ -85,12 +85,8 @@ func variantsBy(tag string, objects []*Object) []Variant {
 	var variants []Variant
 	var taken map[string]bool
 	for _, object := range objects {
-		property := object.Property(tag)
-		if property == nil || !property.Flags.Has(Required) {
-			return nil
-		}
-		literal, ok := property.Type.Resolve().(*StringLiteral)
-		if !ok || taken[literal.Value] {
+		literal := object.Tag(tag)
+		if literal == nil || taken[literal.Value] {
 			return nil
 		}
 		if taken == nil {
@@ -155,7 +151,7 @@ func mergedRef(refs []Ref, known *merges) Ref {
 		return refs[0]
 	}
 	return Defer(func() Type {
-		t := UnionOf(resolveAll(refs)...)
+		t := UnionOf(ResolveAll(refs)...)
 		if union, ok := t.(*Union); ok {
 			return cmp.Or(collapse(union, known), t)
 		}

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -34,8 +35,6 @@ const (
 	Required PropertyFlags = 1 << iota
 	ReadOnly
 	WriteOnly
-	// Constant takes only literals.
-	Constant
 	// DeployTimeConstant takes only values that are known at the start of the deployment.
 	DeployTimeConstant
 	// ReadableAtStart can be read at the start of the deployment, as a resource's id and name can.
@@ -96,3 +95,6 @@ func (o *Object) PropertyIgnoringCase(name string) *Property {
 func (o *Object) Clone() *Object {
 	return &Object{Flags: o.Flags, Name: o.Name, Properties: append([]Property(nil), o.Properties...), Rest: o.Rest}
 }
+
+// PropertyOrRest returns what a key holds: its own property, or else Rest, which may be nil.
+func (o *Object) PropertyOrRest(name string) *Property { return cmp.Or(o.Property(name), o.Rest) }

@@ -96,7 +96,7 @@ func ItemOf(t Type) Type {
 	case *Array:
 		return t.Item.Resolve()
 	case *Tuple:
-		t.itemOnce.Do(func() { t.item = UnionOf(resolveAll(t.Items)...) })
+		t.itemOnce.Do(func() { t.item = UnionOf(ResolveAll(t.Items)...) })
 		return t.item
 	case *Union:
 		items := make([]Type, len(t.Members))
@@ -108,7 +108,8 @@ func ItemOf(t Type) Type {
 	return Any
 }
 
-func resolveAll(refs []Ref) []Type {
+// ResolveAll returns the type of each reference.
+func ResolveAll(refs []Ref) []Type {
 	resolved := make([]Type, len(refs))
 	for i, ref := range refs {
 		resolved[i] = ref.Resolve()

@@ -1,7 +1,6 @@
 package types
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -30,7 +29,7 @@ func (t *Tagged) Shared(name string) *Property {
 	var flags PropertyFlags
 	variants := Bodies(t)
 	for _, variant := range variants {
-		if property := cmp.Or(variant.Property(name), variant.Rest); property != nil {
+		if property := variant.PropertyOrRest(name); property != nil {
 			found, flags = append(found, property.Type.Resolve()), flags|property.Flags
 		}
 	}
@@ -68,4 +67,14 @@ func Bodies(t Type) []*Object {
 		return bodies
 	}
 	return nil
+}
+
+// Tag returns the literal that a required property holds, by which a union can tell the object from others, or nil.
+func (o *Object) Tag(name string) *StringLiteral {
+	property := o.Property(name)
+	if property == nil || !property.Flags.Has(Required) {
+		return nil
+	}
+	literal, _ := property.Type.Resolve().(*StringLiteral)
+	return literal
 }

@@ -12,10 +12,10 @@ const (
 	viewCount
 )
 
-// Readable returns t with no write-only properties, as resourceInput<> has it.
+// Readable returns t with its write-only properties made readable, as resourceInput<> has it.
 func Readable(t Type) Type { return readable.of(t) }
 
-// Writable returns t with no read-only properties, as resourceOutput<> has it.
+// Writable returns t with its read-only properties made writable, as resourceOutput<> has it.
 func Writable(t Type) Type { return writable.of(t) }
 
 // Opened returns t as a later API version may have it: with more properties, variants and enum values than t knows.
