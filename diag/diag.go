@@ -40,6 +40,8 @@ type Diagnostic struct {
 	Code       string // BCP057, BCX001, or a linter rule's name
 	Message    string
 	Hint       string // how to mend it; may be empty
+
+	fixes string // encoded, so that equal diagnostics compare equal with ==
 }
 
 // String returns the one-line form: path(line,column) : Error CODE: message hint.

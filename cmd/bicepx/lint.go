@@ -14,7 +14,7 @@ func newLintCommand() *cobra.Command {
 		ValidArgsFunction: completeFiles("bicep", "bicepparam"),
 	}
 	batch := addBatchFlags(cmd)
-	fix := cmd.Flags().Bool("fix", false, "first mend the findings that have one safe mend")
+	fix := cmd.Flags().Bool("fix", false, "first mend the findings that have a fix")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return driver.Lint(cmd.Context(), batch(args), *fix) }
 	return cmd
 }

@@ -7,62 +7,48 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
-// Edit replaces a part of a file's source.
-type Edit struct {
-	Span ast.Span
-	Text string
-	Rule string
-}
-
-// mend is an edit, and where its finding starts.
-type mend struct {
-	Edit
-	finding int
-}
-
-// Fixes returns the edits that mend findings still among the file's diagnostics, in order and without overlaps. An edit
-// that another one displaced is offered again once the file is checked anew. A file that does not compile gets none.
-func Fixes(file *model.File) []Edit {
-	type key struct {
-		rule   string
-		offset int
-	}
-	standing := make(map[key]bool, len(file.Diagnostics))
+// Mend returns a file's source after the linter's fixes, the unsafe ones too if asked. A fix that another one displaced
+// is offered again once the new text is checked. A file that does not compile stays as it is.
+func Mend(file *model.File, unsafe bool) string {
+	var fixes []diag.Fix
 	for _, d := range file.Diagnostics {
-		if d.Severity == diag.Error && !slices.ContainsFunc(rules, func(r *rule) bool { return r.Code == d.Code }) {
-			return nil
-		}
-		standing[key{d.Code, d.Start.Offset}] = true
-	}
-	l := &linter{File: file, mending: true}
-	l.run()
-	slices.SortStableFunc(l.mends, func(a, b mend) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	var edits []Edit
-	for _, m := range l.mends {
-		if standing[key{m.Rule, m.finding}] && (len(edits) == 0 || edits[len(edits)-1].Span.End <= m.Span.Start) {
-			edits = append(edits, m.Edit)
+		switch offered := d.Fixes(); {
+		case !slices.ContainsFunc(rules, func(r *rule) bool { return r.Code == d.Code }):
+			if d.Severity == diag.Error {
+				return file.Tree.Source
+			}
+		case offered != nil && (unsafe || offered[0].Safe):
+			fixes = append(fixes, offered[0])
 		}
 	}
-	return edits
+	return messages.Apply(file.Tree.Source, fixes)
 }
 
-// replace offers an edit for the finding that was reported last, unless it would take a comment with it.
-func (p *pass) replace(span ast.Span, text string) {
-	if p.mending && !p.hasComment(span) {
-		p.mends = append(p.mends, mend{Edit{span, text, p.rule.Code}, p.findings[len(p.findings)-1].Start.Offset})
+// Whether a fix is sure to leave what is deployed as it is.
+const safeFix, unsafeFix = true, false
+
+// replace offers a fix for the finding that was reported last, unless it would take a comment with it.
+func (p *pass) replace(safe bool, title string, span ast.Span, text string) {
+	if last := &p.findings[len(p.findings)-1]; !p.hasComment(span) {
+		*last = last.WithFix(diag.Fix{Title: title, Edits: messages.Replacing(span, text), Safe: safe})
 	}
 }
 
-// remove offers to delete a declaration, property or item, with its line or the comma that it leaves over.
-func (p *pass) remove(node ast.Node) {
-	if !p.mending {
-		return
+// remove offers to delete a declaration, property or item.
+func (p *pass) remove(safe bool, title string, node ast.Node) {
+	if span, ok := p.extent(node); ok {
+		p.replace(safe, title, span, "")
 	}
-	source, span := p.Tree.Source, node.Span()
+}
+
+// extent returns a node with its line or the comma that it would leave over, unless a comment belongs to it.
+func (l *linter) extent(node ast.Node) (ast.Span, bool) {
+	source, span := l.Tree.Source, node.Span()
 	before := strings.TrimRight(source[:span.Start], " \t")
 	after := strings.TrimLeft(source[span.End:], " \t")
 	startsLine := before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n")
@@ -70,24 +56,21 @@ func (p *pass) remove(node ast.Node) {
 	case strings.HasPrefix(after, ","):
 		after = strings.TrimLeft(after[1:], " \t")
 		if !startsLine || cutLineEnd(after) == after {
-			p.replace(ast.Span{Start: span.Start, End: int32(len(source) - len(after))}, "")
-			return
+			return ast.Span{Start: span.Start, End: int32(len(source) - len(after))}, true
 		}
 	case strings.HasSuffix(before, ","):
-		p.replace(ast.Span{Start: int32(len(before) - 1), End: span.End}, "")
-		return
+		return ast.Span{Start: int32(len(before) - 1), End: span.End}, true
 	case !startsLine:
-		p.replace(span, "")
-		return
+		return span, true
 	}
 	rest := cutLineEnd(after)
-	if rest == after && after != "" || p.followsComment(span.Start) {
-		return
+	if rest == after && after != "" || l.followsComment(span.Start) {
+		return span, false
 	}
 	if blank := cutLineEnd(rest); before == "" || strings.HasSuffix(before, "\n\n") || strings.HasSuffix(before, "\n\r\n") {
 		rest = blank
 	}
-	p.replace(ast.Span{Start: int32(len(before)), End: int32(len(source) - len(rest))}, "")
+	return ast.Span{Start: int32(len(before)), End: int32(len(source) - len(rest))}, true
 }
 
 func cutLineEnd(text string) string {
@@ -107,9 +90,9 @@ func (l *linter) hasComment(span ast.Span) bool {
 }
 
 // removeTyped is remove for what makes a template language version 2.0, if something that is in use does so as well.
-func (p *pass) removeTyped(node ast.Node) {
-	if p.mending && state(p, func(p *pass) bool { return slices.ContainsFunc(p.Symbols, holdsLanguageVersion) }) {
-		p.remove(node)
+func (p *pass) removeTyped(safe bool, title string, node ast.Node) {
+	if state(p, func(p *pass) bool { return slices.ContainsFunc(p.Symbols, holdsLanguageVersion) }) {
+		p.remove(safe, title, node)
 	}
 }
 
@@ -124,4 +107,20 @@ func holdsLanguageVersion(symbol *model.Symbol) bool {
 		return !plain && types.IsNullable(symbol.Type)
 	}
 	return false
+}
+
+// keepsItsType reports whether ARM holds a value to its type. A property, or what ! asserts, may yet be null.
+func (l *linter) keepsItsType(x ast.Expr) bool {
+	switch x := x.(type) {
+	case *ast.String, *ast.Int:
+		return true
+	case *ast.Call:
+		return l.Calls[x].Function != nil && !slices.Contains([]string{"first", "last", "reduce"}, x.Name.Name)
+	}
+	symbol := l.SymbolOf(x)
+	if symbol == nil {
+		return false
+	}
+	_, isText := symbol.Value().(*ast.String)
+	return isText || symbol.Kind == model.Param
 }

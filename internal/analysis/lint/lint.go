@@ -16,8 +16,7 @@ import (
 
 // rule is a check, and the hooks that it needs. A rule sees a resource or module once for each arm that has a body.
 type rule struct {
-	*messages.Message      // its name, default level and usual words
-	mends             bool // it offers edits
+	*messages.Message // its name, default level and usual words
 
 	file             func(*pass)
 	symbol           func(*pass, *model.Symbol) // at the top level, with a name
@@ -51,8 +50,6 @@ type linter struct {
 	*model.File
 	azure    types.Provider
 	findings []diag.Diagnostic
-	mending  bool
-	mends    []mend
 
 	secrets   types.Secrets
 	timing    *validate.Timing
@@ -103,7 +100,7 @@ func (l *linter) run() {
 	}
 	passes := make([]pass, len(rules))
 	for i, r := range rules {
-		if level := l.Config.Level(r.Code, r.Severity); level != config.Off && (r.mends || !l.mending) {
+		if level := l.Config.Level(r.Code, r.Severity); level != config.Off {
 			passes[i] = pass{linter: l, rule: r, level: level}
 			l.start(&passes[i])
 		}

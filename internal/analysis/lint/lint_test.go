@@ -120,13 +120,11 @@ func fixed(t *testing.T, source string) string {
 	for {
 		file := sourcetest.Check(t, source)
 		require.False(t, messages.HasError(file.Diagnostics), "%s\n%v", source, file.Diagnostics)
-		edits := lint.Fixes(file)
-		if len(edits) == 0 {
+		mended := lint.Mend(file, true)
+		if mended == source {
 			return source
 		}
-		for _, edit := range slices.Backward(edits) {
-			source = source[:edit.Span.Start] + edit.Text + source[edit.Span.End:]
-		}
+		source = mended
 	}
 }
 
@@ -167,7 +165,39 @@ func TestFixes(t *testing.T) {
 }
 
 func TestNoFixesInAFileWithErrors(t *testing.T) {
-	assert.Empty(t, lint.Fixes(sourcetest.Check(t, "var idle = 1\noutput x int = missing\n")))
+	const source = "var idle = 1\noutput x int = idel\n"
+	assert.Equal(t, source, lint.Mend(sourcetest.Check(t, source), true))
+}
+
+func TestTheCompilersFixesAreNotApplied(t *testing.T) {
+	const source = "resource a " + table + " = { name: 'a', propertes: {} }\n"
+	assert.Equal(t, source, lint.Mend(sourcetest.Check(t, source), true))
+}
+
+func TestWhichFixesAreSafe(t *testing.T) {
+	const head = "param s string\nparam n string?\nparam o { a: int?, t: string }\nresource a " + table + " = { name: 'a' }\n"
+	for source, safe := range map[string]bool{
+		"output x string = concat('a', s, uniqueString(s))":  true,
+		"output x string = concat('a', concat(s, o.t))":      false,
+		"output x string = '${s}'":                           true,
+		"output x string = '${n!}'":                          false,
+		"output x object = { 'a': 1 }":                       true,
+		"output x string = o['t']":                           true,
+		"output x string = a['name']":                        false,
+		"var p = a.properties\noutput x array = p['routes']": false,
+		"output x object = { a: json('null') }":              true,
+		"output x int? = o.a":                                false,
+		"var idle = { a: ['${s}-b'] }":                       true,
+		"var idle = int(s)":                                  false,
+		"type idle = int":                                    true,
+
+		"resource b " + table + " = { name: '${a.name}b', dependsOn: [a] }":          true,
+		"resource b " + table + " existing = { name: '${a.name}b', dependsOn: [a] }": false,
+	} {
+		file := sourcetest.Check(t, head+source)
+		require.NotEqual(t, head+source, lint.Mend(file, true), source)
+		assert.Equal(t, safe, lint.Mend(file, false) != head+source, source)
+	}
 }
 
 func BenchmarkFile(b *testing.B) {

@@ -12,7 +12,6 @@ import (
 
 var _ = register(&rule{
 	Message:  messages.Rule("no-unnecessary-dependson", diag.Warning, `This already waits for "{name}".`, "Remove the entry."),
-	mends:    true,
 	resource: checkDependsOn,
 	module:   checkDependsOn,
 })
@@ -36,11 +35,12 @@ func checkDependsOn(p *pass, arm *model.Arm) {
 			if direct.Bit(bit) == 0 {
 				continue
 			}
+			var entry ast.Node = item
 			if len(list.Items) == 1 {
-				p.remove(arm.Body.Property("dependsOn"))
-			} else {
-				p.remove(item)
+				entry = arm.Body.Property("dependsOn")
 			}
+			// An entry on or for an existing resource decides the template's language version, and so when it is read.
+			p.remove(onlyDeploys(arm.Owner) && onlyDeploys(symbol), "Remove the entry", entry)
 		}
 		all.SetBit(all, bit, 1)
 		direct.SetBit(direct, bit, 1)
@@ -126,6 +126,10 @@ func (w *impliedWaits) of(symbol *model.Symbol) *big.Int {
 		w.ofSymbol[symbol] = all
 	}
 	return all
+}
+
+func onlyDeploys(symbol *model.Symbol) bool {
+	return len(symbol.Block.Arms) == 1 && symbol.Block.Arms[0].Mode == ast.Deploy
 }
 
 func isExisting(arm *model.Arm) bool { return arm.Mode == ast.Existing }

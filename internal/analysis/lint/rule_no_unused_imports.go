@@ -9,7 +9,6 @@ import (
 
 var _ = register(&rule{
 	Message: messages.Rule("no-unused-imports", diag.Warning, `Nothing uses the import "{name}".`, "Remove it."),
-	mends:   true,
 	symbol: func(p *pass, symbol *model.Symbol) {
 		if symbol.Kind != model.Imported && symbol.Kind != model.Wildcard || len(symbol.Uses) > 0 {
 			return
@@ -22,6 +21,7 @@ var _ = register(&rule{
 		if statement, ok := p.Parent(removed).(*ast.Import); ok && len(statement.Items) <= 1 {
 			removed = statement
 		}
-		p.removeTyped(removed)
+		// Anything but a type may bring variables with it, which ARM evaluates.
+		p.removeTyped(symbol.Export != nil && symbol.Export.Kind == model.TypeAlias, "Remove the import", removed)
 	},
 })

@@ -8,11 +8,10 @@ import (
 
 var _ = register(&rule{
 	Message: messages.Rule("no-unused-types", diag.Warning, `Nothing uses the type "{name}".`, "Remove it, or mark it @export()."),
-	mends:   true,
 	symbol: func(p *pass, symbol *model.Symbol) {
 		if symbol.Kind == model.TypeAlias && isUnused(symbol) {
 			p.report(symbol.At, symbol.Name)
-			p.removeTyped(symbol.Decl)
+			p.removeTyped(safeFix, "Remove the type", symbol.Decl)
 		}
 	},
 })

@@ -9,22 +9,33 @@ import (
 
 var _ = register(&rule{
 	Message: messages.Rule("no-unused-vars", diag.Warning, `Nothing uses the variable "{name}".`, "Remove it."),
-	mends:   true,
 	symbol: func(p *pass, symbol *model.Symbol) {
 		variable, ok := symbol.Decl.(*ast.Var)
 		if !ok || !isUnused(symbol) {
 			return
 		}
 		p.report(symbol.At, symbol.Name)
-		switch {
-		case !p.mending || p.mayFail(symbol):
+		switch safe := !model.Contains(variable.Value, computes); {
+		case p.mayFail(symbol):
 		case variable.Type == nil:
-			p.remove(variable)
+			p.remove(safe, "Remove the variable", variable)
 		default:
-			p.removeTyped(variable)
+			p.removeTyped(safe, "Remove the variable", variable)
 		}
 	},
 })
+
+// computes reports whether evaluating a node could fail, and so stop a deployment.
+func computes(node ast.Node) bool {
+	switch n := node.(type) {
+	case *ast.Ident, *ast.String, *ast.Int, *ast.Bool, *ast.Null, *ast.Array, *ast.Object:
+		return false
+	case *ast.Property:
+		_, named := ast.KeyName(n.Key)
+		return !named
+	}
+	return true
+}
 
 // mayFail reports whether a variable is there to stop a bad deployment: ARM evaluates it, used or not.
 func (l *linter) mayFail(variable *model.Symbol) bool {

@@ -12,14 +12,13 @@ import (
 
 var _ = register(&rule{
 	Message: messages.Rule("prefer-interpolation", diag.Warning, "concat() on strings is harder to read than interpolation.", "Write '${a}${b}'."),
-	mends:   true,
 	call: func(p *pass, call *ast.Call) {
 		if call.Name.Name != "concat" || len(call.Args) < 2 || !isString(p.TypeOf(call)) || model.Contains(call, isBad) {
 			return
 		}
 		p.report(call.Span())
-		if text, ok := p.interpolation(call.Args); ok {
-			p.replace(call.Span(), text)
+		if joined, safe := p.interpolate([]byte{'\''}, call.Args); joined != nil {
+			p.replace(safe, "Use interpolation", call.Span(), string(joined)+"'")
 		}
 	},
 })
@@ -29,31 +28,27 @@ func isBad(node ast.Node) bool {
 	return bad
 }
 
-// interpolation returns one string that joins the parts, if each is sure to be spelled in it as concat spells it.
-func (l *linter) interpolation(parts []ast.Expr) (string, bool) {
-	if !l.mending {
-		return "", false
-	}
-	joined := []byte{'\''}
+// interpolate appends the parts to an open string. It gives nil unless each can be spelled in it as concat spells it.
+func (l *linter) interpolate(joined []byte, parts []ast.Expr) (_ []byte, safe bool) {
+	safe = true
 	for _, part := range parts {
-		source := l.source(part)
+		source, t, sure := l.source(part), l.TypeOf(part), l.keepsItsType(part)
 		text, isText := part.(*ast.String)
-		t := l.TypeOf(part)
-		if inner := l.callOf(part, "concat"); inner != nil && isString(t) {
-			if source, isText = l.interpolation(inner.Args); !isText {
-				return "", false
+		switch inner := l.callOf(part, "concat"); {
+		case inner != nil && isString(t):
+			if joined, sure = l.interpolate(joined, inner.Args); joined == nil {
+				return nil, false
 			}
-		}
-		switch {
-		case strings.ContainsAny(source, "\r\n") || text != nil && text.Multiline || !isString(t) && !types.IsInt(t):
-			return "", false
+		case strings.ContainsAny(source, "\r\n") || isText && text.Multiline || !isString(t) && !types.IsInt(t):
+			return nil, false
 		case !isText:
 			joined = append(joined, "${"+source+"}"...)
 		case strings.HasPrefix(source, "'{") && joined[len(joined)-1] == '$':
-			return "", false
+			return nil, false
 		default:
 			joined = append(joined, source[1:len(source)-1]...)
 		}
+		safe = safe && sure
 	}
-	return string(joined) + "'", true
+	return joined, safe
 }

@@ -4,16 +4,16 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 var _ = register(&rule{
 	Message: messages.Rule("prefer-unquoted-property-names", diag.Warning, "This property's name needs no quotes.", "Write {form}."),
-	mends:   true,
 	property: func(p *pass, property *ast.Property) {
 		if name, _ := ast.Literal(property.Key); needsNoQuotes(name) {
 			p.report(property.Key.Span(), name)
-			p.replace(property.Key.Span(), name)
+			p.replace(safeFix, "Remove the quotes", property.Key.Span(), name)
 		}
 	},
 	access: func(p *pass, a access) {
@@ -28,7 +28,12 @@ var _ = register(&rule{
 		brackets := ast.Span{Start: a.base.Span().End, End: a.Span().End}
 		p.report(brackets, form)
 		if _, isNumber := a.base.(*ast.Int); !isNumber {
-			p.replace(brackets, form)
+			// Of a resource or module, or a variable that stands for one, the two forms can be different reads.
+			safe := !model.Contains(a.base, func(n ast.Node) bool {
+				symbol := p.SymbolOf(n)
+				return symbol != nil && (symbol.Block != nil || symbol.Inline)
+			})
+			p.replace(safe, "Write "+form, brackets, form)
 		}
 	},
 })

@@ -8,7 +8,6 @@ import (
 
 var _ = register(&rule{
 	Message: messages.Rule("simplify-interpolation", diag.Warning, "This interpolates one string and nothing else.", "Use the value itself."),
-	mends:   true,
 	text: func(p *pass, text *ast.String) {
 		if len(text.Holes) != 1 || text.Head != "" || text.Holes[0].After != "" || !isString(p.TypeOf(text.Holes[0].X)) {
 			return
@@ -23,6 +22,6 @@ var _ = register(&rule{
 			return
 		}
 		p.report(text.Span())
-		p.replace(text.Span(), p.source(text.Holes[0].X))
+		p.replace(p.keepsItsType(text.Holes[0].X), "Remove the interpolation", text.Span(), p.source(text.Holes[0].X))
 	},
 })

@@ -10,14 +10,13 @@ import (
 
 var _ = register(&rule{
 	Message: messages.Rule("simplify-json-null", diag.Warning, "json('null') is a long way to write null.", "Write null."),
-	mends:   true,
 	call: func(p *pass, call *ast.Call) {
 		if call.Name.Name != "json" || len(call.Args) != 1 {
 			return
 		}
 		if text, _ := ast.Literal(call.Args[0]); strings.TrimSpace(text) == "null" {
 			p.report(call.Span())
-			p.replace(call.Span(), "null")
+			p.replace(safeFix, "Write null", call.Span(), "null")
 		}
 	},
 })

@@ -16,7 +16,6 @@ var containsThenRead = messages.Rule(safeAccessRule, diag.Warning,
 
 var _ = register(&rule{
 	Message: messages.Rule(safeAccessRule, diag.Warning, "This property may be absent, and reading it then fails the deployment.", "Use .? or [?], or add ! if it is always there."),
-	mends:   true,
 	choice: func(p *pass, choice *ast.Ternary) {
 		test := p.callOf(choice.Cond, "contains")
 		read, ok := asAccess(choice.Then)
@@ -41,7 +40,7 @@ var _ = register(&rule{
 		if outer, chained := asAccess(p.Parent(a)); !chained || outer.safe {
 			start := a.base.Span().End
 			start += int32(strings.IndexAny(p.Tree.Source[start:], ".[")) + 1
-			p.replace(ast.Span{Start: start, End: start}, "?")
+			p.replace(unsafeFix, "Use safe access", ast.Span{Start: start, End: start}, "?")
 		}
 	},
 })

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/analysis/lint"
@@ -18,7 +17,7 @@ import (
 	"github.com/bicepx/bicepx/semantic"
 )
 
-// Lint reports on the selected files. With fix it first mends what has one safe mend, in those files alone.
+// Lint reports on the selected files. With fix it first mends what the linter has a fix for, in those files alone.
 func Lint(ctx context.Context, batch Batch, fix bool) error {
 	files, err := inputs.Select(batch.Args, batch.Pattern, ".bicep", ".bicepparam")
 	if err != nil {
@@ -48,8 +47,12 @@ func fixFiles(ctx context.Context, batch Batch, paths []string) error {
 		options := semantic.Options{NoRestore: batch.NoRestore, Overlay: overlay}
 		if err := semantic.LoadAll(ctx, paths, options, func(i int, program *semantic.Program) {
 			file := (*model.Program)(program).Entry()
-			if compiles[i] = !slices.ContainsFunc(file.Diagnostics, isCompilerError); compiles[i] {
-				mended[i] = mend(file)
+			if compiles[i] = !slices.ContainsFunc(file.Diagnostics, isCompilerError); !compiles[i] {
+				return
+			}
+			const unsafeToo = true
+			if text := lint.Mend(file, unsafeToo); text != file.Tree.Source {
+				mended[i] = &text
 			}
 		}); err != nil {
 			return err
@@ -78,21 +81,4 @@ func fixFiles(ctx context.Context, batch Batch, paths []string) error {
 // isCompilerError leaves out the one that a module's lint findings cause, when their level is error.
 func isCompilerError(d diag.Diagnostic) bool {
 	return d.Severity == diag.Error && messages.IsCompilerCode(d.Code) && d.Code != messages.TargetHasErrors.Code
-}
-
-// mend returns a file's source with the linter's edits, or nil if there are none.
-func mend(file *model.File) *string {
-	edits := lint.Fixes(file)
-	if len(edits) == 0 {
-		return nil
-	}
-	var out strings.Builder
-	var done int32
-	for _, edit := range edits {
-		out.WriteString(file.Tree.Source[done:edit.Span.Start])
-		out.WriteString(edit.Text)
-		done = edit.Span.End
-	}
-	out.WriteString(file.Tree.Source[done:])
-	return new(out.String())
 }
