@@ -4,6 +4,8 @@ CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
 TOOLS := $(CACHE)/bicepx-tools
 # A host of Microsoft's deployment engine. Without it, the tests that deploy are skipped.
 ARMSIM ?= $(abspath ../shared/tools/armsim/armsim)
+# Microsoft's compiler, 0.49.2. Without it, the tests that compare with it are skipped.
+PEER ?= $(abspath ../shared/tools/peer)
 
 build:
 	CGO_ENABLED=0 go build -o bin/bicepx ./cmd/bicepx
@@ -19,7 +21,7 @@ lint:
 # The tests that run other programs: Microsoft's compiler, the Azure CLI, a registry, OpenTofu and actionlint.
 integration: build
 	.ci/install peer tools
-	PATH="$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" ARMSIM="$(ARMSIM)" \
+	PATH="$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" ARMSIM="$(ARMSIM)" PEER="$(PEER)" \
 		go test -tags integration -count=1 -timeout 45m $$(git grep -l '^//go:build integration' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's,^,./,')
 
 # Times bicepx beside the bicep on PATH, if there is one. FILES names files of your own to time.

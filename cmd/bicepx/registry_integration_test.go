@@ -25,6 +25,7 @@ import (
 	"golang.org/x/crypto/bcrypt"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/tools/peertest"
 )
 
 // startDockerRegistry runs Debian's docker-registry on loopback, for the user "user" alone if there is a password.
@@ -56,11 +57,6 @@ func startDockerRegistry(t *testing.T, password string) (host, storage string) {
 var moduleAndConsumer = map[string]string{"identity.bicep": moduleWithArms, "main.bicep": consumer}
 
 func TestRegistryFillsACacheThatMicrosoftsCompilerReads(t *testing.T) {
-	userCache, err := os.UserCacheDir()
-	require.NoError(t, err)
-	peer := exec.Command("micromamba", "run", "-p", filepath.Join(userCache, "bicepx-peer"), "bicep", "build", "--no-restore", "--stdout", "main.bicep")
-	peer.Env, peer.Stderr = os.Environ(), os.Stderr
-
 	host, _ := startDockerRegistry(t, "")
 	workWithRegistry(t, host, moduleAndConsumer)
 	publish := []string{"publish", "identity.bicep", "--target", "br/team:identity:V1", "--with-source"}
@@ -69,7 +65,7 @@ func TestRegistryFillsACacheThatMicrosoftsCompilerReads(t *testing.T) {
 	succeed(t, "restore", "main.bicep")
 	ours := succeed(t, "build", "main.bicep", "--stdout", "--no-restore")
 
-	theirs, err := peer.Output()
+	theirs, err := peertest.Build(t, "main.bicep")
 	require.NoError(t, err)
 	nested := func(text string) string {
 		template, err := ojson.Parse(text)
@@ -77,7 +73,7 @@ func TestRegistryFillsACacheThatMicrosoftsCompilerReads(t *testing.T) {
 		return ojson.Marshal(ojson.At(ojson.ArrayAt(template, "resources")[0], "properties", "template"))
 	}
 	assert.Contains(t, nested(ours), "userAssignedIdentities")
-	assert.JSONEq(t, nested(ours), nested(string(theirs)))
+	assert.JSONEq(t, nested(ours), nested(theirs))
 }
 
 func TestRegistryWithAPassword(t *testing.T) {

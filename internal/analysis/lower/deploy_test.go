@@ -70,11 +70,7 @@ func checkCases(t *testing.T, run engine, cases []deployCase, build func(*testin
 			t.Run(fmt.Sprintf("build/%s/symbolic=%t", c.name, symbolic), func(t *testing.T) {
 				template := build(t, c, symbolic)
 				for i, run := range c.runs {
-					before := ojson.Object{{Key: "$readOnly", Value: object(t, computed)}, {Key: hub, Value: ojson.Object{}}}
-					for _, resource := range ojson.ObjectAt(run, "before") {
-						before = before.With(resource.Key, resource.Value)
-					}
-					jobs, runs = append(jobs, job{template, ojson.ObjectAt(run, "parameters"), before}), append(runs, run)
+					jobs, runs = append(jobs, jobOf(t, template, run)), append(runs, run)
 					labels = append(labels, fmt.Sprintf("deploy/%s/symbolic=%t/%d", c.name, symbolic, i+1))
 				}
 			})
@@ -84,6 +80,14 @@ func checkCases(t *testing.T, run engine, cases []deployCase, build func(*testin
 		t.Run(labels[i], func(t *testing.T) { judge(t, runs[i], got) })
 	}
 	t.Logf("%d cases, %d deployments", len(cases), len(jobs))
+}
+
+func jobOf(t *testing.T, template ojson.Object, run ojson.Value) job {
+	before := ojson.Object{{Key: "$readOnly", Value: object(t, computed)}, {Key: hub, Value: ojson.Object{}}}
+	for _, resource := range ojson.ObjectAt(run, "before") {
+		before = before.With(resource.Key, resource.Value)
+	}
+	return job{template, ojson.ObjectAt(run, "parameters"), before}
 }
 
 func judge(t *testing.T, want ojson.Value, got outcome) {

@@ -3,20 +3,22 @@
 package lower_test
 
 import (
+	"errors"
 	"flag"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/bicepx/bicepx/internal/arm/eval/evaltest"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli/export"
 	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/tools/peertest"
 	"github.com/bicepx/bicepx/semantic"
 )
 
@@ -69,31 +71,46 @@ func TestCasesDeployOnMicrosoftsEngine(t *testing.T) {
 	checkCases(t, armsim, deployCases(t), compileCase)
 }
 
-func TestMicrosoftsCompilerBuildsWhatLowerWrites(t *testing.T) {
-	userCache, err := os.UserCacheDir()
-	require.NoError(t, err)
-	peer := filepath.Join(userCache, "bicepx-peer")
-	require.DirExists(t, peer, "make integration installs it")
-	cases := slices.DeleteFunc(deployCases(t), func(c deployCase) bool { return strings.Contains(c.about, "\nnewer:") })
-	checkCases(t, armsim, cases, func(t *testing.T, c deployCase, symbolic bool) ojson.Object {
-		if symbolic && strings.Contains(c.about, "\neager:") {
-			t.Skip(c.about)
-		}
-		from, to := t.TempDir(), t.TempDir()
-		c.files["bicepconfig.json"] = settings(symbolic)
-		for name, text := range c.files {
-			require.NoError(t, os.WriteFile(filepath.Join(from, name), []byte(text), 0o600))
-		}
-		program, err := semantic.Load(t.Context(), filepath.Join(from, "main.bicep"), semantic.Options{NoRestore: true})
-		require.NoError(t, err)
-		require.False(t, program.HasErrors())
-		require.NoError(t, export.Write((*model.Program)(program), to))
+// knownFailures has the cases whose lowered files Microsoft's compiler refuses or builds wrongly, and words of the error.
+var knownFailures = map[string]string{
+	"group-loops":   "'copyIndex' has an invalid argument",
+	"secrets-cross": "Error BCP426",
+	"whole-loops":   "Error BCP033",
+}
 
-		var diagnostics strings.Builder
-		build := exec.CommandContext(t.Context(), "micromamba", "run", "-p", peer, "bicep", "build", "--no-restore", "--stdout", filepath.Join(to, "main.bicep"))
-		build.Stderr = &diagnostics
-		template, err := build.Output()
-		require.NoError(t, err, diagnostics.String())
-		return object(t, string(template))
+func TestMicrosoftsCompilerBuildsWhatLowerWrites(t *testing.T) {
+	cases := slices.DeleteFunc(deployCases(t), func(c deployCase) bool { return knownFailures[c.name] != "" })
+	checkCases(t, armsim, cases, func(t *testing.T, c deployCase, symbolic bool) ojson.Object {
+		template, err := lowerAndBuild(t, c, symbolic)
+		require.NoError(t, err)
+		return object(t, template)
 	})
+}
+
+func TestKnownFailuresStillFail(t *testing.T) {
+	cases := slices.DeleteFunc(deployCases(t), func(c deployCase) bool { return knownFailures[c.name] == "" })
+	require.Len(t, cases, len(knownFailures))
+	for _, c := range cases {
+		for _, symbolic := range []bool{false, true} {
+			template, err := lowerAndBuild(t, c, symbolic)
+			if err == nil {
+				err = errors.New(armsim(t, []job{jobOf(t, object(t, template), c.runs[0])})[0].failure)
+			}
+			assert.ErrorContains(t, err, knownFailures[c.name], "if %s is mended, take it off the list", c.name)
+		}
+	}
+}
+
+// lowerAndBuild gives what lower writes to Microsoft's compiler.
+func lowerAndBuild(t *testing.T, c deployCase, symbolic bool) (string, error) {
+	from, to := t.TempDir(), t.TempDir()
+	c.files["bicepconfig.json"] = settings(symbolic)
+	for name, text := range c.files {
+		require.NoError(t, os.WriteFile(filepath.Join(from, name), []byte(text), 0o600))
+	}
+	program, err := semantic.Load(t.Context(), filepath.Join(from, "main.bicep"), semantic.Options{NoRestore: true})
+	require.NoError(t, err)
+	require.False(t, program.HasErrors())
+	require.NoError(t, export.Write((*model.Program)(program), to))
+	return peertest.Build(t, filepath.Join(to, "main.bicep"))
 }
