@@ -7,6 +7,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/armfn"
+	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -63,7 +64,7 @@ func resourceID(function string, args []ojson.Value) (ojson.Value, error) {
 	for i, prefix := range prefixes {
 		scope.WriteString(prefix + parts[i])
 	}
-	id, err := armfn.ResourceID(scope.String(), parts[len(prefixes)], parts[len(prefixes)+1:])
+	id, err := armid.Build(scope.String(), parts[len(prefixes)], parts[len(prefixes)+1:]...)
 	return ojson.String(id), err
 }
 

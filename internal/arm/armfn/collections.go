@@ -45,11 +45,6 @@ func tryGet(a args) (ojson.Value, error) {
 	if err := expect("the key", a[1], text|integer); err != nil {
 		return nil, err
 	}
-	if kindOf(a[0]) == array && kindOf(a[1]) == integer {
-		if _, err := a.int32(1); err != nil {
-			return nil, err
-		}
-	}
 	return follow(find(a[0], a[1]), a[2:])
 }
 
@@ -81,7 +76,14 @@ func indexFromEnd(a args) (ojson.Value, error) {
 	return nil, fmt.Errorf("an array of length %d has no item %d from its end", size(a[0]), a.int(1))
 }
 
-func tryIndexFromEnd(a args) (ojson.Value, error) { return follow(fromEnd(a), a[2:]) }
+func tryIndexFromEnd(a args) (ojson.Value, error) {
+	if kindOf(a[0]) == array && kindOf(a[1]) == integer {
+		if _, err := a.int32(1); err != nil {
+			return nil, err
+		}
+	}
+	return follow(fromEnd(a), a[2:])
+}
 
 func createArray(a args) (ojson.Value, error) { return append(ojson.Array{}, a...), nil }
 
@@ -177,31 +179,32 @@ func (b *builder) slot(key string) *ojson.Member {
 	return &b.members[at]
 }
 
-// mergeDeeply puts the keys that only under has first, and then those of over.
+// mergeDeeply keeps a key where under has it, and spells it as over does. Of keys in under that differ only in case,
+// the last stands for all.
 func mergeDeeply(under, over ojson.Object, budget *int) (ojson.Object, error) {
 	if *budget -= itemSize * (len(under) + len(over)); *budget < 0 {
 		return nil, ErrTooLarge
 	}
-	replaced := make(map[string]ojson.Value, len(over))
-	for _, m := range over {
-		replaced[upper(m.Key)] = nil
+	out := &builder{append(ojson.Object{}, under...), make(map[string]int, len(under)+len(over))}
+	for i, m := range under {
+		out.index[upper(m.Key)] = i
 	}
-	out := make(ojson.Object, 0, len(under)+len(over))
-	for _, m := range under {
-		if _, ok := replaced[upper(m.Key)]; ok {
-			replaced[upper(m.Key)] = m.Value
-		} else {
-			out = append(out, m)
-		}
-	}
+	replaced := make(map[string]bool, len(over))
 	for _, m := range over {
-		v, err := mergeValue(m.Key, replaced[upper(m.Key)], m.Value, budget)
+		slot := out.slot(m.Key)
+		v, err := mergeValue(m.Key, slot.Value, m.Value, budget)
 		if err != nil {
 			return nil, err
 		}
-		out = append(out, ojson.Member{Key: m.Key, Value: v})
+		slot.Key, slot.Value, replaced[upper(m.Key)] = m.Key, v, true
 	}
-	return out, nil
+	merged := out.members[:0]
+	for i, m := range out.members {
+		if key := upper(m.Key); !replaced[key] || out.index[key] == i {
+			merged = append(merged, m)
+		}
+	}
+	return merged, nil
 }
 
 // mergeValue merges objects and replaces all else, but null replaces nothing.

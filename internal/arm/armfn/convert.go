@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 
@@ -33,7 +34,7 @@ func plainText(v ojson.Value) string {
 
 // floatJSON spells a fraction as ARM does.
 func floatJSON(f float64) string {
-	if size := math.Abs(f); size != 0 && (size >= 1e15 || size < 1e-4) {
+	if size := math.Abs(f); size != 0 && (size >= 1e17 || size < 1e-4) {
 		return strconv.FormatFloat(f, 'E', -1, 64)
 	}
 	s := strconv.FormatFloat(f, 'f', -1, 64)
@@ -88,7 +89,10 @@ func toInt(a args) (ojson.Value, error) {
 }
 
 func toFloat(a args) (ojson.Value, error) {
-	s := strings.TrimSpace(plainText(a[0]))
+	if kindOf(a[0]) != text {
+		return ojson.Number(floatJSON(asFloat(a[0], big.ToZero))), nil
+	}
+	s := strings.TrimSpace(a.text(0))
 	// Commas may group the digits of the whole part.
 	if end := strings.IndexAny(s+".", ".eE"); !strings.HasPrefix(strings.TrimLeft(s, "+-"), ",") {
 		s = strings.ReplaceAll(s[:end], ",", "") + s[end:]

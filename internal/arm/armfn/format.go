@@ -76,7 +76,7 @@ func formatNumber(v ojson.Value, spec string) (string, error) {
 	n, whole := v.(ojson.Int)
 	if whole {
 		value.SetInt64(int64(n))
-	} else if value.SetFloat64(asFloat(v)) == nil {
+	} else if value.SetFloat64(asFloat(v, big.ToNearestEven)) == nil {
 		return "", errors.New("the number is too large")
 	}
 	digits, err := strconv.ParseUint(cmp.Or(spec[1:], "0"), 10, 8)

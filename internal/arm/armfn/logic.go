@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"sync"
@@ -50,9 +51,6 @@ func coalesce(a args) (ojson.Value, error) {
 func fail(a args) (ojson.Value, error) { return nil, errors.New(a.text(0)) }
 
 func equals(a args) (ojson.Value, error) {
-	if kindOf(a[0])&number != 0 && kindOf(a[1])&number != 0 {
-		return ojson.Bool(compareNumbers(a[0], a[1]) == 0), nil
-	}
 	equal, err := same(a[0], a[1])
 	return ojson.Bool(equal), err
 }
@@ -107,7 +105,7 @@ func ordered(a args, low, high int) (ojson.Value, error) {
 		order = collator.CompareString(a.text(0), a.text(1))
 		collators.Put(collator)
 	case integer, fraction, number:
-		order = compareNumbers(a[0], a[1])
+		order = compareNumbers(a[0], a[1], big.ToZero)
 	default:
 		return nil, fmt.Errorf("cannot compare %s with %s", kindOf(a[0]), kindOf(a[1]))
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"slices"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
@@ -34,24 +33,27 @@ func arithmetic(a args, op func(z, x, y *big.Int) *big.Int) (ojson.Value, error)
 	return ojson.Int(x.Int64()), nil
 }
 
-func asFloat(v ojson.Value) float64 {
+// asFloat takes a mode, because ARM cuts off an integer's last bits in some functions and rounds them in others.
+func asFloat(v ojson.Value, mode big.RoundingMode) float64 {
 	if n, ok := v.(ojson.Int); ok {
-		return float64(n)
+		f, _ := new(big.Float).SetMode(mode).SetPrec(53).SetInt64(int64(n)).Float64()
+		return f
 	}
 	return v.(ojson.Number).Float()
 }
 
-func compareNumbers(x, y ojson.Value) int {
+func compareNumbers(x, y ojson.Value, mode big.RoundingMode) int {
 	if kindOf(x)|kindOf(y) == integer {
 		return cmp.Compare(x.(ojson.Int), y.(ojson.Int))
 	}
-	return cmp.Compare(asFloat(x), asFloat(y))
+	return cmp.Compare(asFloat(x, mode), asFloat(y, mode))
 }
 
-func smallest(a args) (ojson.Value, error) { return extreme(a, slices.MinFunc) }
-func largest(a args) (ojson.Value, error)  { return extreme(a, slices.MaxFunc) }
+func smallest(a args) (ojson.Value, error) { return extreme(a, -1) }
+func largest(a args) (ojson.Value, error)  { return extreme(a, 1) }
 
-func extreme(a args, pick func(args, func(x, y ojson.Value) int) ojson.Value) (ojson.Value, error) {
+// extreme returns the number that lies furthest in a direction. A fraction wins a tie with an integer.
+func extreme(a args, direction int) (ojson.Value, error) {
 	if list, ok := a[0].(ojson.Array); ok && len(a) == 1 {
 		a = args(list)
 	}
@@ -61,9 +63,11 @@ func extreme(a args, pick func(args, func(x, y ojson.Value) int) ojson.Value) (o
 	if err := expectItems(a, number); err != nil {
 		return nil, err
 	}
-	best := pick(a, compareNumbers)
-	if slices.ContainsFunc(a, func(v ojson.Value) bool { return kindOf(v) == fraction }) {
-		return ojson.Number(floatJSON(asFloat(best))), nil
+	best := a[0]
+	for _, v := range a[1:] {
+		if order := compareNumbers(v, best, big.ToNearestEven); order == direction || order == 0 && kindOf(v) == fraction {
+			best = v
+		}
 	}
 	return best, nil
 }

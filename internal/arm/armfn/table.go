@@ -35,7 +35,7 @@ var table = [...]Func{
 	// Conversions
 	{"bool", 1, 1, []kinds{scalar}, toBool},
 	{"int", 1, 1, []kinds{integer | text}, toInt},
-	{"float", 1, 1, []kinds{integer | text}, toFloat},
+	{"float", 1, 1, []kinds{number | text}, toFloat},
 	{"string", 1, 1, []kinds{scalar | array | object | inFull}, toString},
 	{"json", 1, 1, []kinds{text}, fromJSON},
 	{"array", 1, 1, []kinds{known}, toArray},

@@ -7,8 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
+
+const delimiters = "!#$&'()*+,/:;=?@[]"
 
 func unreserved(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.IndexByte("-._~", c) >= 0
@@ -47,7 +50,7 @@ func normalEscapes(s string) string {
 		switch c, escaped := escapeAt(s); {
 		case escaped && unreserved(c):
 			out, s = append(out, c), s[2:]
-		case escaped || unreserved(s[0]) || strings.IndexByte("!#$&'()*+,/:;=?@[]", s[0]) >= 0:
+		case escaped || unreserved(s[0]) || strings.IndexByte(delimiters, s[0]) >= 0:
 			out = append(out, s[0])
 		default:
 			out = fmt.Appendf(out, "%%%02X", s[0])
@@ -60,6 +63,9 @@ func normalEscapes(s string) string {
 func readURI(s string) (*url.URL, error) {
 	end := strings.IndexAny(s+"?", "?#")
 	u, err := url.Parse(normalEscapes(strings.ReplaceAll(s[:end], `\`, "/") + s[end:]))
+	if err == nil && u.Port() != "" {
+		_, err = strconv.ParseUint(u.Port(), 10, 16)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a URI", s)
 	}
@@ -90,19 +96,20 @@ func resolveURI(a args) (ojson.Value, error) {
 	if _, err := url.PathUnescape(a.text(0)); err != nil || strings.ContainsAny(strings.TrimSpace(a.text(0)), " \"<>\\^`{|}") {
 		return nil, fmt.Errorf("the base %q has a character that must be escaped", a[0])
 	}
-	return resolve(a.text(0), a.text(1))
+	address, err := resolve(a.text(0), a.text(1))
+	return ojson.String(address), err
 }
 
-func resolve(baseText, relativeText string) (ojson.Value, error) {
+func resolve(baseText, relativeText string) (string, error) {
 	base, err := readAbsoluteURI(baseText)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	relative, err := readURI(relativeText)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	return ojson.String(tidyURI(base.ResolveReference(relative)).String()), nil
+	return tidyURI(base.ResolveReference(relative)).String(), nil
 }
 
 func parseURI(a args) (ojson.Value, error) {
@@ -110,22 +117,23 @@ func parseURI(a args) (ojson.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	u = tidyURI(u)
+	u = tidyURI(u.ResolveReference(u))
 	var port ojson.Value = ojson.Null{}
 	if n, err := strconv.Atoi(u.Port()); err == nil {
 		port = ojson.Int(n)
 	}
-	query := ""
-	if u.RawQuery != "" {
-		query = "?" + u.RawQuery
-	}
-	return ojson.Object{
+	parts := ojson.Object{
 		{Key: "scheme", Value: ojson.String(u.Scheme)},
 		{Key: "host", Value: ojson.String(strings.TrimSuffix(u.Host, ":"+u.Port()))},
 		{Key: "port", Value: port},
-		{Key: "path", Value: ojson.String(u.EscapedPath())},
-		{Key: "query", Value: ojson.String(query)},
-	}, nil
+	}
+	if u.Path != "/" {
+		parts = parts.With("path", ojson.String(u.EscapedPath()))
+	}
+	if u.RawQuery != "" || u.ForceQuery {
+		parts = parts.With("query", ojson.String("?"+u.RawQuery))
+	}
+	return parts, nil
 }
 
 func buildURI(a args) (ojson.Value, error) {
@@ -133,21 +141,50 @@ func buildURI(a args) (ojson.Value, error) {
 	part := func(key string, want kinds) string {
 		v := a.object(0).GetFold(key)
 		if v == nil {
-			v = ojson.Null{}
+			return ""
 		}
 		err = cmp.Or(err, expect("the "+key, v, want))
 		return plainText(v)
 	}
-	s := part("scheme", text) + "://" + part("host", text)
-	if port := part("port", integer|null); port != "" {
-		s += ":" + port
-	}
-	s += "/" + strings.TrimPrefix(part("path", text|null), "/")
-	if query := part("query", text|null); query != "" {
-		s += "?" + strings.TrimPrefix(query, "?")
-	}
+	scheme, _, _ := strings.Cut(part("scheme", text), ":")
+	host, port, path, query := part("host", text), part("port", integer), part("path", text), part("query", text)
 	if err != nil {
 		return nil, err
 	}
-	return resolve(s, "")
+	if strings.Contains(host, ":") && host[0] != '[' {
+		host = "[" + host + "]"
+	}
+	if port != "" && port != "-1" {
+		host += ":" + port
+	}
+	if query != "" {
+		query = "?" + strings.TrimPrefix(query, "?")
+	}
+	path = strings.NewReplacer("?", "%3F", "#", "%23").Replace(strings.TrimPrefix(path, "/"))
+	address, err := resolve(scheme+"://"+host+"/"+path, "")
+	return validText(readable(address + query)), err
+}
+
+// readable undoes the escapes that make no difference to what a URI means.
+func readable(s string) string {
+	var out []byte
+	for ; s != ""; s = s[1:] {
+		switch c, escaped := escapeAt(s); {
+		case escaped && strings.IndexByte(delimiters+`%\`, c) < 0:
+			out, s = append(out, c), s[2:]
+		case !escaped && s[0] == '%':
+			out = append(out, "%25"...)
+		default:
+			out = append(out, s[0])
+		}
+	}
+	return string(out)
+}
+
+func tenantResourceID(a args) (ojson.Value, error)    { return resourceID("tenantResourceId", a) }
+func extensionResourceID(a args) (ojson.Value, error) { return resourceID("extensionResourceId", a) }
+
+func resourceID(function string, a args) (ojson.Value, error) {
+	id, err := armid.Call(function, armid.Scope{}, a.texts())
+	return ojson.String(id), err
 }

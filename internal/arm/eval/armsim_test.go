@@ -6,7 +6,6 @@ import (
 	"flag"
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -52,8 +51,7 @@ func TestExpressionsAgreeWithArmsim(t *testing.T) {
 		}
 	}
 	for _, name := range armfn.Names() {
-		newer := slices.Contains([]string{"parseUri", "buildUri", "like", "distinct"}, name)
-		assert.True(t, succeeded[name] || newer, "no expression with %s succeeded", name)
+		assert.True(t, succeeded[name], "no expression with %s succeeded", name)
 	}
 	t.Logf("of %d expressions, %d give the same value and %d fail in both; %d functions", len(jobs), values, failures, len(succeeded))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
@@ -95,7 +96,7 @@ func (in *instance) write() error {
 		return errors.New("one of its top-level keys is not known before the deployment starts")
 	}
 	in.Body = slices.DeleteFunc(ojson.ObjectAt(body), func(m ojson.Member) bool { return ojson.IsNull(m.Value) })
-	if strings.EqualFold(in.Type, groupType) {
+	if strings.EqualFold(in.Type, armid.GroupType) {
 		e.groups[e.key(in.ID)] = &in.Resource
 	}
 	if id, ok := actual(in.ID).(ojson.String); ok && e.Cloud != nil {

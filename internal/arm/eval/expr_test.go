@@ -53,10 +53,10 @@ func TestIDsDependOnTheScope(t *testing.T) {
 	for _, c := range []struct{ scope, source, want string }{
 		{"resourceGroup", "resourceId('g', 'A.B/c', 'n')", subscription + "/resourceGroups/g/providers/A.B/c/n"},
 		{"resourceGroup", "subscriptionResourceId('Microsoft.Resources/resourceGroups', 'g')", subscription + "/resourceGroups/g"},
-		{"subscription", "resourceId('Microsoft.Resources/resourceGroups', 'g')", subscription + "/providers/Microsoft.Resources/resourceGroups/g"},
+		{"subscription", "resourceId('Microsoft.Resources/resourceGroups', 'g')", subscription + "/resourceGroups/g"},
 		{"subscription", "resourceId('g', 'A.B/c', 'n')", ""},
 		{"managementGroup", "resourceId('A.B/c', 'n')", "/providers/A.B/c/n"},
-		{"tenant", "subscriptionResourceId('A.B/c', 'n')", "/providers/A.B/c/n"},
+		{"tenant", "subscriptionResourceId('A.B/c', 'n')", ""},
 		{"tenant", "resourceGroup()", ""},
 	} {
 		got, err := evaluate("["+c.source+"]", c.scope)
@@ -77,6 +77,8 @@ func TestUnknownsFlowThrough(t *testing.T) {
 		"if(R.x, add(1, 1), div(1, 0))":                                   `"[if(R.x, 2, fail('div(): cannot divide by zero'))]"`,
 		"and(R.x, false())":                                               `false`,
 		"coalesce(null(), R.x, 1)":                                        `"[coalesce(R.x, 1)]"`,
+		"coalesce(null(), 1, div(1, 0))":                                  `1`,
+		"coalesce(R.x, div(1, 0))":                                        `"[coalesce(R.x, fail('div(): cannot divide by zero'))]"`,
 		"map(createArray(1), lambda('i', R[lambdaVariables('i')]))":       `["[R[1]]"]`,
 		"filter(R.x, lambda('i', less(lambdaVariables('i'), add(1, 1))))": `"[filter(R.x, lambda('i', less(lambdaVariables('i'), 2)))]"`,
 		"resourceGroup().id":                                              `"[resourceGroup().id]"`,

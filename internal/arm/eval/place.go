@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
@@ -63,19 +64,22 @@ func rootPlace(template ojson.Object, o Options) (place, error) {
 
 func (p place) hasSubscription() bool { return p.level == inGroup || p.level == inSubscription }
 
-const managementGroups = "/providers/Microsoft.Management/managementGroups/"
+func (p place) scope(h *holes) armid.Scope {
+	switch p.level {
+	case inGroup:
+		return armid.Scope{Subscription: h.text(p.subscription), Group: h.text(p.group)}
+	case inSubscription:
+		return armid.Scope{Subscription: h.text(p.subscription)}
+	case inManagementGroup:
+		return armid.Scope{ManagementGroup: h.text(p.managementGroup)}
+	}
+	return armid.Scope{}
+}
 
 // id is the id of the scope, which is empty for the tenant.
 func (p place) id() pieces {
-	switch p.level {
-	case inGroup:
-		return piecesOf(ojson.String("/subscriptions/"), p.subscription, ojson.String("/resourceGroups/"), p.group)
-	case inSubscription:
-		return piecesOf(ojson.String("/subscriptions/"), p.subscription)
-	case inManagementGroup:
-		return piecesOf(ojson.String(managementGroups), p.managementGroup)
-	}
-	return nil
+	var h holes
+	return h.fill(p.scope(&h).ID())
 }
 
 func (p place) at(l level) place {
@@ -116,7 +120,7 @@ func (e env) describeScope(function string) (ojson.Value, error) {
 		o.function = "resourceGroup"
 		o.addID(e, p.id())
 		o.add("name", p.group)
-		o.add("type", ojson.String(groupType))
+		o.add("type", ojson.String(armid.GroupType))
 		o.add("location", e.groupLocation())
 		o.addUnknown("tags", "managedBy", "properties")
 	default:

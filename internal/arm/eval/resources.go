@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/armfn"
+	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
@@ -195,7 +196,7 @@ func (in *instance) evaluateIdentity() error {
 	}
 	names, err := e.segments(in.Name, in.Type)
 	if err == nil {
-		in.ID, err = e.placedID(in.locateIn(fields[3], fields[4], fields[5]), in.Type, names)
+		in.ID, err = e.buildID(in.locateIn(fields[3], fields[4], fields[5]), in.Type, names)
 	}
 	return err
 }
@@ -210,7 +211,7 @@ func (in *instance) locateIn(scope, subscription, group ojson.Value) pieces {
 	if group != nil {
 		p.level, p.group = inGroup, group
 	}
-	if strings.EqualFold(in.Type, groupType) && p.level == inGroup {
+	if strings.EqualFold(in.Type, armid.GroupType) && p.level == inGroup {
 		p.level = inSubscription
 	}
 	if scope == nil {
@@ -221,10 +222,10 @@ func (in *instance) locateIn(scope, subscription, group ojson.Value) pieces {
 	switch {
 	case scope == ojson.String("/"):
 		p.level = inTenant
-	case strings.HasPrefix("/providers/"+prefix, fold(managementGroups)):
+	case strings.HasPrefix("/providers/"+prefix, fold(armid.ManagementGroups)):
 		target = piecesOf(ojson.String("/providers/"), scope)
 		fallthrough
-	case strings.HasPrefix(prefix, fold(managementGroups)):
+	case strings.HasPrefix(prefix, fold(armid.ManagementGroups)):
 		segments := target.split()
 		p.level, p.managementGroup = inManagementGroup, in.env.join(segments[4])
 		return target

@@ -42,7 +42,7 @@ func (o *Options) Print(ctx context.Context, bodyOnly bool, stdout, stderr io.Wr
 }
 
 func (r resource) url() string {
-	address := url.URL{Path: r.scope.id() + "/providers/" + r.kind.Type + "/" + r.name, RawQuery: "api-version=" + r.kind.Version}
+	address := url.URL{Path: r.scope.ID() + "/providers/" + r.kind.Type + "/" + r.name, RawQuery: "api-version=" + r.kind.Version}
 	address.RawPath = address.Path // brackets stay as they are, unless something else has to be escaped
 	return address.String()
 }

@@ -9,37 +9,23 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
-const managementGroups = "/providers/Microsoft.Management/managementGroups/"
-
-// scope is where a deployment or a stack lies. With no field set it is the tenant.
-type scope struct{ managementGroup, subscription, group string }
+// scope is where a deployment or a stack lies.
+type scope struct{ armid.Scope }
 
 func (s scope) level() types.Scope {
 	switch {
-	case s.group != "":
+	case s.Group != "":
 		return types.ResourceGroupScope
-	case s.subscription != "":
+	case s.Subscription != "":
 		return types.SubscriptionScope
-	case s.managementGroup != "":
+	case s.ManagementGroup != "":
 		return types.ManagementGroupScope
 	}
 	return types.TenantScope
-}
-
-// id is empty for the tenant.
-func (s scope) id() string {
-	switch s.level() {
-	case types.ResourceGroupScope:
-		return "/subscriptions/" + s.subscription + "/resourceGroups/" + s.group
-	case types.SubscriptionScope:
-		return "/subscriptions/" + s.subscription
-	case types.ManagementGroupScope:
-		return managementGroups + s.managementGroup
-	}
-	return ""
 }
 
 var guid = sync.OnceValue(func() *regexp.Regexp {
@@ -48,16 +34,16 @@ var guid = sync.OnceValue(func() *regexp.Regexp {
 
 func (s scope) validate() error {
 	switch {
-	case s.managementGroup != "" && s.subscription+s.group != "":
+	case s.ManagementGroup != "" && s.Subscription+s.Group != "":
 		return errors.New("give either --management-group-id or --subscription-id, not both")
-	case s.group != "" && s.subscription == "":
+	case s.Group != "" && s.Subscription == "":
 		return errors.New("--resource-group needs --subscription-id")
-	case s.subscription != "" && !guid().MatchString(s.subscription):
-		return fmt.Errorf("a subscription's id is a GUID, and %q is not", s.subscription)
-	case s.group != "":
-		return checkName("a resource group", s.group, 90)
-	case s.managementGroup != "":
-		return checkName("a management group", s.managementGroup, 90)
+	case s.Subscription != "" && !guid().MatchString(s.Subscription):
+		return fmt.Errorf("a subscription's id is a GUID, and %q is not", s.Subscription)
+	case s.Group != "":
+		return checkName("a resource group", s.Group, 90)
+	case s.ManagementGroup != "":
+		return checkName("a management group", s.ManagementGroup, 90)
 	}
 	return nil
 }
@@ -76,17 +62,9 @@ func checkName(of, name string, limit int) error {
 }
 
 func parseScope(id string) (scope, error) {
-	var s scope
-	switch parts := strings.Split(id, "/"); {
-	case len(parts) == 5 && strings.EqualFold(strings.TrimSuffix(id, parts[4]), managementGroups):
-		s.managementGroup = parts[4]
-	case len(parts) < 3 || parts[0] != "" || !strings.EqualFold(parts[1], "subscriptions"):
-	case len(parts) == 3:
-		s.subscription = parts[2]
-	case len(parts) == 5 && strings.EqualFold(parts[3], "resourceGroups"):
-		s.subscription, s.group = parts[2], parts[4]
-	}
-	if s.id() == "" || !strings.EqualFold(s.id(), id) {
+	parsed, ok := armid.ParseScope(id)
+	s := scope{parsed}
+	if !ok {
 		return s, fmt.Errorf("--deployment-scope is the id of a management group, subscription or resource group, and %q is not", id)
 	}
 	return s, s.validate()
@@ -96,16 +74,16 @@ func parseScope(id string) (scope, error) {
 func (s scope) mayHold(inner scope) bool {
 	switch s.level() {
 	case types.ManagementGroupScope:
-		return inner.group == ""
+		return inner.Group == ""
 	case types.SubscriptionScope:
-		return strings.EqualFold(s.subscription, inner.subscription)
+		return strings.EqualFold(s.Subscription, inner.Subscription)
 	}
-	return strings.EqualFold(s.id(), inner.id())
+	return strings.EqualFold(s.ID(), inner.ID())
 }
 
 // scopeFor returns where the request goes, for a template with the given targetScope.
 func (o *Options) scopeFor(target types.Scope) (scope, error) {
-	s := scope{o.managementGroup, o.subscription, o.group}
+	s := scope{armid.Scope{ManagementGroup: o.managementGroup, Subscription: o.subscription, Group: o.group}}
 	if err := s.validate(); err != nil {
 		return s, err
 	}
@@ -122,7 +100,7 @@ func (o *Options) scopeFor(target types.Scope) (scope, error) {
 		case s.level() == types.TenantScope:
 			return s, errors.New("give the stack's own scope: --management-group-id or --subscription-id")
 		case !s.mayHold(inner):
-			return s, fmt.Errorf("a stack at %s cannot deploy to %s", s.id(), inner.id())
+			return s, fmt.Errorf("a stack at %s cannot deploy to %s", s.ID(), inner.ID())
 		}
 	} else if s.level() != target {
 		return s, fmt.Errorf("the template's targetScope is %s, so give %s", target, flagsOf(target))

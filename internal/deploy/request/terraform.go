@@ -81,7 +81,7 @@ func (o *Options) terraformResult(ctx context.Context, allowSecrets bool, stderr
 	if err != nil {
 		return nil, err
 	}
-	return append(result, text("type", r.kind.String()), text("parent_id", cmp.Or(r.scope.id(), "/")), text("body", ojson.Marshal(r.body))), nil
+	return append(result, text("type", r.kind.String()), text("parent_id", cmp.Or(r.scope.ID(), "/")), text("body", ojson.Marshal(r.body))), nil
 }
 
 // inQueryTerms respells the flags that an error names as the keys of the query.

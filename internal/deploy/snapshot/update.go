@@ -7,6 +7,7 @@ import (
 
 	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
@@ -61,20 +62,9 @@ func (t *taker) addUpdate(d *eval.Deployment, generated *annotations.Generated) 
 	t.Additions.Updates = append(t.Additions.Updates, update)
 	write := eval.Resource{ID: id, Body: patch, Condition: d.Condition}
 	write.Type, write.APIVersion, _ = strings.Cut(generated.Type, "@")
-	if known, ok := id.(ojson.String); ok {
-		write.Name = ojson.String(nameIn(string(known)))
+	if known, ok := armid.Parse(strings.TrimRight(ojson.StringAt(id), "/")); ok {
+		write.Name = ojson.String(known.Name)
 	}
 	t.addResource(&write)
 	return nil
-}
-
-// nameIn returns the name that a template gives the resource with an id: parent/child.
-func nameIn(id string) string {
-	var names []string
-	for parts := strings.Split(id, "/")[1:]; len(parts) >= 2; parts = parts[2:] {
-		if names = append(names, parts[1]); strings.EqualFold(parts[0], "providers") || strings.EqualFold(parts[0], "subscriptions") {
-			names = nil
-		}
-	}
-	return strings.Join(names, "/")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/armfn"
+	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
@@ -112,15 +113,6 @@ func (c *Cloud) Post(id, action string) (ojson.Value, error) {
 func nameOf(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
 
 func typeOf(id string) string {
-	resourceType := "Microsoft.Resources"
-	for parts := strings.Split(id, "/")[1:]; len(parts) >= 2; parts = parts[2:] {
-		switch parts[0] {
-		case "providers":
-			resourceType = parts[1]
-		case "subscriptions":
-		default:
-			resourceType += "/" + parts[0]
-		}
-	}
-	return resourceType
+	r, _ := armid.Parse(id)
+	return r.Type
 }
