@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -70,4 +71,18 @@ func isHarmful(r rune) bool {
 		return r < ' ' && r != '\t'
 	}
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// Paint colours a text with the parameters of a terminal's escape sequence, such as "1;31", if color is set.
+func Paint(color bool, style, text string) string {
+	if !color || style == "" {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+// Below returns the path from a folder to a file, with slashes, and whether it stays within the folder.
+func Below(folder, path string) (string, bool) {
+	relative, err := filepath.Rel(folder, path)
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }

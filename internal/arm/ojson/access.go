@@ -76,14 +76,20 @@ func ArrayAt(v Value, keys ...string) Array {
 // IsNull reports whether v is null or missing.
 func IsNull(v Value) bool { return v == nil || v.Kind() == NullKind }
 
-// Strings returns an array of strings.
-func Strings(items []string) Array {
+// ArrayOf returns an array with a value for each item.
+func ArrayOf[T any, V Value](items []T, convert func(T) V) Array {
 	out := make(Array, len(items))
-	for i, s := range items {
-		out[i] = String(s)
+	for i, item := range items {
+		out[i] = convert(item)
 	}
 	return out
 }
+
+// Strings returns an array of strings.
+func Strings(items []string) Array { return ArrayOf(items, func(s string) String { return String(s) }) }
+
+// Text returns a member whose value is a string.
+func Text(key, value string) Member { return Member{key, String(value)} }
 
 // Float returns the nearest float64.
 func (n Number) Float() float64 {

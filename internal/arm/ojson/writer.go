@@ -161,12 +161,6 @@ func (w *Writer) Member(key string, v Value) {
 	w.Value(v)
 }
 
-// StringMember writes a key and its string.
-func (w *Writer) StringMember(key, s string) {
-	w.Key(key)
-	w.String(s)
-}
-
 // Value writes a whole value. A nil Value is null, and one of OtherKind is the string that fmt gives it.
 func (w *Writer) Value(v Value) {
 	switch v := v.(type) {

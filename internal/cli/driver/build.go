@@ -1,13 +1,14 @@
 package driver
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/bicepx/bicepx/emit"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli/inputs"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
@@ -40,11 +41,7 @@ func Build(ctx context.Context, batch Batch, to inputs.Destination, check bool) 
 			}
 			return nil
 		case check:
-			var fresh bytes.Buffer
-			if err := emit.Template(&fresh, program); err != nil {
-				return err
-			}
-			return checkTemplate(outputs[i], fresh.String())
+			return checkTemplate(outputs[i], (*model.Program)(program).Entry())
 		}
 		if user := readerOf(program, outputs[i]); user != "" {
 			return fmt.Errorf("%s would be replaced, but %s reads it; give --outfile or --outdir", outputs[i], user)
@@ -63,4 +60,14 @@ func readerOf(program *semantic.Program, path string) string {
 		}
 	}
 	return ""
+}
+
+// TemplateOf returns the template that a Bicep file without errors compiles to, or that a JSON file holds.
+func TemplateOf(file *model.File) (string, error) {
+	if file.Tree == nil {
+		return ojson.MarshalIndent(file.JSON), nil
+	}
+	var text strings.Builder
+	err := emit.Template(&text, (*semantic.Program)(model.NewProgram(file)))
+	return text.String(), err
 }

@@ -9,10 +9,15 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli/textdiff"
 	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
-// checkTemplate returns an error, with a diff, unless the file means the same as the fresh template.
-func checkTemplate(path, fresh string) error {
+// checkTemplate returns an error, with a diff, unless the file means the same as the template of its source.
+func checkTemplate(path string, file *model.File) error {
+	fresh, err := TemplateOf(file)
+	if err != nil {
+		return err
+	}
 	saved, err := source.ReadText(source.Disk{}, path)
 	if err != nil {
 		return fmt.Errorf("cannot check %s: %s", path, source.Reason(err))

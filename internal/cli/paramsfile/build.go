@@ -29,7 +29,6 @@ const (
 
 // Deployment is what a parameters file deploys.
 type Deployment struct {
-	Program    *semantic.Program
 	Parameters ojson.Object // the whole JSON parameters file
 	Using      *model.File  // nil for using none
 	Template   string       // as JSON; empty for using none and for a template spec
@@ -76,22 +75,16 @@ func overridden(path string) (map[string]string, error) {
 
 func entryOf(program *semantic.Program) *model.File { return (*model.Program)(program).Entry() }
 
-func deploymentOf(program *semantic.Program) (*Deployment, error) {
-	d := &Deployment{Program: program, Parameters: entryOf(program).Values}
+func deploymentOf(program *semantic.Program) (d *Deployment, err error) {
+	d = &Deployment{Parameters: entryOf(program).Values}
 	switch _, d.Using = entryOf(program).Using(); {
 	case d.Using == nil:
 	case d.Using.Kind == model.TemplateSpecFile:
 		d.SpecID = d.Using.SpecID
-	case d.Using.Kind == model.TemplateFile:
-		d.Template = ojson.MarshalIndent(d.Using.JSON)
 	default:
-		var text strings.Builder
-		if err := emit.Template(&text, (*semantic.Program)(model.NewProgram(d.Using))); err != nil {
-			return nil, err
-		}
-		d.Template = text.String()
+		d.Template, err = driver.TemplateOf(d.Using)
 	}
-	return d, nil
+	return d, err
 }
 
 // BuildAll writes each selected parameters file as JSON. If bicepFile is set, using must name it.

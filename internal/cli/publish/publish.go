@@ -2,14 +2,12 @@
 package publish
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/url"
 
-	"github.com/bicepx/bicepx/emit"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli/driver"
 	"github.com/bicepx/bicepx/internal/host/source"
@@ -49,29 +47,24 @@ func Publish(ctx context.Context, path string, options Options, stderr io.Writer
 	if target.Tag == "" {
 		return fmt.Errorf("cannot publish to %s: the target must be a registry's tag, such as br:REGISTRY/PATH:TAG", target)
 	}
-	module := remote.Module{DocumentationURI: options.DocumentationURI}
 	switch {
 	case entry.Kind == model.ParamsFile:
 		return errors.New("a parameters file cannot be published; give the .bicep file")
 	case entry.Kind != model.BicepFile && options.WithSource:
 		return errors.New("--with-source needs a .bicep file, not an ARM template")
-	case entry.Kind != model.BicepFile:
-		module.Template = []byte(ojson.MarshalIndent(entry.JSON))
-	default:
-		var template bytes.Buffer
-		if err := emit.Template(&template, program); err != nil {
-			return err
-		}
-		module.Template = template.Bytes()
 	}
-	if len(module.Template) > source.MaxSize {
-		return fmt.Errorf("cannot publish the template: %w", source.ErrTooLarge)
-	}
-	template, err := ojson.Parse(string(module.Template))
+	text, err := driver.TemplateOf(entry)
 	if err != nil {
 		return err
 	}
-	module.Description = ojson.StringAt(template, "metadata", "description")
+	if len(text) > source.MaxSize {
+		return fmt.Errorf("cannot publish the template: %w", source.ErrTooLarge)
+	}
+	template, err := ojson.Parse(text)
+	if err != nil {
+		return err
+	}
+	module := remote.Module{Template: []byte(text), Description: ojson.StringAt(template, "metadata", "description"), DocumentationURI: options.DocumentationURI}
 	if options.WithSource {
 		if module.Sources, err = packSources((*model.Program)(program)); err != nil {
 			return err

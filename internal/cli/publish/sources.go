@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/cli"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/version"
 )
@@ -38,11 +39,11 @@ func packSources(program *model.Program) ([]byte, error) {
 	index := sourceIndex{MetadataVersion: 1, BicepVersion: version.Language, EntryPoint: filepath.Base(entry.Path)}
 	var outside []string
 	for file := range program.Files() {
-		if _, cached := below(entry.Config.CacheRootDirectory, file.Path); cached && file.Tree == nil {
+		if _, cached := cli.Below(entry.Config.CacheRootDirectory, file.Path); cached && file.Tree == nil {
 			continue
 		}
 		// A folder outside the entry's gets a number, which keeps the publisher's own paths out of the archive.
-		path, inside := below(filepath.Dir(entry.Path), file.Path)
+		path, inside := cli.Below(filepath.Dir(entry.Path), file.Path)
 		if folder := filepath.Dir(file.Path); !inside {
 			if !slices.Contains(outside, folder) {
 				outside = append(outside, folder)
@@ -74,10 +75,4 @@ func packSources(program *model.Program) ([]byte, error) {
 	}
 	err = errors.Join(entries.Close(), zipped.Close())
 	return archive.Bytes(), err
-}
-
-// below returns the path from a folder to a file, and whether it stays within the folder.
-func below(folder, path string) (string, bool) {
-	relative, err := filepath.Rel(folder, path)
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }

@@ -11,7 +11,7 @@ import (
 
 // annotation returns the workflow command that puts a diagnostic on a pull request.
 func annotation(d diag.Diagnostic) string {
-	path, inside := below(os.Getenv("GITHUB_WORKSPACE"), d.Path)
+	path, inside := cli.Below(os.Getenv("GITHUB_WORKSPACE"), d.Path)
 	if !inside {
 		path = fromWorkingDirectory(d.Path)
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/bicepx/bicepx/diag"
@@ -99,16 +98,10 @@ func (r *Reporter) Close() error {
 	return r.out.Flush()
 }
 
-// below returns a path from a folder, with slashes, if it lies in it.
-func below(folder, path string) (string, bool) {
-	relative, err := filepath.Rel(folder, path)
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
-}
-
 // fromWorkingDirectory shortens a path that lies in the working directory.
 func fromWorkingDirectory(path string) string {
 	cwd, _ := os.Getwd()
-	if relative, inside := below(cwd, path); inside {
+	if relative, inside := cli.Below(cwd, path); inside {
 		return relative
 	}
 	return path

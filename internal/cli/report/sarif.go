@@ -15,17 +15,13 @@ import (
 // writeSARIF writes a SARIF 2.1.0 log. Paths are absolute URIs, as Microsoft's compiler has them.
 func writeSARIF(out io.Writer, diagnostics []diag.Diagnostic) error {
 	var codes []string
-	results := ojson.Array{}
 	for _, d := range diagnostics {
 		if !slices.Contains(codes, d.Code) {
 			codes = append(codes, d.Code)
 		}
-		results = append(results, sarifResult(d))
 	}
-	rules := ojson.Array{}
-	for _, code := range codes {
-		rules = append(rules, only("id", ojson.String(code)))
-	}
+	rules := ojson.ArrayOf(codes, func(code string) ojson.Object { return only("id", ojson.String(code)) })
+	results := ojson.ArrayOf(diagnostics, sarifResult)
 	driver := only("name", ojson.String("bicepx")).With("version", ojson.String(version.Bicepx)).With("rules", rules)
 	run := only("tool", only("driver", driver)).With("results", results).With("columnKind", ojson.String("utf16CodeUnits"))
 	log := only("$schema", ojson.String("https://json.schemastore.org/sarif-2.1.0.json")).

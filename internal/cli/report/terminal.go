@@ -20,12 +20,7 @@ type terminal struct {
 
 const bold, dim = "1", "2"
 
-func (t *terminal) paint(style, text string) string {
-	if !t.color {
-		return text
-	}
-	return "\x1b[" + style + "m" + text + "\x1b[0m"
-}
+func (t *terminal) paint(style, text string) string { return cli.Paint(t.color, style, text) }
 
 func (t *terminal) print(out io.Writer, d diag.Diagnostic) {
 	style := [...]string{diag.Info: "1;36", diag.Warning: "1;33", diag.Error: "1;31"}[d.Severity]

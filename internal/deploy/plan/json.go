@@ -24,39 +24,19 @@ func paths(deltas []snapshot.Delta, reads []snapshot.Read) ojson.Array {
 
 // JSON is the plan for programs. It has "arms" and "outputs" only where something changes.
 func (p *Plan) JSON() string {
-	w := ojson.NewWriter(nil, ojson.Indented)
-	w.BeginObject()
-	w.Key("changes")
-	w.BeginArray()
-	for _, c := range p.Changes {
-		w.BeginObject()
-		w.StringMember("id", c.Either().ID())
-		w.StringMember("action", string(c.Action))
-		w.Member("paths", paths(c.Deltas, c.Reads))
-		w.EndObject()
+	plan := ojson.Object{
+		{Key: "changes", Value: ojson.ArrayOf(p.Changes, func(c Change) ojson.Object {
+			return ojson.Object{ojson.Text("id", c.Either().ID()), ojson.Text("action", string(c.Action)), {Key: "paths", Value: paths(c.Deltas, c.Reads)}}
+		})},
+		{Key: "warnings", Value: ojson.ArrayOf(p.Warnings, func(w Warning) ojson.Object {
+			return ojson.Object{ojson.Text("code", w.Code), ojson.Text("id", w.ID), ojson.Text("message", w.Message)}
+		})},
 	}
-	w.EndArray()
-	w.Key("warnings")
-	w.BeginArray()
-	for _, warning := range p.Warnings {
-		w.BeginObject()
-		w.StringMember("code", warning.Code)
-		w.StringMember("id", warning.ID)
-		w.StringMember("message", warning.Message)
-		w.EndObject()
-	}
-	w.EndArray()
 	if len(p.Arms) > 0 && !p.Empty() {
-		w.Key("arms")
-		w.BeginArray()
-		for _, arm := range p.Arms {
-			w.Value(arm.JSON())
-		}
-		w.EndArray()
+		plan = plan.With("arms", ojson.ArrayOf(p.Arms, Arm.JSON))
 	}
 	if len(p.Outputs) > 0 {
-		w.Member("outputs", paths(p.Outputs, nil))
+		plan = plan.With("outputs", paths(p.Outputs, nil))
 	}
-	w.EndObject()
-	return string(w.Bytes()) + "\n"
+	return ojson.MarshalIndent(plan) + "\n"
 }

@@ -133,12 +133,7 @@ func (p *Plan) summary() string {
 // Text is the plan for a terminal.
 func (p *Plan) Text(color bool) string {
 	var out strings.Builder
-	paint := func(code, text string) {
-		if color && code != "" {
-			text = "\x1b[" + code + "m" + text + "\x1b[0m"
-		}
-		out.WriteString(text + "\n")
-	}
+	paint := func(style, text string) { out.WriteString(cli.Paint(color, style, text) + "\n") }
 	colors := map[byte]string{'+': "32", '-': "31", '~': "33", '?': "36"}
 	for _, l := range p.body() {
 		paint(colors[l.mark], l.String())

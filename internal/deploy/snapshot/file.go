@@ -20,7 +20,7 @@ const (
 func (s *Snapshot) Write(out io.Writer) error {
 	w := ojson.NewWriter(out, ojson.Indented)
 	w.BeginObject()
-	w.Member("predictedResources", each(s.Resources, func(r Resource) ojson.Object { return r.JSON }))
+	w.Member("predictedResources", ojson.ArrayOf(s.Resources, func(r Resource) ojson.Object { return r.JSON }))
 	w.Member("diagnostics", ojson.Strings(s.Diagnostics))
 	w.Member("outputs", s.Outputs)
 	if s.Additions != nil {
@@ -28,14 +28,6 @@ func (s *Snapshot) Write(out io.Writer) error {
 	}
 	w.EndObject()
 	return w.Flush()
-}
-
-func each[T any](list []T, convert func(T) ojson.Object) ojson.Array {
-	out := make(ojson.Array, len(list))
-	for i, item := range list {
-		out[i] = convert(item)
-	}
-	return out
 }
 
 // field is a string of a record, by its key in the file.
@@ -63,7 +55,7 @@ func writeFields(fields []field) ojson.Object {
 	var o ojson.Object
 	for _, f := range fields {
 		if *f.value != "" {
-			o = append(o, ojson.Member{Key: f.key, Value: ojson.String(*f.value)})
+			o = append(o, ojson.Text(f.key, *f.value))
 		}
 	}
 	return o
@@ -102,10 +94,10 @@ func (a *Additions) json() ojson.Object {
 	return ojson.Object{
 		{Key: "format", Value: ojson.Int(format)},
 		{Key: "scope", Value: writeFields(a.Scope.fields())},
-		{Key: "arms", Value: each(a.Arms, Arm.JSON)},
-		{Key: "updates", Value: each(a.Updates, Update.json)},
-		{Key: "stable", Value: each(a.Stable, func(s Stable) ojson.Object {
-			return ojson.Object{{Key: "id", Value: ojson.String(s.ID)}, {Key: "paths", Value: ojson.Strings(s.Paths)}}
+		{Key: "arms", Value: ojson.ArrayOf(a.Arms, Arm.JSON)},
+		{Key: "updates", Value: ojson.ArrayOf(a.Updates, Update.json)},
+		{Key: "stable", Value: ojson.ArrayOf(a.Stable, func(s Stable) ojson.Object {
+			return ojson.Object{ojson.Text("id", s.ID), {Key: "paths", Value: ojson.Strings(s.Paths)}}
 		})},
 	}
 }

@@ -2,7 +2,6 @@ package armtypes
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
@@ -61,11 +60,8 @@ func descend(t types.Type, path []string) types.Type {
 				next, path = current.Item, path[1:]
 			}
 		case *types.Tagged:
-			if step != "discriminator" || len(path) < 3 {
-				break
-			}
-			if i := slices.IndexFunc(current.Variants, func(v types.Variant) bool { return v.Tag == path[2] }); i >= 0 {
-				next, path = current.Variants[i].Body, path[3:]
+			if step == "discriminator" && len(path) >= 3 && current.Variant(path[2]) != nil {
+				next, path = current.Variant(path[2]), path[3:]
 			}
 		}
 		if next == nil {

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/bicepx/bicepx/internal/lang/messages"
@@ -99,10 +100,8 @@ func size(c *Call) types.Type {
 		length = keyCount(t)
 	case *types.Tagged:
 		length = types.Between(types.NoCeiling, 0)
-		for _, variant := range t.Variants {
-			if object, ok := variant.Body.Resolve().(*types.Object); ok {
-				length = length.Cover(keyCount(object))
-			}
+		for _, variant := range types.Bodies(t) {
+			length = length.Cover(keyCount(variant))
 		}
 	default:
 		return types.AnyInt
@@ -148,11 +147,7 @@ func skippedItems(c *Call) types.Type {
 
 // resized returns an array of the same items and another length.
 func resized(source types.Type, length types.Interval) types.Type {
-	item := itemOf(source)
-	if item == nil {
-		item = types.Any
-	}
-	return types.ArrayOf(item, length, types.FlagsOf(source))
+	return types.ArrayOf(cmp.Or(itemOf(source), types.Any), length, types.FlagsOf(source))
 }
 
 func endItem(source types.Type, last bool) types.Type {

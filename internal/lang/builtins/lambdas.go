@@ -1,6 +1,10 @@
 package builtins
 
-import "github.com/bicepx/bicepx/internal/lang/types"
+import (
+	"cmp"
+
+	"github.com/bicepx/bicepx/internal/lang/types"
+)
 
 var lambdaFunctions = []Function{
 	{Name: "filter", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, keep (any int?)=>bool", returns: filtered, refine: filterLambda}}},
@@ -70,10 +74,7 @@ func reduceLambda(index int, argument func(int) types.Type) types.Type {
 	if item == nil || start == types.Error {
 		return nil
 	}
-	result, count := types.Primitive(start), types.LengthOf(items).High
-	if result == nil {
-		result = types.Any
-	}
+	result, count := cmp.Or(types.Primitive(start), types.Any), types.LengthOf(items).High
 	running := result
 	if count <= 1 {
 		running = start
@@ -95,36 +96,36 @@ func sorted(c *Call) types.Type {
 	return c.Args[0]
 }
 
+// lambdaResult returns the type that the lambda in the last argument gives, or nil if that argument is no lambda.
+func lambdaResult(c *Call) types.Type {
+	if lambda, ok := c.Args[len(c.Args)-1].(*types.Lambda); ok {
+		return lambda.Result
+	}
+	return nil
+}
+
 func mapped(c *Call) types.Type {
-	if lambda, ok := c.Args[1].(*types.Lambda); ok {
-		return &types.Array{Item: lambda.Result}
+	if item := lambdaResult(c); item != nil {
+		return &types.Array{Item: item}
 	}
 	return types.Any
 }
 
 func mappedValues(c *Call) types.Type {
-	if lambda, ok := c.Args[1].(*types.Lambda); ok {
-		return dictionary(lambda.Result)
+	if value := lambdaResult(c); value != nil {
+		return dictionary(value)
 	}
 	return types.Any
 }
 
-func reduced(c *Call) types.Type {
-	if lambda, ok := c.Args[2].(*types.Lambda); ok {
-		return lambda.Result
-	}
-	return types.Any
-}
+func reduced(c *Call) types.Type { return cmp.Or(lambdaResult(c), types.Any) }
 
 // entry returns what toObject or groupBy keeps of each item, or nil.
 func entry(c *Call) types.Type {
 	if len(c.Args) == 2 {
 		return itemOf(c.Args[0])
 	}
-	if lambda, ok := c.Args[2].(*types.Lambda); ok {
-		return lambda.Result
-	}
-	return nil
+	return lambdaResult(c)
 }
 
 func keyed(c *Call) types.Type {

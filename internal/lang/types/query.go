@@ -3,7 +3,8 @@ package types
 import (
 	"regexp"
 	"sync"
-	"unicode/utf16"
+
+	"github.com/bicepx/bicepx/internal/arm/armfn"
 )
 
 // Named returns the type that a keyword such as string stands for, or nil.
@@ -135,13 +136,7 @@ func Length(t Type) (minimum, maximum Bound) {
 }
 
 // TextLength counts UTF-16 code units, as ARM does.
-func TextLength(text string) int64 {
-	var length int64
-	for _, r := range text {
-		length += int64(utf16.RuneLen(r))
-	}
-	return length
-}
+func TextLength(text string) int64 { return int64(armfn.TextLength(text)) }
 
 // Range returns the limits on an integer. Neither is set for other types.
 func Range(t Type) (minimum, maximum Bound) {
