@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -29,12 +30,12 @@ func (f frame) namedProperties(x ast.Expr) []*ast.Property {
 // arguments translates the params of a module.
 func (f frame) arguments(x ast.Expr, target *model.File) *value {
 	properties := f.namedProperties(x)
-	arguments := f.object(len(properties))
+	arguments := f.Object(len(properties))
 	for _, property := range properties {
 		name := keyOf(property)
 		if written, isLoop := property.Value.(*ast.For); isLoop {
-			loop := f.loop(written, f.call("copyIndex", f.str("value")))
-			loop.items[1] = f.asExpression(f.asInput(loop.items[1]))
+			loop := f.loop(written, f.Call("copyIndex", f.Str("value")))
+			loop.Items[1] = f.asExpression(f.asInput(loop.Items[1]))
 			f.add(arguments, name, f.pair("value", loop))
 			continue
 		}
@@ -42,7 +43,7 @@ func (f frame) arguments(x ast.Expr, target *model.File) *value {
 		if (argument.isResource() || isAll[*types.Resource](f.file.TypeOf(property.Value))) && takesResource(target, name) {
 			argument = operand{plain: f.idOf(argument)}
 		}
-		f.push(arguments, f.str(name), f.wrapArgument(f.force(argument)))
+		f.Push(arguments, f.Str(name), f.wrapArgument(f.force(argument)))
 	}
 	return arguments
 }
@@ -57,11 +58,11 @@ func takesResource(module *model.File, parameter string) bool {
 // wrapArgument says whether an argument is a value or a secret. Each branch of a ternary says so for itself.
 func (f frame) wrapArgument(v *value) *value {
 	switch {
-	case v.kind == secretKind:
-		return f.pair("reference", v.items[0])
-	case v.ternary:
+	case v.Kind == armexpr.Secret:
+		return f.pair("reference", v.Items[0])
+	case v.Ternary:
 		f.spend()
-		return f.call("if", v.items[0], f.wrapArgument(v.items[1]), f.wrapArgument(v.items[2]))
+		return f.Call("if", v.Items[0], f.wrapArgument(v.Items[1]), f.wrapArgument(v.Items[2]))
 	}
 	return f.pair("value", v)
 }

@@ -37,6 +37,7 @@ type builder struct {
 	// symbolic is set for language version 2.0 and later, where resources have names of their own.
 	symbolic bool
 
+	nested      map[string]*template // by the name of the module
 	inlined     map[*model.Symbol]operand
 	names, ids  map[pick]*value
 	graph       dependencyGraph
@@ -50,10 +51,13 @@ type unit struct {
 	*builder
 	file    *model.File
 	hoisted map[*ast.Call]string // the generated variable of each load function that has one
+	outside frame                // of every loop
 }
 
 func (b *builder) newUnit(file *model.File) *unit {
-	return &unit{builder: b, file: file, hoisted: hoistedCalls(file)}
+	u := &unit{builder: b, file: file, hoisted: hoistedCalls(file)}
+	u.outside = frame{unit: u}.bind(nil, nil)
+	return u
 }
 
 // templateOf returns the template of a checked file, building it on first use.
@@ -71,18 +75,18 @@ func build(file *model.File) (result *template) {
 		plain = file.Lowered
 	}
 	// Modules come first, so that a deep nest holds one workspace and not one for each level.
+	nested := make(map[string]*template, len(plain.Modules))
 	for _, module := range plain.Modules {
-		if nested := templateOf(module.Target); nested.refusal != nil {
-			return &template{refusal: nested.refusal}
+		if nested[module.Name] = templateOf(module.Target); nested[module.Name].refusal != nil {
+			return &template{refusal: nested[module.Name].refusal}
 		}
 	}
 
-	b := &builder{workspace: workspaces.Get().(*workspace), written: file}
+	b := &builder{workspace: workspaces.Get().(*workspace), written: file, nested: nested}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-			b.values.reset()
-			b.lists.reset()
+			b.Reset()
 			b.holes = nil
 			workspaces.Put(b.workspace)
 		case refused:

@@ -112,7 +112,7 @@ type search struct {
 }
 
 func (u *unit) dependsOn(self pick) *value {
-	entries := u.array()
+	entries := u.Array(0)
 	if len(u.graph[self.symbol]) == 0 {
 		return entries
 	}
@@ -122,7 +122,7 @@ func (u *unit) dependsOn(self pick) *value {
 	for _, d := range s.found {
 		// Waiting for a whole loop covers its items.
 		if d.index == nil || !s.seen[visit{symbol: d.symbol, ends: true}] {
-			u.push(entries, u.address(d.pick))
+			u.Push(entries, u.address(d.pick))
 		}
 	}
 	return entries

@@ -17,7 +17,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/semantic"
 )
@@ -205,13 +204,4 @@ func TestCollate(t *testing.T) {
 	got := slices.Sorted(slices.Values(want))
 	slices.SortFunc(got, collate)
 	assert.Equal(t, want, got)
-}
-
-func TestSpellNumber(t *testing.T) {
-	for number, want := range map[ojson.Number]string{
-		"1.50": "1.5", "2.0": "2", "1e3": "1000", "0.0001": "0.0001", "0.00001": "1E-05", "-1.5e20": "-1.5E+20",
-		"123456789012345678901234567890": "123456789012345678901234567890",
-	} {
-		assert.Equal(t, want, spellNumber(number))
-	}
 }

@@ -47,9 +47,9 @@ func (u *unit) literalItems(item ast.Type) ojson.Array {
 func (a *arena) enumeration(values ojson.Array) *value {
 	others := slices.DeleteFunc(slices.Clone(values), ojson.IsNull)
 	if len(others) == 0 {
-		return a.add(a.typed(""), "allowedValues", a.constant(values))
+		return a.add(a.typed(""), "allowedValues", a.Constant(values))
 	}
-	schema := a.add(a.typed(armType(types.OfValue(others[0]))), "allowedValues", a.constant(others))
+	schema := a.add(a.typed(armType(types.OfValue(others[0]))), "allowedValues", a.Constant(others))
 	if len(others) < len(values) {
 		a.withNullable(schema, true)
 	}

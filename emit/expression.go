@@ -1,10 +1,9 @@
 package emit
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/translate"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -16,26 +15,30 @@ import (
 // r[2].name moves the name of r to its reader, the same syntax is translated with the index 2.
 type frame struct {
 	*unit
-	loops *binding
+	*binding
 }
 
+// binding is the innermost loop of a frame. That of the top frame has no loop.
 type binding struct {
-	loop  *ast.For
-	index *value
-	item  *value // on first use
-	outer *binding
+	over   *ast.For
+	index  *value
+	item   *value // on first use
+	outer  *binding
+	common translate.Translator // with the frame as its scope
 }
 
-func (u *unit) top() frame { return frame{unit: u} }
+func (u *unit) top() frame { return u.outside }
 
 func (f frame) bind(loop *ast.For, index *value) frame {
-	return frame{f.unit, &binding{loop: loop, index: index, outer: f.loops}}
+	inner := frame{f.unit, &binding{over: loop, index: index, outer: f.binding}}
+	inner.common = translate.Translator{Builder: &f.Builder, File: f.file, Scope: inner}
+	return inner
 }
 
 // bindingOf returns the binding of a loop's variable, or nil outside that loop.
 func (f frame) bindingOf(local *model.Symbol) *binding {
-	bound := f.loops
-	for bound != nil && ast.Node(bound.loop) != local.Decl {
+	bound := f.binding
+	for bound != nil && ast.Node(bound.over) != local.Decl {
 		bound = bound.outer
 	}
 	return bound
@@ -61,25 +64,29 @@ type byID struct {
 	optional bool // an output that was read with .?
 }
 
-func (f frame) value(x ast.Expr) *value { return f.force(f.operand(x)) }
+// Value implements translate.Scope.
+func (f frame) Value(x ast.Expr) *value { return f.force(f.operand(x)) }
 
 // named translates the value of a property or variable, whose name a loop takes.
 func (f frame) named(name string, x ast.Expr) *value {
 	if loop, isLoop := x.(*ast.For); isLoop {
-		return f.loop(loop, f.call("copyIndex", f.str(name)))
+		return f.loop(loop, f.Call("copyIndex", f.Str(name)))
 	}
-	return f.value(x)
+	return f.Value(x)
+}
+
+// memberLoop translates a loop that is the value of a member with a fixed name. It is nil for any other.
+func (f frame) memberLoop(loop *ast.For) *value {
+	if property, isMember := f.file.Parent(loop).(*ast.Property); isMember {
+		if name, known := ast.KeyName(property.Key); known {
+			return f.named(name, loop)
+		}
+	}
+	return nil
 }
 
 func (f frame) loop(loop *ast.For, index *value) *value {
-	return f.node(loopKind, "", f.value(loop.Source), f.bind(loop, index).value(loop.Body))
-}
-
-func (f frame) values(into *value, xs []ast.Expr) *value {
-	for _, x := range xs {
-		f.push(into, f.value(x))
-	}
-	return into
+	return f.Node(armexpr.Loop, "", f.Value(loop.Source), f.bind(loop, index).Value(loop.Body))
 }
 
 func (f frame) operand(x ast.Expr) (result operand) {
@@ -96,48 +103,19 @@ func (f frame) operand(x ast.Expr) (result operand) {
 		result = f.indexing(x)
 	case *ast.Call:
 		result = f.invocation(x)
+	case *ast.For:
+		result.plain = f.memberLoop(x)
 	default:
-		result.plain = f.plain(x)
+		result.plain = f.common.Common(x)
 	}
-	if result.plain != nil && result.plain.size > maxTemplateSize {
+	if result == (operand{}) {
+		f.refuseNode(x, messages.NoARMForm, "this expression in this place")
+	}
+	if result.plain != nil && result.plain.Size > maxTemplateSize {
 		f.refuseAsTooLarge()
 	}
 	f.nest--
 	return result
-}
-
-// plain translates an expression that is never a resource.
-func (f frame) plain(x ast.Expr) *value {
-	switch x := x.(type) {
-	case *ast.String:
-		return f.interpolation(x)
-	case *ast.Int:
-		return f.leaf(intKind, strconv.FormatUint(x.Value, 10))
-	case *ast.Bool:
-		return boolean(x.Value)
-	case *ast.Null:
-		return null
-	case *ast.Array:
-		return f.arrayLiteral(x)
-	case *ast.Object:
-		return f.objectLiteral(x)
-	case *ast.Unary:
-		return f.unary(x)
-	case *ast.Binary:
-		return model.Operation(f.call, x.Op, f.value(x.X), f.value(x.Y))
-	case *ast.Ternary:
-		choice := f.call("if", f.value(x.Cond), f.value(x.Then), f.value(x.Else))
-		choice.ternary = true
-		return choice
-	case *ast.Lambda:
-		lambda := f.open(callKind, "lambda", len(x.Params)+1)
-		for _, parameter := range x.Params {
-			f.push(lambda, f.str(parameter.Name))
-		}
-		return f.push(lambda, f.value(x.Body))
-	}
-	f.refuseNode(x, messages.NoARMForm, "this expression in this place")
-	return nil
 }
 
 func (f frame) symbol(symbol *model.Symbol) operand {
@@ -146,19 +124,17 @@ func (f frame) symbol(symbol *model.Symbol) operand {
 	case model.Resource, model.Module:
 		return operand{pick: pick{symbol: symbol}}
 	case model.Param:
-		v = f.call("parameters", f.str(symbol.Name))
+		v = f.Call("parameters", f.Str(symbol.Name))
 		if resource, isResource := symbol.Type.(*types.Resource); isResource {
 			return operand{plain: v, given: &byID{name: resource.Name}}
 		}
-	case model.FuncParam:
-		v = f.call("parameters", f.str(symbol.Name))
 	case model.Variable, model.Imported:
 		if symbol.Inline {
 			return f.inline(symbol)
 		}
-		v = f.call("variables", f.str(f.nameOf(symbol)))
-	case model.LambdaParam:
-		v = f.call("lambdaVariables", f.str(symbol.Name))
+		v = f.Call("variables", f.Str(f.nameOf(symbol)))
+	case model.FuncParam, model.LambdaParam:
+		v = f.common.Local(symbol)
 	case model.LoopItem, model.LoopIndex:
 		v = f.local(symbol)
 	default:
@@ -186,115 +162,13 @@ func (f frame) local(symbol *model.Symbol) *value {
 		return bound.index
 	}
 	if bound.item == nil {
-		bound.item = f.index(frame{f.unit, bound.outer}.value(bound.loop.Source), bound.index)
+		bound.item = f.Index(frame{f.unit, bound.outer}.Value(bound.over.Source), bound.index)
 	}
 	return bound.item
-}
-
-func (f frame) interpolation(x *ast.String) *value {
-	if len(x.Holes) == 0 {
-		return f.str(x.Head)
-	}
-	format := appendFormatText(make([]byte, 0, 128), x.Head)
-	for i, hole := range x.Holes {
-		format = appendFormatText(appendPlaceholder(format, i), hole.After)
-	}
-	call := f.push(f.open(callKind, "format", len(x.Holes)+1), f.str(string(format)))
-	for _, hole := range x.Holes {
-		f.push(call, f.value(hole.X))
-	}
-	return call
-}
-
-func appendPlaceholder(format []byte, i int) []byte {
-	return append(strconv.AppendInt(append(format, '{'), int64(i), 10), '}')
-}
-
-// appendFormatText adds text to a format string, where a brace is written twice.
-func appendFormatText(format []byte, text string) []byte {
-	for {
-		brace := strings.IndexAny(text, "{}")
-		if brace < 0 {
-			return append(format, text...)
-		}
-		format = append(append(format, text[:brace+1]...), text[brace])
-		text = text[brace+1:]
-	}
-}
-
-// spreading gathers the items or members of a literal. With a spread among them, they fall into runs that a function
-// joins.
-type spreading struct {
-	run    *value
-	pieces *value // nil until the first spread
-}
-
-func (f frame) spread(s *spreading, spread *ast.Spread) {
-	if s.pieces == nil {
-		s.pieces = f.array()
-	}
-	if len(s.run.items) > 0 {
-		f.push(s.pieces, s.run)
-		s.run = f.open(s.run.kind, "", 0)
-	}
-	f.push(s.pieces, f.value(spread.X))
-}
-
-func (f frame) join(s *spreading, function string) *value {
-	if s.pieces == nil {
-		return s.run
-	}
-	if len(s.run.items) > 0 {
-		f.push(s.pieces, s.run)
-	}
-	return f.call(function, s.pieces)
-}
-
-func (f frame) arrayLiteral(x *ast.Array) *value {
-	s := spreading{run: f.open(arrayKind, "", len(x.Items))}
-	for _, item := range x.Items {
-		if spread, isSpread := item.(*ast.Spread); isSpread {
-			f.spread(&s, spread)
-		} else {
-			f.push(s.run, f.value(item))
-		}
-	}
-	return f.join(&s, "flatten")
-}
-
-func (f frame) objectLiteral(x *ast.Object) *value {
-	s := spreading{run: f.object(len(x.Members))}
-	for _, member := range x.Members {
-		switch member := member.(type) {
-		case *ast.Spread:
-			f.spread(&s, member)
-		case *ast.Property:
-			f.addProperty(s.run, member)
-		}
-	}
-	return f.join(&s, "shallowMerge")
-}
-
-func (f frame) addProperty(object *value, property *ast.Property) {
-	if name, known := ast.KeyName(property.Key); known {
-		f.push(object, f.str(name), f.named(name, property.Value))
-	} else {
-		f.push(object, f.value(property.Key), f.value(property.Value))
-	}
 }
 
 // keyOf returns the name of a property, or nothing if it is interpolated.
 func keyOf(property *ast.Property) string {
 	name, _ := ast.KeyName(property.Key)
 	return name
-}
-
-func (f frame) unary(x *ast.Unary) *value {
-	if x.Op == ast.Not {
-		return f.call("not", f.value(x.X))
-	}
-	if number, isLiteral := x.X.(*ast.Int); isLiteral {
-		return f.integer(int64(-number.Value))
-	}
-	return f.call("sub", f.integer(0), f.value(x.X))
 }

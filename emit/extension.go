@@ -43,11 +43,11 @@ func extensionsOf(file *model.File) (all []extension) {
 
 func (u *unit) addExtensions(whole *value) {
 	u.extensions = extensionsOf(u.file)
-	entries := u.object(len(u.extensions))
+	entries := u.Object(len(u.extensions))
 	for _, e := range u.extensions {
-		entry := u.add(u.pair("provider", u.str(e.name)), "version", u.str(e.version))
+		entry := u.add(u.pair("provider", u.Str(e.name)), "version", u.Str(e.version))
 		if e.config != nil {
-			u.add(entry, "config", u.top().value(e.config))
+			u.add(entry, "config", u.top().Value(e.config))
 		}
 		u.add(entries, e.alias, entry)
 	}

@@ -48,6 +48,6 @@ func isInFunction(file *model.File, n ast.Node) bool {
 func (u *unit) addHoisted(variables *value) {
 	byName := func(a, b *ast.Call) int { return strings.Compare(u.hoisted[a], u.hoisted[b]) }
 	for _, call := range slices.SortedFunc(maps.Keys(u.hoisted), byName) {
-		u.add(variables, u.hoisted[call], u.constant(u.file.Calls[call].Value))
+		u.add(variables, u.hoisted[call], u.Constant(u.file.Calls[call].Value))
 	}
 }

@@ -3,6 +3,7 @@ package emit
 import (
 	"cmp"
 
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -25,7 +26,7 @@ func (u *unit) name(p pick) *value {
 	name := u.names[p]
 	if name == nil {
 		if written := armOf(p.symbol).Body.Value("name"); written != nil {
-			name = u.inside(p).value(written)
+			name = u.inside(p).Value(written)
 		} else {
 			name = u.generatedName(p)
 		}
@@ -41,11 +42,11 @@ func (u *unit) generatedName(p pick) *value {
 		roomInLoop = room - len("-800")
 	)
 	symbol := p.symbol.Name
-	unique := u.call("uniqueString", u.str(symbol), u.member(u.call("deployment"), "name"))
+	unique := u.Call("uniqueString", u.Str(symbol), u.Member(u.Call("deployment"), "name"))
 	if p.index == nil {
-		return u.call("format", u.str(symbol[:min(len(symbol), room)]+"-{0}"), unique)
+		return u.Call("format", u.Str(symbol[:min(len(symbol), room)]+"-{0}"), unique)
 	}
-	return u.call("format", u.str(symbol[:min(len(symbol), roomInLoop)]+"-{0}-{1}"), p.index, unique)
+	return u.Call("format", u.Str(symbol[:min(len(symbol), roomInLoop)]+"-{0}-{1}"), p.index, unique)
 }
 
 // parent returns the parent of a resource. It has no symbol if there is none.
@@ -57,15 +58,15 @@ func (u *unit) parent(p pick) pick {
 // appendSegments adds one name for each level of a resource's type.
 func (u *unit) appendSegments(into *value, p pick) *value {
 	if parent := u.parent(p); parent.symbol != nil {
-		return u.push(u.appendSegments(into, parent), u.name(p))
+		return u.Push(u.appendSegments(into, parent), u.name(p))
 	}
 	depth := typeOf(p.symbol).Depth()
 	if depth <= 1 {
-		return u.push(into, u.name(p))
+		return u.Push(into, u.name(p))
 	}
-	segments := u.call("split", u.name(p), u.str("/"))
+	segments := u.Call("split", u.name(p), u.Str("/"))
 	for i := range depth {
-		u.push(into, u.index(segments, u.integer(int64(i))))
+		u.Push(into, u.Index(segments, u.Int(int64(i))))
 	}
 	return into
 }
@@ -75,12 +76,12 @@ func (u *unit) fullName(p pick) *value {
 	if armOf(p.symbol).Parent == nil {
 		return u.name(p)
 	}
-	segments := u.appendSegments(u.array(), p).items
+	segments := u.appendSegments(u.Array(0), p).Items
 	var format []byte
 	for i := range segments {
-		format = append(appendPlaceholder(format, i), '/')
+		format = append(armexpr.AppendPlaceholder(format, i), '/')
 	}
-	return u.push(u.call("format", u.str(string(format[:len(format)-1]))), segments...)
+	return u.Push(u.Call("format", u.Str(string(format[:len(format)-1]))), segments...)
 }
 
 // place is where a resource or module lies. Each part is nil for the deployment's own.
@@ -103,19 +104,19 @@ func (u *unit) placeOf(p pick) place {
 		f = u.inside(where.extended)
 	}
 	if scope.ManagementGroup != nil {
-		where.managementGroup = f.value(scope.ManagementGroup)
+		where.managementGroup = f.Value(scope.ManagementGroup)
 	}
 	if scope.Subscription != nil {
-		where.subscription = f.value(scope.Subscription)
+		where.subscription = f.Value(scope.Subscription)
 	}
 	if scope.Group != nil {
-		where.group = f.value(scope.Group)
+		where.group = f.Value(scope.Group)
 	}
 	if scope.Guard != nil {
-		guard := f.value(scope.Guard)
-		where.group = u.call("if", guard, where.group, u.member(u.call("resourceGroup"), "name"))
+		guard := f.Value(scope.Guard)
+		where.group = u.Call("if", guard, where.group, u.Member(u.Call("resourceGroup"), "name"))
 		if where.subscription != nil {
-			where.subscription = u.call("if", guard, where.subscription, u.subscriptionOf(place{}))
+			where.subscription = u.Call("if", guard, where.subscription, u.subscriptionOf(place{}))
 		}
 	}
 	return where
@@ -125,7 +126,7 @@ func (u *unit) placeOf(p pick) place {
 func (u *unit) id(p pick) *value {
 	id := u.ids[p]
 	if id == nil {
-		id = u.appendSegments(u.push(u.idFunction(u.placeOf(p)), u.str(typeOf(p.symbol).Type)), p)
+		id = u.appendSegments(u.Push(u.idFunction(u.placeOf(p)), u.Str(typeOf(p.symbol).Type)), p)
 		u.ids[p] = id
 	}
 	return id
@@ -136,15 +137,15 @@ func (u *unit) idFunction(where place) *value {
 	var scope *value
 	switch where.level {
 	case types.TenantScope:
-		return u.call("tenantResourceId")
+		return u.Call("tenantResourceId")
 	case types.SubscriptionScope:
 		if where.subscription == nil {
-			return u.call("subscriptionResourceId")
+			return u.Call("subscriptionResourceId")
 		}
-		return u.call("subscriptionResourceId", where.subscription)
+		return u.Call("subscriptionResourceId", where.subscription)
 	case types.ManagementGroupScope:
 		if where.managementGroup == nil {
-			scope = u.member(u.call("managementGroup"), "id")
+			scope = u.Member(u.Call("managementGroup"), "id")
 		} else {
 			scope = u.managementGroupID(where.managementGroup)
 		}
@@ -152,23 +153,23 @@ func (u *unit) idFunction(where place) *value {
 		scope = u.id(where.extended)
 	default:
 		if where.group == nil {
-			return u.call("resourceId")
+			return u.Call("resourceId")
 		}
 		// Spelled out, so that it holds in a deployment at any level.
-		scope = u.call("format", u.str("/subscriptions/{0}/resourceGroups/{1}"), u.subscriptionOf(where), where.group)
+		scope = u.Call("format", u.Str("/subscriptions/{0}/resourceGroups/{1}"), u.subscriptionOf(where), where.group)
 	}
-	return u.call("extensionResourceId", scope)
+	return u.Call("extensionResourceId", scope)
 }
 
 func (u *unit) managementGroupID(name *value) *value {
-	return u.call("tenantResourceId", u.str(managementGroupType), name)
+	return u.Call("tenantResourceId", u.Str(managementGroupType), name)
 }
 
 func (u *unit) subscriptionOf(where place) *value {
 	if where.subscription != nil {
 		return where.subscription
 	}
-	return u.member(u.call("subscription"), "subscriptionId")
+	return u.Member(u.Call("subscription"), "subscriptionId")
 }
 
 // addPlace adds the keys that send an entry to another scope.
@@ -179,13 +180,13 @@ func (u *unit) addPlace(entry *value, where place) {
 		u.add(entry, "scope", u.id(where.extended))
 	case types.TenantScope:
 		if target != types.TenantScope {
-			u.add(entry, "scope", u.str("/"))
+			u.add(entry, "scope", u.Str("/"))
 		}
 	case types.ManagementGroupScope:
 		switch {
 		case where.managementGroup == nil:
 		case target.Has(types.TenantScope | types.ManagementGroupScope):
-			u.add(entry, "scope", u.call("format", u.str(managementGroupType+"/{0}"), where.managementGroup))
+			u.add(entry, "scope", u.Call("format", u.Str(managementGroupType+"/{0}"), where.managementGroup))
 		default:
 			u.add(entry, "scope", u.managementGroupID(where.managementGroup))
 		}

@@ -220,7 +220,7 @@ func (b *builder) declareImports(s *sections) {
 		copied := b.copyOf(o)
 		switch o.kind {
 		case model.Variable:
-			b.push(s.variables, b.str(o.name), copied)
+			b.Push(s.variables, b.Str(o.name), copied)
 		case model.TypeAlias:
 			b.add(s.definitions, o.name, b.credit(copied, o, !strings.HasSuffix(o.name, o.original)))
 		default:
@@ -234,7 +234,7 @@ func (b *builder) copyOf(o *origin) *value {
 	case o.unit == nil:
 		return armSource{b, o.file}.declaration(o)
 	case o.load != nil:
-		return b.constant(o.file.Calls[o.load].Value)
+		return b.Constant(o.file.Calls[o.load].Value)
 	}
 	switch decl := o.symbol.Decl.(type) {
 	case *ast.TypeDecl:
@@ -248,9 +248,9 @@ func (b *builder) copyOf(o *origin) *value {
 
 // credit records in a copy where it came from.
 func (b *builder) credit(copied *value, o *origin, renamed bool) *value {
-	from := b.pair("sourceTemplate", b.str(o.source))
+	from := b.pair("sourceTemplate", b.Str(o.source))
 	if renamed {
-		b.add(from, "originalIdentifier", b.str(o.original))
+		b.add(from, "originalIdentifier", b.Str(o.original))
 	}
 	b.merge(copied, "metadata", b.pair(model.ImportedFromKey, from))
 	return copied

@@ -72,8 +72,8 @@ func (s armSource) variable(o *origin) *value {
 	}
 	for _, loop := range ojson.ArrayAt(s.file.JSON, "variables", "copy") {
 		if strings.EqualFold(ojson.StringAt(loop, "name"), o.key) {
-			count := s.call("range", s.integer(0), s.value(ojson.At(loop, "count"), nil))
-			return s.node(loopKind, "", count, s.value(ojson.At(loop, "input"), o))
+			count := s.Call("range", s.Int(0), s.value(ojson.At(loop, "count"), nil))
+			return s.Node(armexpr.Loop, "", count, s.value(ojson.At(loop, "input"), o))
 		}
 	}
 	return nil
@@ -86,9 +86,9 @@ func (s armSource) function(key string) *value {
 		if declared == nil || !strings.EqualFold(ojson.StringAt(group, "namespace"), namespace) {
 			continue
 		}
-		parameters := s.array()
+		parameters := s.Array(0)
 		for _, parameter := range ojson.ArrayAt(declared, "parameters") {
-			s.push(parameters, s.add(s.schema(parameter), "name", s.str(ojson.StringAt(parameter, "name"))))
+			s.Push(parameters, s.add(s.schema(parameter), "name", s.Str(ojson.StringAt(parameter, "name"))))
 		}
 		output := ojson.At(declared, "output")
 		body := s.pair("parameters", parameters)
@@ -101,10 +101,10 @@ func (s armSource) function(key string) *value {
 
 // value copies JSON that may hold expressions. Loop is the variable whose input it is, or nil.
 func (s armSource) value(data ojson.Value, loop *origin) *value {
-	return s.fromJSON(data, func(text string) *value {
+	return s.FromJSON(data, func(text string) *value {
 		if strings.EqualFold(text, "copy") {
 			// As a key it is a loop there, so it must stay one here.
-			return s.leaf(verbatimKind, text)
+			return s.verbatim(text)
 		}
 		parsed, err := armexpr.ParseString(text)
 		if err != nil {
@@ -114,41 +114,30 @@ func (s armSource) value(data ojson.Value, loop *origin) *value {
 	})
 }
 
-func (s armSource) expression(e armexpr.Expr, loop *origin) *value {
-	switch e := e.(type) {
-	case armexpr.String:
-		return s.str(string(e))
-	case armexpr.Int:
-		return s.integer(int64(e))
-	case *armexpr.Access:
-		return s.index(s.expression(e.Base, loop), s.expression(e.Key, loop))
-	}
-	call := e.(*armexpr.Call)
-	args := make([]*value, len(call.Args))
-	for i, arg := range call.Args {
-		args[i] = s.expression(arg, loop)
-	}
-	named := len(args) > 0 && args[0].kind == stringKind
+func (s armSource) expression(e *value, loop *origin) *value {
+	e = s.Map(e, func(item *value) *value { return s.expression(item, loop) })
+	args := e.Items
+	named := len(args) > 0 && args[0].Kind == armexpr.String
 	switch {
-	case strings.Contains(call.Name, "."):
-		return s.call(qualified(s.nameOf(model.Function, call.Name)), args...)
-	case call.Is("variables") && !named:
+	case e.Kind == armexpr.Call && strings.Contains(e.Text, "."):
+		return s.Call(qualified(s.nameOf(model.Function, e.Text)), args...)
+	case e.IsCall("variables") && !named:
 		s.refuse("it works out the name of a variable during the deployment")
-	case call.Is("variables"):
-		return s.call("variables", s.str(s.nameOf(model.Variable, args[0].text)))
-	case call.Is("copyIndex") && named && loop != nil && strings.EqualFold(args[0].text, loop.key):
-		index := s.call("copyIndex", s.str(loop.name))
+	case e.IsCall("variables"):
+		return s.Call("variables", s.Str(s.nameOf(model.Variable, args[0].Text)))
+	case e.IsCall("copyIndex") && named && loop != nil && strings.EqualFold(args[0].Text, loop.key):
+		index := s.Call("copyIndex", s.Str(loop.name))
 		if len(args) > 1 {
-			return s.call("add", index, args[1])
+			return s.Call("add", index, args[1])
 		}
 		return index
 	}
-	return s.call(call.Name, args...)
+	return e
 }
 
 // data copies JSON that holds no expressions.
 func (s armSource) data(data ojson.Value) *value {
-	return s.fromJSON(data, func(text string) *value { return s.str(armexpr.Unescape(text)) })
+	return s.FromJSON(data, func(text string) *value { return s.Str(armexpr.Unescape(text)) })
 }
 
 func (s armSource) description(declared ojson.Value) *value {
@@ -190,7 +179,7 @@ func (s armSource) shape(declared ojson.Value) *value {
 	name := strings.TrimPrefix(strings.ToLower(ojson.StringAt(declared, "type")), "secure")
 	if allowed := s.allowedValues(declared); len(allowed) > 0 {
 		if name == "array" && slices.ContainsFunc(allowed, func(v ojson.Value) bool { return v.Kind() != ojson.ArrayKind }) {
-			return s.add(s.typed(name), "allowedValues", s.constant(allowed))
+			return s.add(s.typed(name), "allowedValues", s.Constant(allowed))
 		}
 		return s.enumeration(allowed)
 	}
@@ -218,9 +207,9 @@ func (s armSource) allowedValues(declared ojson.Value) ojson.Array {
 
 func (s armSource) arrayShape(declared ojson.Value) *value {
 	if prefix, isTuple := ojson.At(declared, "prefixItems").(ojson.Array); isTuple {
-		items := s.array()
+		items := s.Array(0)
 		for _, item := range prefix {
-			s.push(items, s.field(item))
+			s.Push(items, s.field(item))
 		}
 		return s.tuple(items)
 	}
@@ -230,7 +219,7 @@ func (s armSource) arrayShape(declared ojson.Value) *value {
 	}
 	isArray := strings.EqualFold(ojson.StringAt(item, "type"), "array")
 	if allowed := s.allowedValues(item); len(allowed) > 0 && !isArray && item.GetFold("nullable") == nil {
-		return s.add(s.typed("array"), "allowedValues", s.constant(allowed))
+		return s.add(s.typed("array"), "allowedValues", s.Constant(allowed))
 	}
 	// Bicep has no decorators for an item type, but a secret must stay one.
 	secure := strings.HasPrefix(strings.ToLower(ojson.StringAt(item, "type")), "secure")
@@ -247,9 +236,9 @@ func (s armSource) objectShape(declared ojson.Value) *value {
 		return schema
 	}
 	members := ojson.ObjectAt(declared, "properties")
-	properties := s.object(len(members))
+	properties := s.Object(len(members))
 	for _, member := range members {
-		s.push(properties, s.leaf(verbatimKind, member.Key), s.field(member.Value))
+		s.Push(properties, s.verbatim(member.Key), s.field(member.Value))
 	}
 	s.add(schema, "properties", properties)
 	if rest, isType := rest.(ojson.Object); isType {
@@ -261,7 +250,7 @@ func (s armSource) objectShape(declared ojson.Value) *value {
 func (s armSource) variants(declared ojson.Value) *value {
 	members := slices.Clone(ojson.ObjectAt(declared, "discriminator", "mapping"))
 	slices.SortStableFunc(members, func(a, b ojson.Member) int { return strings.Compare(strings.ToUpper(a.Key), strings.ToUpper(b.Key)) })
-	mapping := s.object(len(members))
+	mapping := s.Object(len(members))
 	for _, member := range members {
 		s.add(mapping, member.Key, s.schema(member.Value))
 	}

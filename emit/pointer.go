@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -49,7 +50,7 @@ func (u *unit) locate(t ast.Type) location {
 		if name, isName := ast.KeyName(ast.Unwrap(t.Key)); isName {
 			base, path = t.X, []string{"properties", name}
 		} else {
-			base, path = t.X, []string{"prefixItems", u.top().value(t.Key).text}
+			base, path = t.X, []string{"prefixItems", u.top().Value(t.Key).Text}
 		}
 	case *ast.TypeValues:
 		base, path = t.X, []string{"additionalProperties"}
@@ -190,14 +191,14 @@ func definitionAt(template ojson.Object, pointer string) ojson.Object {
 // metadata lets a compiler that reads the template check the rest.
 func (a *arena) referenceSchema(at location) *value {
 	if at.derived == nil {
-		return a.add(a.typed(""), "$ref", a.str(at.pointer))
+		return a.add(a.typed(""), "$ref", a.Str(at.pointer))
 	}
-	source := a.str(at.pointer)
+	source := a.Str(at.pointer)
 	switch at.derived.function {
 	case "resourceInput":
 		source = a.pair("source", source)
 	case "resourceOutput":
-		source = a.add(a.pair("source", source), "output", trueValue)
+		source = a.add(a.pair("source", source), "output", armexpr.True)
 	}
 	return a.add(a.typed(armType(at.typ)), "metadata", a.pair(model.DerivedTypeKey, source))
 }
@@ -216,7 +217,7 @@ func (u *unit) addVariants(mapping *value, tag string, member ast.Type) {
 	case *types.Object:
 		if property := t.Property(tag); property != nil {
 			if name, isLiteral := property.Type.Resolve().(*types.StringLiteral); isLiteral {
-				u.push(mapping, u.str(name.Value), u.schema(member))
+				u.Push(mapping, u.Str(name.Value), u.schema(member))
 				return
 			}
 		}
@@ -232,12 +233,12 @@ func (u *unit) addVariantsAt(mapping *value, union *types.Tagged, at location) {
 	case at.syntax != nil:
 		at.unit.addVariants(mapping, union.Tag, at.syntax)
 	case at.json != nil:
-		u.push(mapping, armSource{u.builder, at.template}.variants(at.json).items...)
+		u.Push(mapping, armSource{u.builder, at.template}.variants(at.json).Items...)
 	default:
 		for _, variant := range slices.SortedFunc(slices.Values(union.Variants), func(a, b types.Variant) int { return cmp.Compare(a.Tag, b.Tag) }) {
 			inner := at.below("discriminator", "mapping", variant.Tag)
 			inner.typ = types.AnyObject
-			u.push(mapping, u.str(variant.Tag), u.referenceSchema(inner))
+			u.Push(mapping, u.Str(variant.Tag), u.referenceSchema(inner))
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/translate"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -41,7 +43,7 @@ func (u *unit) idOf(resource operand) *value {
 	case resource.given != nil:
 		return resource.plain
 	}
-	return u.member(resource.plain, "id")
+	return u.Member(resource.plain, "id")
 }
 
 // inside returns the frame of a declaration's own body, for the item that is picked.
@@ -58,16 +60,16 @@ func (u *unit) force(o operand) *value {
 	case o.symbol != nil:
 		return u.reference(o.pick, o.symbol.Kind == model.Resource)
 	case o.given != nil && !o.given.isOutput:
-		return u.call("reference", o.plain, u.str(o.given.name.Version), u.str("full"))
+		return u.Call("reference", o.plain, u.Str(o.given.name.Version), u.Str("full"))
 	}
 	return o.plain
 }
 
 func (u *unit) entryName(p pick) *value {
 	if p.index == nil {
-		return u.str(p.symbol.QualifiedName())
+		return u.Str(p.symbol.QualifiedName())
 	}
-	return u.call("format", u.str(p.symbol.QualifiedName()+"[{0}]"), p.index)
+	return u.Call("format", u.Str(p.symbol.QualifiedName()+"[{0}]"), p.index)
 }
 
 // hasEntry reports whether the template knows a resource or module by its symbolic name.
@@ -86,15 +88,15 @@ func (p pick) isWholeLoop() bool { return p.index == nil && p.symbol.Block.Loop 
 // reference reads a resource or module at run time: its properties, or if full, everything.
 func (u *unit) reference(p pick, full bool) *value {
 	full = full && p.symbol.IsAzure()
-	call := u.push(u.open(callKind, "reference", 3), u.address(p))
+	call := u.Push(u.Open(armexpr.Call, "reference", 3), u.address(p))
 	switch {
 	case p.isWholeLoop():
-		call.text = "references"
+		call.Text = "references"
 	case full || !u.hasEntry(p.symbol):
-		u.push(call, u.str(typeOf(p.symbol).Version))
+		u.Push(call, u.Str(typeOf(p.symbol).Version))
 	}
 	if full {
-		u.push(call, u.str("full"))
+		u.Push(call, u.Str("full"))
 	}
 	return call
 }
@@ -111,16 +113,16 @@ func (f frame) condition(symbol *model.Symbol) *value {
 	case own == nil:
 		return outer
 	case outer == nil:
-		return f.value(own)
+		return f.Value(own)
 	}
-	return f.call("and", outer, f.value(own))
+	return f.Call("and", outer, f.Value(own))
 }
 
 // guard makes what is read with .? null when the resource or module is not deployed.
 func (u *unit) guard(p pick, safe bool, read *value) *value {
 	if safe {
 		if condition := u.inside(p).condition(p.symbol); condition != nil {
-			return u.call("if", condition, read, null)
+			return u.Call("if", condition, read, armexpr.NullValue)
 		}
 	}
 	return read
@@ -128,9 +130,9 @@ func (u *unit) guard(p pick, safe bool, read *value) *value {
 
 func (u *unit) read(base *value, name string, safe bool) *value {
 	if safe {
-		return u.call("tryGet", base, u.str(name))
+		return u.Call("tryGet", base, u.Str(name))
 	}
-	return u.member(base, name)
+	return u.Member(base, name)
 }
 
 func (u *unit) resourceProperty(p pick, name string, safe bool) *value {
@@ -138,9 +140,9 @@ func (u *unit) resourceProperty(p pick, name string, safe bool) *value {
 		return u.read(u.reference(p, false), name, safe)
 	}
 	if model.IsIdentity(name) && u.file.Config.Features.ResourceInfoCodegen && u.hasEntry(p.symbol) {
-		info := u.call("resourceInfo", u.entryName(p))
+		info := u.Call("resourceInfo", u.entryName(p))
 		if name == "name" && armOf(p.symbol).Parent != nil {
-			return u.guard(p, safe, u.lastSegment(u.member(info, name)))
+			return u.guard(p, safe, u.lastSegment(u.Member(info, name)))
 		}
 		return u.read(u.guard(p, safe, info), name, safe)
 	}
@@ -150,9 +152,9 @@ func (u *unit) resourceProperty(p pick, name string, safe bool) *value {
 	case name == "name":
 		return u.guard(p, safe, u.name(p))
 	case name == "type":
-		return u.str(typeOf(p.symbol).Type)
+		return u.Str(typeOf(p.symbol).Type)
 	case name == "apiVersion":
-		return u.str(typeOf(p.symbol).Version)
+		return u.Str(typeOf(p.symbol).Version)
 	case name == "properties" && !safe:
 		return u.reference(p, false)
 	}
@@ -160,7 +162,7 @@ func (u *unit) resourceProperty(p pick, name string, safe bool) *value {
 }
 
 func (u *unit) lastSegment(path *value) *value {
-	return u.call("last", u.call("split", path, u.str("/")))
+	return u.Call("last", u.Call("split", path, u.Str("/")))
 }
 
 // givenProperty reads a property of a resource that came as a parameter or as a module's output.
@@ -170,17 +172,17 @@ func (u *unit) givenProperty(resource operand, name string, safe bool) *value {
 	case name == "id":
 		return id
 	case name == "name" && resource.given.optional:
-		return u.call("if", model.Operation(u.call, ast.NotEqual, id, null), u.lastSegment(id), null)
+		return u.Call("if", translate.Binary(&u.Builder, ast.NotEqual, id, armexpr.NullValue), u.lastSegment(id), armexpr.NullValue)
 	case name == "name":
 		return u.lastSegment(id)
 	case name == "type":
-		return u.str(resource.given.name.Type)
+		return u.Str(resource.given.name.Type)
 	case name == "apiVersion":
-		return u.str(resource.given.name.Version)
+		return u.Str(resource.given.name.Version)
 	case resource.given.isOutput:
 		u.refuse(messages.NoARMForm, "the property "+name+" of a resource that a module returns")
 	case name == "properties" && !safe:
-		return u.call("reference", id, u.str(resource.given.name.Version))
+		return u.Call("reference", id, u.Str(resource.given.name.Version))
 	}
 	return u.read(u.force(resource), name, safe)
 }
@@ -199,20 +201,20 @@ func (u *unit) moduleProperty(p pick, name string, safe bool) *value {
 // outputs reads all outputs of a module. Secure ones take a call of their own, which gives bare values.
 func (u *unit) outputs(p pick, secure, safe bool) *value {
 	if secure {
-		return u.guard(p, safe, u.call("listOutputsWithSecureValues", u.address(p), u.str(deploymentVersion)))
+		return u.guard(p, safe, u.Call("listOutputsWithSecureValues", u.address(p), u.Str(deploymentVersion)))
 	}
 	return u.read(u.guard(p, safe, u.reference(p, false)), "outputs", safe)
 }
 
 // moduleOutput reads module.outputs.name, where link is the step to outputs.
-func (f frame) moduleOutput(module operand, link step, name string, safe bool) *value {
+func (f frame) moduleOutput(module operand, link translate.Step, name string, safe bool) *value {
 	var base *value
-	path := []*value{f.str(name), f.str("value")}
+	path := []*value{f.Str(name), f.Str("value")}
 	if module.symbol == nil {
-		base = f.access(module.plain, link, f.str("outputs"))
+		base = f.common.Access(module.plain, link, f.Str("outputs"))
 	} else {
 		secure := slices.ContainsFunc(module.symbol.Target.Outputs, func(o model.Output) bool { return o.Secure && o.Name == name })
-		base = f.outputs(module.pick, secure, link.safe)
+		base = f.outputs(module.pick, secure, link.Safe)
 		if secure {
 			path = path[:1]
 		}
@@ -221,15 +223,15 @@ func (f frame) moduleOutput(module operand, link step, name string, safe bool) *
 	case safe:
 		// The output may be missing, and a null one lacks its value.
 		for _, key := range path {
-			base = f.call("tryGet", base, key)
+			base = f.Call("tryGet", base, key)
 		}
-	case isSafeAccess(base):
-		base = f.extend(base, path...)
-	case base.isCall("if") && base.items[2].kind == nullKind:
-		base = f.push(f.call("tryGet", base), path...)
+	case translate.IsSafeAccess(base):
+		base = f.Extend(base, path...)
+	case base.IsCall("if") && base.Items[2].Kind == armexpr.Null:
+		base = f.Push(f.Call("tryGet", base), path...)
 	default:
 		for _, key := range path {
-			base = f.index(base, key)
+			base = f.Index(base, key)
 		}
 	}
 	return base

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -11,9 +12,9 @@ import (
 
 // resources returns the entries of the template: an array, or in language version 2.0 an object.
 func (u *unit) resources() *value {
-	entries := u.array()
+	entries := u.Array(0)
 	if u.symbolic {
-		entries = u.object(0)
+		entries = u.Object(0)
 	}
 	u.graph = newDependencyGraph(u.file)
 	for _, symbol := range slices.Concat(nestedFirst(u.file), u.file.Modules) {
@@ -24,7 +25,7 @@ func (u *unit) resources() *value {
 		if u.symbolic {
 			u.add(entries, symbol.QualifiedName(), u.entry(symbol))
 		} else {
-			u.push(entries, u.entry(symbol))
+			u.Push(entries, u.entry(symbol))
 		}
 	}
 	return entries
@@ -48,14 +49,14 @@ func nestedFirst(file *model.File) []*model.Symbol {
 // entry returns what the template says about a resource or module.
 func (u *unit) entry(symbol *model.Symbol) *value {
 	self := pick{symbol: symbol}
-	entry := u.object(12)
+	entry := u.Object(12)
 	if loop := symbol.Block.Loop; loop != nil {
-		self.index = u.call("copyIndex")
-		copies := u.pair("name", u.str(symbol.QualifiedName()))
-		u.add(copies, "count", u.call("length", u.top().value(loop.Source)))
+		self.index = u.Call("copyIndex")
+		copies := u.pair("name", u.Str(symbol.QualifiedName()))
+		u.add(copies, "count", u.Call("length", u.top().Value(loop.Source)))
 		if size := symbol.Decorator("batchSize"); size != nil {
-			u.add(copies, "mode", u.str("serial"))
-			u.add(copies, "batchSize", u.top().value(size.Args[0]))
+			u.add(copies, "mode", u.Str("serial"))
+			u.add(copies, "batchSize", u.top().Value(size.Args[0]))
 		}
 		u.add(entry, "copy", copies)
 	}
@@ -76,32 +77,32 @@ func (u *unit) entry(symbol *model.Symbol) *value {
 func (f frame) addResource(entry *value, self pick) {
 	resource := self.symbol
 	if isExisting(resource) {
-		f.add(entry, "existing", trueValue)
+		f.add(entry, "existing", armexpr.True)
 	}
 	if alias := f.extensionAlias(resource); alias != "" {
-		f.add(entry, "import", f.str(alias))
+		f.add(entry, "import", f.Str(alias))
 	}
 	f.addOptions(entry, decoratorsOf(resource))
 
 	name := typeOf(resource)
 	if !resource.IsAzure() {
-		f.add(entry, "type", f.str(name.String()))
+		f.add(entry, "type", f.Str(name.String()))
 		f.add(entry, "properties", f.body(resource, "dependsOn"))
 		return
 	}
-	f.add(entry, "type", f.str(name.Type))
-	f.add(entry, "apiVersion", f.str(name.Version))
+	f.add(entry, "type", f.Str(name.Type))
+	f.add(entry, "apiVersion", f.Str(name.Version))
 	f.addPlace(entry, f.placeOf(self))
 	f.add(entry, "name", f.fullName(self))
 	f.addBody(entry, f.body(resource, "name", "scope", "parent", "dependsOn"))
 }
 
 func (f frame) addOptions(entry *value, decorators []*ast.Decorator) {
-	options := f.object(1)
+	options := f.Object(1)
 	for _, decorator := range decorators {
 		switch call := decorator.X.(*ast.Call); call.Name.Name {
 		case "onlyIfNotExists", "retryOn", "nullIfNotFound":
-			f.add(options, call.Name.Name, f.values(f.array(), call.Args))
+			f.add(options, call.Name.Name, f.common.Append(f.Array(0), call.Args))
 		}
 	}
 	f.addUnlessEmpty(entry, "@options", options)
@@ -110,12 +111,12 @@ func (f frame) addOptions(entry *value, decorators []*ast.Decorator) {
 // body translates the properties of a resource or module, but for those that the compiler handles.
 func (f frame) body(symbol *model.Symbol, handled ...string) *value {
 	members := armOf(symbol).Body.Members
-	body := f.object(len(members))
+	body := f.Object(len(members))
 	for _, member := range members {
 		switch member := member.(type) {
 		case *ast.Property:
 			if !slices.Contains(handled, keyOf(member)) {
-				f.addProperty(body, member)
+				f.common.AddProperty(body, member)
 			}
 		case *ast.Spread:
 			f.refuseNode(member, messages.NoARMForm, "a spread at the top of a body")
@@ -126,20 +127,20 @@ func (f frame) body(symbol *model.Symbol, handled ...string) *value {
 
 // addBody adds the user's properties to an entry. One that repeats a key of ours takes its place.
 func (f frame) addBody(entry, body *value) {
-	ours := &value{items: entry.items}
-	for member := range slices.Chunk(body.items, 2) {
-		if at := ours.find(member[0].text); at >= 0 && member[0].isLiteral() && member[0].text != "copy" {
-			ours.items[at], entry.items[at] = member[1], member[1]
+	ours := &value{Items: entry.Items}
+	for member := range slices.Chunk(body.Items, 2) {
+		if at := ours.Find(member[0].Text); at >= 0 && member[0].Kind == armexpr.String && member[0].Text != "copy" {
+			ours.Items[at], entry.Items[at] = member[1], member[1]
 		} else {
-			f.push(entry, member...)
+			f.Push(entry, member...)
 		}
 	}
 }
 
 func (f frame) addModule(entry *value, self pick) {
 	module := self.symbol
-	f.add(entry, "type", f.str(deploymentType))
-	f.add(entry, "apiVersion", f.str(deploymentVersion))
+	f.add(entry, "type", f.Str(deploymentType))
+	f.add(entry, "apiVersion", f.Str(deploymentVersion))
 	f.addBody(entry, f.body(module, "name", "params", "scope", "dependsOn"))
 	f.add(entry, "name", f.name(self))
 	where := f.placeOf(self)
@@ -150,17 +151,16 @@ func (f frame) addModule(entry *value, self pick) {
 		if f.file.TargetScope == types.ResourceGroupScope {
 			source = "resourceGroup"
 		}
-		f.add(entry, "location", f.member(f.call(source), "location"))
+		f.add(entry, "location", f.Member(f.Call(source), "location"))
 	}
 
-	properties := f.object(5)
-	f.add(properties, "expressionEvaluationOptions", f.pair("scope", f.str("inner")))
-	f.add(properties, "mode", f.str("Incremental"))
+	properties := f.Object(5)
+	f.add(properties, "expressionEvaluationOptions", f.pair("scope", f.Str("inner")))
+	f.add(properties, "mode", f.Str("Incremental"))
 	if params := armOf(module).Body.Value("params"); params != nil {
 		f.add(properties, "parameters", f.arguments(params, module.Target))
 	}
-	nested := f.leaf(nestedKind, module.Name)
-	nested.nested = templateOf(module.Target)
+	nested := f.Leaf(armexpr.Template, module.Name)
 	if module.Target.Kind == model.TemplateSpecFile {
 		f.add(properties, "templateLink", nested)
 	} else {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -22,7 +23,7 @@ func (u *unit) schema(t ast.Type) *value {
 		return u.enumeration(u.literals(t))
 	case *ast.UnionType:
 		if tagged, isTagged := u.file.TypeOf(t).(*types.Tagged); isTagged {
-			mapping := u.object(len(t.Members))
+			mapping := u.Object(len(t.Members))
 			u.addVariants(mapping, tagged.Tag, t)
 			return u.discriminated(tagged.Tag, mapping)
 		}
@@ -31,13 +32,13 @@ func (u *unit) schema(t ast.Type) *value {
 		return u.resourceSchema(u.file.TypeOf(t))
 	case *ast.ArrayType:
 		if allowed := u.literalItems(t.Item); allowed != nil {
-			return u.add(u.typed("array"), "allowedValues", u.constant(allowed))
+			return u.add(u.typed("array"), "allowedValues", u.Constant(allowed))
 		}
 		return u.add(u.typed("array"), "items", u.schema(t.Item))
 	case *ast.TupleType:
-		items := u.open(arrayKind, "", len(t.Items))
+		items := u.Array(len(t.Items))
 		for _, item := range t.Items {
-			u.push(items, u.field(item))
+			u.Push(items, u.field(item))
 		}
 		return u.tuple(items)
 	case *ast.ObjectType:
@@ -51,24 +52,24 @@ func (u *unit) schema(t ast.Type) *value {
 
 // typed starts the schema of an ARM type. Any other has no type key.
 func (a *arena) typed(name string) *value {
-	schema := a.object(4)
+	schema := a.Object(4)
 	if name != "" && name != "any" {
-		a.add(schema, "type", a.str(name))
+		a.add(schema, "type", a.Str(name))
 	}
 	return schema
 }
 
 func (a *arena) withNullable(schema *value, nullable bool) *value {
-	a.set(schema, "nullable", boolean(nullable))
+	a.set(schema, "nullable", armexpr.Boolean(nullable))
 	return schema
 }
 
 func (a *arena) tuple(items *value) *value {
-	return a.add(a.add(a.typed("array"), "prefixItems", items), "items", falseValue)
+	return a.add(a.add(a.typed("array"), "prefixItems", items), "items", armexpr.False)
 }
 
 func (a *arena) discriminated(tag string, mapping *value) *value {
-	return a.add(a.typed("object"), "discriminator", a.add(a.pair("propertyName", a.str(tag)), "mapping", mapping))
+	return a.add(a.typed("object"), "discriminator", a.add(a.pair("propertyName", a.Str(tag)), "mapping", mapping))
 }
 
 func (u *unit) resourceSchema(t types.Type) *value {
@@ -76,7 +77,7 @@ func (u *unit) resourceSchema(t types.Type) *value {
 	if !isResource {
 		u.refuse(messages.NoARMForm, "a resource of no single type")
 	}
-	return u.add(u.typed("string"), "metadata", u.pair("resourceType", u.str(resource.Name.String())))
+	return u.add(u.typed("string"), "metadata", u.pair("resourceType", u.Str(resource.Name.String())))
 }
 
 func (u *unit) field(field *ast.Field) *value {
@@ -84,14 +85,14 @@ func (u *unit) field(field *ast.Field) *value {
 }
 
 func (u *unit) objectSchema(t *ast.ObjectType) *value {
-	properties := u.object(len(t.Fields))
+	properties := u.Object(len(t.Fields))
 	var rest *value
 	for _, field := range t.Fields {
 		if field.Key == nil {
 			rest = u.field(field)
 		} else {
 			name, _ := ast.KeyName(field.Key)
-			u.push(properties, u.str(name), u.field(field))
+			u.Push(properties, u.Str(name), u.field(field))
 		}
 	}
 	return u.add(u.add(u.typed("object"), "properties", properties), "additionalProperties", rest)
@@ -127,7 +128,7 @@ func (u *unit) constraintsOf(decorators []*ast.Decorator, exported bool) constra
 			c.sealed = true
 		default:
 			if i := slices.Index(constraintKeys[:], name); i >= 0 {
-				c.values[i] = u.top().value(call.Args[0])
+				c.values[i] = u.top().Value(call.Args[0])
 			}
 		}
 	}
@@ -135,19 +136,19 @@ func (u *unit) constraintsOf(decorators []*ast.Decorator, exported bool) constra
 }
 
 func (a *arena) constrain(schema *value, c constraints) *value {
-	if at := schema.find("type"); c.secure && at >= 0 {
-		switch schema.items[at].text {
+	if at := schema.Find("type"); c.secure && at >= 0 {
+		switch schema.Items[at].Text {
 		case "string":
-			schema.items[at] = a.str("securestring")
+			schema.Items[at] = a.Str("securestring")
 		case "object":
-			schema.items[at] = a.str("secureObject")
+			schema.Items[at] = a.Str("secureObject")
 		}
 	}
 	if c.sealed {
-		a.set(schema, "additionalProperties", falseValue)
+		a.set(schema, "additionalProperties", armexpr.False)
 	}
 	if c.exported {
-		a.merge(schema, "metadata", a.pair(model.ExportKey, trueValue))
+		a.merge(schema, "metadata", a.pair(model.ExportKey, armexpr.True))
 	}
 	for i, v := range c.values {
 		if v != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 	"github.com/bicepx/bicepx/internal/version"
@@ -28,8 +29,8 @@ func (u *unit) template() *value {
 	u.symbolic = language.version != ""
 	u.findImports()
 	s := &sections{
-		definitions: u.object(0), parameters: u.object(0), variables: u.object(0),
-		outputs: u.object(0), asserts: u.object(0), metadata: u.object(0),
+		definitions: u.Object(0), parameters: u.Object(0), variables: u.Object(0),
+		outputs: u.Object(0), asserts: u.Object(0), metadata: u.Object(0),
 	}
 	u.addHoisted(s.variables)
 	for _, symbol := range u.file.Symbols {
@@ -39,12 +40,12 @@ func (u *unit) template() *value {
 	u.at = nil
 	u.declareImports(s)
 
-	whole := u.pair("$schema", u.str(schemaURL(u.file.TargetScope)))
+	whole := u.pair("$schema", u.Str(schemaURL(u.file.TargetScope)))
 	if u.symbolic {
-		u.add(whole, "languageVersion", u.str(language.version))
+		u.add(whole, "languageVersion", u.Str(language.version))
 	}
-	u.add(whole, "contentVersion", u.str("1.0.0.0"))
-	u.add(whole, "metadata", u.push(u.ownMetadata(language), s.metadata.items...))
+	u.add(whole, "contentVersion", u.Str("1.0.0.0"))
+	u.add(whole, "metadata", u.Push(u.ownMetadata(language), s.metadata.Items...))
 	u.addUnlessEmpty(whole, "definitions", s.definitions)
 	u.addUnlessEmpty(whole, "functions", u.namespaces(s.functions))
 	u.addUnlessEmpty(whole, "parameters", s.parameters)
@@ -72,7 +73,7 @@ func schemaURL(scope types.Scope) string {
 func (u *unit) declare(s *sections, symbol *model.Symbol) {
 	switch decl := symbol.Decl.(type) {
 	case *ast.Metadata:
-		u.push(s.metadata, u.str(symbol.Name), u.top().value(decl.Value))
+		u.Push(s.metadata, u.Str(symbol.Name), u.top().Value(decl.Value))
 	case *ast.TypeDecl:
 		u.add(s.definitions, symbol.Name, u.definition(decl, isExported(decl)))
 	case *ast.Func:
@@ -81,12 +82,12 @@ func (u *unit) declare(s *sections, symbol *model.Symbol) {
 		u.add(s.parameters, symbol.Name, u.parameter(decl))
 	case *ast.Var:
 		if !symbol.Inline {
-			u.push(s.variables, u.str(symbol.Name), u.top().named(symbol.Name, decl.Value))
+			u.Push(s.variables, u.Str(symbol.Name), u.top().named(symbol.Name, decl.Value))
 		}
 	case *ast.Output:
 		u.add(s.outputs, symbol.Name, u.output(decl))
 	case *ast.Assert:
-		u.push(s.asserts, u.str(symbol.Name), u.top().value(decl.Value))
+		u.Push(s.asserts, u.Str(symbol.Name), u.top().Value(decl.Value))
 	}
 }
 
@@ -99,10 +100,10 @@ func (u *unit) definition(decl *ast.TypeDecl, exported bool) *value {
 func (u *unit) parameter(decl *ast.Param) *value {
 	schema := u.schema(decl.Type)
 	if decl.Default != nil {
-		u.add(schema, "defaultValue", u.top().value(decl.Default))
+		u.add(schema, "defaultValue", u.top().Value(decl.Default))
 	}
 	if allowed := model.Decorator(decl.Decorators, "allowed"); allowed != nil {
-		u.set(schema, "allowedValues", u.top().value(allowed.Args[0]))
+		u.set(schema, "allowedValues", u.top().Value(allowed.Args[0]))
 	}
 	return u.constrain(schema, u.constraintsOf(decl.Decorators, false))
 }
@@ -116,24 +117,24 @@ func (u *unit) output(decl *ast.Output) *value {
 	}
 	u.constrain(schema, u.constraintsOf(decl.Decorators, false))
 	if loop, isLoop := decl.Value.(*ast.For); isLoop {
-		return u.add(schema, "copy", u.copyLoop("", u.top().loop(loop, u.call("copyIndex"))))
+		return u.add(schema, "copy", u.copyLoop("", u.top().loop(loop, u.Call("copyIndex"))))
 	}
 	if _, isResource := decl.Type.(*ast.ResourceType); isResource {
 		return u.add(schema, "value", u.idOf(u.top().operand(decl.Value)))
 	}
-	return u.add(schema, "value", u.top().value(decl.Value))
+	return u.add(schema, "value", u.top().Value(decl.Value))
 }
 
 func (u *unit) function(decl *ast.Func, exported bool) *value {
-	parameters := u.open(arrayKind, "", len(decl.Params))
+	parameters := u.Array(len(decl.Params))
 	for _, parameter := range decl.Params {
-		u.push(parameters, u.add(u.schema(parameter.Type), "name", u.str(parameter.Name.Name)))
+		u.Push(parameters, u.add(u.schema(parameter.Type), "name", u.Str(parameter.Name.Name)))
 	}
 	body := u.pair("parameters", parameters)
-	u.add(body, "output", u.add(u.schema(decl.Result), "value", u.top().value(decl.Body)))
+	u.add(body, "output", u.add(u.schema(decl.Result), "value", u.top().Value(decl.Body)))
 	metadata := u.pair("description", u.description(decl.Decorators))
 	if exported {
-		u.add(metadata, model.ExportKey, trueValue)
+		u.add(metadata, model.ExportKey, armexpr.True)
 	}
 	u.addUnlessEmpty(body, "metadata", metadata)
 	return body
@@ -141,13 +142,13 @@ func (u *unit) function(decl *ast.Func, exported bool) *value {
 
 // namespaces groups functions as ARM wants them.
 func (u *unit) namespaces(functions []function) *value {
-	groups := u.array()
+	groups := u.Array(0)
 	members := map[string]*value{}
 	for _, f := range functions {
 		namespace, name, _ := strings.Cut(f.name, ".")
 		if members[namespace] == nil {
-			members[namespace] = u.object(0)
-			u.push(groups, u.add(u.pair("namespace", u.str(namespace)), "members", members[namespace]))
+			members[namespace] = u.Object(0)
+			u.Push(groups, u.add(u.pair("namespace", u.Str(namespace)), "members", members[namespace]))
 		}
 		u.add(members[namespace], name, f.body)
 	}
@@ -156,18 +157,18 @@ func (u *unit) namespaces(functions []function) *value {
 
 // ownMetadata returns what the compiler puts before the user's metadata.
 func (u *unit) ownMetadata(language language) *value {
-	metadata := u.object(4)
+	metadata := u.Object(4)
 	if language.experimental {
-		features := u.array()
+		features := u.Array(0)
 		for _, name := range language.features {
-			u.push(features, u.str(name))
+			u.Push(features, u.Str(name))
 		}
-		u.add(metadata, "_EXPERIMENTAL_WARNING", u.str(experimentalWarning))
+		u.add(metadata, "_EXPERIMENTAL_WARNING", u.Str(experimentalWarning))
 		u.add(metadata, "_EXPERIMENTAL_FEATURES_ENABLED", features)
 	}
-	generator := u.pair("name", u.str("bicepx"))
-	u.add(generator, "version", u.str(version.Bicepx))
-	u.add(generator, "templateHash", u.str(blankHash))
+	generator := u.pair("name", u.Str("bicepx"))
+	u.add(generator, "version", u.Str(version.Bicepx))
+	u.add(generator, "templateHash", u.Str(blankHash))
 	u.add(metadata, "_generator", generator)
 
 	var exported []*ast.Var
@@ -177,16 +178,16 @@ func (u *unit) ownMetadata(language language) *value {
 		}
 	}
 	slices.SortFunc(exported, func(a, b *ast.Var) int { return strings.Compare(a.Name.Name, b.Name.Name) })
-	entries := u.array()
+	entries := u.Array(0)
 	for _, variable := range exported {
-		entry := u.pair("name", u.str(variable.Name.Name))
-		if description := u.description(variable.Decorators); description != nil && description.isLiteral() {
+		entry := u.pair("name", u.Str(variable.Name.Name))
+		if description := u.description(variable.Decorators); description != nil && description.Kind == armexpr.String {
 			u.add(entry, "description", description)
 		}
 		if variable.Type != nil {
 			u.add(entry, "type", u.schema(variable.Type))
 		}
-		u.push(entries, entry)
+		u.Push(entries, entry)
 	}
 	u.addUnlessEmpty(metadata, model.ExportedVariablesKey, entries)
 	return metadata
@@ -198,9 +199,9 @@ func (u *unit) description(decorators []*ast.Decorator) *value {
 	if call == nil {
 		return nil
 	}
-	text := u.top().value(call.Args[0])
-	if text.kind == stringKind && strings.ContainsAny(text.text, "\r\n") {
-		return u.str(outdent(text.text))
+	text := u.top().Value(call.Args[0])
+	if text.Kind == armexpr.String && strings.ContainsAny(text.Text, "\r\n") {
+		return u.Str(outdent(text.Text))
 	}
 	return text
 }

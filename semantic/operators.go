@@ -2,11 +2,13 @@ package semantic
 
 import (
 	"cmp"
+	"errors"
 	"math"
-	"math/big"
-	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/translate"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -89,6 +91,16 @@ func takes(op ast.Operator, left, right types.Type) bool {
 }
 
 func (c *checker) operate(x *ast.Binary, left, right types.Type) types.Type {
+	if isScalar(left) && isScalar(right) {
+		a, _ := types.ValueOf(left)
+		b, _ := types.ValueOf(right)
+		result, err := evaluate(x.Op, a, b)
+		if err == nil {
+			return types.OfValue(result)
+		}
+		// The cause alone, since the user did not write the ARM function that fails.
+		c.report(messages.FailedOperation, x, cmp.Or(errors.Unwrap(err), err).Error())
+	}
 	switch x.Op {
 	case ast.Coalesce:
 		if left == types.Null {
@@ -103,7 +115,7 @@ func (c *checker) operate(x *ast.Binary, left, right types.Type) types.Type {
 	case ast.Or:
 		return logical(left, right, true)
 	case ast.Equal, ast.NotEqual, ast.EqualIgnoreCase, ast.NotEqualIgnoreCase:
-		return equality(x.Op, left, right)
+		return types.AnyBool
 	case ast.Less:
 		return below(left, right, false)
 	case ast.LessOrEqual:
@@ -112,43 +124,42 @@ func (c *checker) operate(x *ast.Binary, left, right types.Type) types.Type {
 		return below(right, left, false)
 	case ast.GreaterOrEqual:
 		return below(right, left, true)
+	case ast.Add:
+		return sum(left, right)
+	case ast.Subtract:
+		return sum(left, negated(right))
+	case ast.Modulo:
+		if divisor, known := right.(*types.IntLiteral); known && divisor.Value == 0 {
+			return c.fail(messages.DivisionByZero, x)
+		}
+		return remainder(left, right)
 	}
-	return c.arithmetic(x, left, right)
+	return types.AnyInt
+}
+
+// isScalar reports a type with one value. Objects and arrays are left out: their types do not say that they have
+// nothing else.
+func isScalar(t types.Type) bool {
+	switch t.(type) {
+	case *types.StringLiteral, *types.IntLiteral, *types.BoolLiteral:
+		return true
+	}
+	return t == types.Null
+}
+
+// evaluate runs an operator as the deployment would.
+func evaluate(op ast.Operator, a, b ojson.Value) (ojson.Value, error) {
+	return eval.Constant(translate.Binary(armexpr.Heap, op, armexpr.Heap.Constant(a), armexpr.Heap.Constant(b)))
 }
 
 // logical is && or ||: one operand with the decisive value decides.
 func logical(left, right types.Type, decisive bool) types.Type {
-	a, knowsLeft := left.(*types.BoolLiteral)
-	b, knowsRight := right.(*types.BoolLiteral)
-	switch {
-	case knowsLeft && a.Value == decisive, knowsRight && b.Value == decisive:
-		return types.OfBool(decisive)
-	case knowsLeft && knowsRight:
-		return types.OfBool(!decisive)
+	for _, operand := range [...]types.Type{left, right} {
+		if known, ok := operand.(*types.BoolLiteral); ok && known.Value == decisive {
+			return known
+		}
 	}
 	return types.AnyBool
-}
-
-func equality(op ast.Operator, left, right types.Type) types.Type {
-	// Objects and arrays are left open: their types do not say that they have nothing else.
-	scalar := func(t types.Type) (ojson.Value, bool) {
-		if types.IsObject(t) || types.IsArray(t) {
-			return nil, false
-		}
-		return types.ValueOf(t)
-	}
-	a, knowsLeft := scalar(left)
-	if !knowsLeft {
-		return types.AnyBool
-	}
-	b, knowsRight := scalar(right)
-	if !knowsRight {
-		return types.AnyBool
-	}
-	if op == ast.Equal || op == ast.NotEqual {
-		return types.OfBool((a == b) == (op == ast.Equal))
-	}
-	return types.OfBool(strings.EqualFold(string(a.(ojson.String)), string(b.(ojson.String))) == (op == ast.EqualIgnoreCase))
 }
 
 // below compares two integers by their ranges.
@@ -165,57 +176,6 @@ func below(left, right types.Type, orEqual bool) types.Type {
 	return types.AnyBool
 }
 
-func (c *checker) arithmetic(x *ast.Binary, left, right types.Type) types.Type {
-	a, knowsLeft := left.(*types.IntLiteral)
-	b, knowsRight := right.(*types.IntLiteral)
-	if knowsRight && b.Value == 0 && (x.Op == ast.Modulo || x.Op == ast.Divide && knowsLeft) {
-		if knowsLeft {
-			c.report(messages.FailedOperation, x, "it divides by zero")
-		}
-		if x.Op == ast.Modulo {
-			return c.fail(messages.DivisionByZero, x)
-		}
-		return types.AnyInt
-	}
-	if knowsLeft && knowsRight {
-		if result := exactly(x.Op, a.Value, b.Value); result.Set {
-			return &types.IntLiteral{Value: result.Value}
-		}
-		c.report(messages.FailedOperation, x, "the result does not fit in 64 bits")
-		return types.AnyInt
-	}
-	switch x.Op {
-	case ast.Add:
-		return sum(left, right)
-	case ast.Subtract:
-		return sum(left, negated(right))
-	case ast.Modulo:
-		return remainder(left, right)
-	}
-	return types.AnyInt
-}
-
-// exactly returns the result of an operation, unless it overflows.
-func exactly(op ast.Operator, a, b int64) types.Bound {
-	result, operand := big.NewInt(a), big.NewInt(b)
-	switch op {
-	case ast.Add:
-		result.Add(result, operand)
-	case ast.Subtract:
-		result.Sub(result, operand)
-	case ast.Multiply:
-		result.Mul(result, operand)
-	case ast.Divide:
-		result.Quo(result, operand)
-	default:
-		result.Rem(result, operand)
-	}
-	if !result.IsInt64() {
-		return types.Bound{}
-	}
-	return types.Limit(result.Int64())
-}
-
 func intBetween(low, high types.Bound) types.Type {
 	if low.Set && low == high {
 		return &types.IntLiteral{Value: low.Value}
@@ -223,11 +183,14 @@ func intBetween(low, high types.Bound) types.Type {
 	return &types.Int{Min: low, Max: high}
 }
 
+// combine returns the result of an operation on two bounds. There is none if it overflows.
 func combine(op ast.Operator, a, b types.Bound) types.Bound {
-	if !a.Set || !b.Set {
-		return types.Bound{}
+	if a.Set && b.Set {
+		if result, err := evaluate(op, ojson.Int(a.Value), ojson.Int(b.Value)); err == nil {
+			return types.Limit(int64(result.(ojson.Int)))
+		}
 	}
-	return exactly(op, a.Value, b.Value)
+	return types.Bound{}
 }
 
 func negated(t types.Type) types.Type {

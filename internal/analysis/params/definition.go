@@ -2,6 +2,7 @@ package params
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
@@ -14,7 +15,9 @@ import (
 
 // evaluator holds what has been worked out for one parameters file, in it and in the files that it extends or imports.
 type evaluator struct {
-	file        *model.File
+	file        *model.File // which takes the diagnostics; nil for none
+	arm         *eval.Evaluator
+	given       map[*model.Symbol]ojson.Value
 	definitions []*definition
 	bySymbol    map[*model.Symbol]*definition
 	byExport    map[*model.Export]*definition
@@ -22,15 +25,17 @@ type evaluator struct {
 	inputs      []input
 	inputKeys   map[string]string // by the JSON of the arguments
 
-	steps, output int
-	stopped       bool // a limit has been reported
+	output, spelled int  // bytes of results, and of values put into expressions
+	stopped         bool // a limit has been reported
 }
 
 func newEvaluator(file *model.File) *evaluator {
-	return &evaluator{
+	e := &evaluator{
 		file: file, bySymbol: map[*model.Symbol]*definition{}, byExport: map[*model.Export]*definition{},
 		inherited: map[*model.File]map[string]model.Assigned{}, inputKeys: map[string]string{},
 	}
+	e.arm = eval.NewEvaluator(e.outside, mostSteps)
+	return e
 }
 
 // definition is a variable, an assignment, a function, or a value that the checker loaded.
@@ -40,31 +45,35 @@ type definition struct {
 	file   *model.File
 	source ast.Expr
 
-	params []string
-	body   armexpr.Expr
+	params []*ast.FuncParam
+	body   *armexpr.Expr
 	// foreign stands in for the body of what an ARM template exports.
 	foreign func(args []ojson.Value) (ojson.Value, error)
-
-	// These three hold for whatever the body reaches, too.
-	broken   bool     // it has a mistake that has been reported
-	deferred bool     // it needs an external input
-	impure   []string // the functions that it calls and that only a deployment can evaluate
+	reach
 
 	done  bool
 	value ojson.Value
 	err   error
 
-	written *written
+	written *armexpr.Expr // without links
+}
+
+// reach is what holds for a body, or for anything that it reads.
+type reach struct {
+	broken   bool     // it has a mistake that has been reported
+	deferred bool     // it needs an external input
+	impure   []string // the functions that it calls and that only a deployment can evaluate
 }
 
 // linkName names the calls that stand for a definition. Their first argument is its number, and a function's follow.
 const linkName = "#"
 
-func (e *evaluator) linked(x armexpr.Expr) (*definition, []armexpr.Expr) {
-	if call, ok := x.(*armexpr.Call); ok && call.Name == linkName {
-		return e.definitions[call.Args[0].(armexpr.Int)], call.Args[1:]
+func (e *evaluator) linked(x *armexpr.Expr) *definition {
+	if !x.IsCall(linkName) {
+		return nil
 	}
-	return nil, nil
+	number, _ := strconv.Atoi(x.Items[0].Text)
+	return e.definitions[number]
 }
 
 func (e *evaluator) add(d *definition) *definition {
@@ -78,29 +87,29 @@ func (e *evaluator) define(file *model.File, symbol *model.Symbol) *definition {
 	if d := e.bySymbol[symbol]; d != nil {
 		return d
 	}
+	if value := e.given[symbol]; value != nil {
+		return e.add(&definition{done: true, value: value})
+	}
 	var source ast.Expr
-	var params []string
+	var params []*ast.FuncParam
 	switch decl := symbol.Decl.(type) {
 	case *ast.Var:
 		source = decl.Value
 	case *ast.Assignment:
 		source = decl.Value
 	case *ast.Func:
-		source = decl.Body
-		for _, param := range decl.Params {
-			params = append(params, param.Name.Name)
-		}
+		source, params = decl.Body, decl.Params
 	case *ast.Extends:
 		return e.inherit(file, symbol.Name)
 	default:
 		return e.export(symbol.Target, symbol.Export)
 	}
 	// It counts as broken while it is translated, so that a cycle ends.
-	d := e.add(&definition{name: symbol.Name, file: file, source: source, broken: true})
+	d := e.add(&definition{name: symbol.Name, file: file, source: source, reach: reach{broken: true}})
 	e.bySymbol[symbol] = d
 	if !symbol.Cyclic {
-		translated := definition{number: d.number, name: d.name, file: file, source: source, params: params}
-		translated.body = translator{e, &translated}.expr(source)
+		translated := e.translate(file, source)
+		translated.number, translated.name, translated.params = d.number, d.name, params
 		*d = translated
 	}
 	return d
@@ -119,13 +128,13 @@ func (e *evaluator) inherit(file *model.File, name string) *definition {
 	if a, ok := byName[name]; ok {
 		return e.define(a.File, a.Symbol)
 	}
-	return e.add(&definition{broken: true})
+	return e.add(&definition{reach: reach{broken: true}})
 }
 
 func (e *evaluator) export(from *model.File, export *model.Export) *definition {
 	switch {
 	case from == nil || export == nil || export.Kind == model.TypeAlias || messages.HasError(from.Diagnostics):
-		return e.add(&definition{broken: true})
+		return e.add(&definition{reach: reach{broken: true}})
 	case export.Symbol != nil:
 		return e.define(from, export.Symbol)
 	}

@@ -2,18 +2,16 @@ package params
 
 import (
 	"errors"
-	"fmt"
 
-	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/armfn"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
-// The limits of one parameters file. A step is a call, or an item or stepSize bytes that one builds. Reading is cheaper.
+// The limits of one parameters file.
 const (
 	mostSteps     = 20_000_000
-	stepSize      = 64
-	readsPerStep  = 2
 	largestOutput = armfn.MaxSize
 )
 
@@ -23,11 +21,31 @@ var (
 	errTooLarge = errors.New("the parameters are larger than the limit of 16 MiB")
 )
 
-// local is the value of a lambda's, loop's or function's variable, and those around it.
-type local struct {
-	name  string
-	value ojson.Value
-	outer *local
+// ErrNotConstant says that an expression has a mistake, or needs something that only a deployment has.
+var ErrNotConstant = errors.New("its value is not known before the deployment")
+
+// Value evaluates one expression of any checked file, which it leaves as it is. Variables, functions and imports are
+// followed. Given has the values of other symbols, such as parameters. The result may hold a secret from the environment.
+func Value(file *model.File, x ast.Expr, given map[*model.Symbol]ojson.Value) (ojson.Value, error) {
+	e := newEvaluator(nil)
+	e.given = given
+	d := e.translate(file, x)
+	value, err := e.valueOf(&d)
+	if errors.Is(err, errReported) || errors.Is(err, errNeedsInput) {
+		return nil, ErrNotConstant
+	}
+	return value, e.withinLimits(value, err)
+}
+
+// withinLimits counts a result towards the output, and returns the limit that has been passed, or else err.
+func (e *evaluator) withinLimits(value ojson.Value, err error) error {
+	switch e.output += sizeOf(value, 0, largestOutput); {
+	case err != nil && e.arm.Exhausted():
+		return errTooLong
+	case err == nil && e.output > largestOutput:
+		return errTooLarge
+	}
+	return err
 }
 
 func (e *evaluator) valueOf(d *definition) (ojson.Value, error) {
@@ -45,138 +63,28 @@ func (e *evaluator) apply(d *definition, args []ojson.Value) (ojson.Value, error
 	if d.broken || len(args) != len(d.params) {
 		return nil, errReported
 	}
-	var scope *local
-	for i, name := range d.params {
-		scope = &local{name, args[i], scope}
+	arguments := make(ojson.Object, len(args))
+	for i, param := range d.params {
+		arguments[i] = ojson.Member{Key: param.Name.Name, Value: args[i]}
 	}
-	return e.evaluate(d.body, scope)
+	return e.arm.Evaluate(d.body, arguments)
 }
 
-func (e *evaluator) evaluate(x armexpr.Expr, scope *local) (ojson.Value, error) {
-	if e.steps++; e.steps > mostSteps {
-		return nil, errTooLong
-	}
-	switch x := x.(type) {
-	case armexpr.String:
-		return ojson.String(x), nil
-	case armexpr.Int:
-		return ojson.Int(x), nil
-	case *armexpr.Access:
-		parts, err := e.evaluateAll([]armexpr.Expr{x.Base, x.Key}, scope)
-		if err != nil {
-			return nil, err
-		}
-		return armfn.Index(parts[0], parts[1])
-	}
-	return e.evaluateCall(x.(*armexpr.Call), scope)
-}
-
-func (e *evaluator) evaluateAll(xs []armexpr.Expr, scope *local) (values []ojson.Value, err error) {
-	values = make([]ojson.Value, len(xs))
-	for i := 0; i < len(xs) && err == nil; i++ {
-		values[i], err = e.evaluate(xs[i], scope)
-	}
-	return values, err
-}
-
-func (e *evaluator) evaluateCall(x *armexpr.Call, scope *local) (ojson.Value, error) {
-	switch x.Name {
+// outside is the eval.Outside of a parameters file.
+func (e *evaluator) outside(function string, args []ojson.Value) (ojson.Value, error) {
+	switch function {
 	case linkName:
-		d, rest := e.linked(x)
-		if len(rest) == 0 {
+		d := e.definitions[args[0].(ojson.Int)]
+		if len(args) == 1 {
 			return e.valueOf(d)
 		}
-		args, err := e.evaluateAll(rest, scope)
-		if err != nil {
-			return nil, err
-		}
-		return e.apply(d, args)
-	case "lambda":
-		return e.closure(x, scope), nil
-	case "lambdaVariables":
-		for ; scope != nil; scope = scope.outer {
-			if armexpr.String(scope.name) == x.Args[0] {
-				return scope.value, nil
-			}
-		}
-		return nil, errNeedsInput
-	case "externalInputs":
+		return e.apply(d, args[1:])
+	case "externalInputs", "lambdaVariables", "parameters":
 		return nil, errNeedsInput
 	case "getSecret":
 		return nil, errors.New("a secret from a key vault can only be the whole value of a parameter")
-	case "if", "and", "or", "coalesce":
-		return e.branch(x, scope)
 	}
-	args, err := e.evaluateAll(x.Args, scope)
-	if err != nil {
-		return nil, err
-	}
-	if _, ok := scopeArguments(x.Name); ok {
-		return resourceID(x.Name, args)
-	}
-	value, err := armfn.Call(x.Name, args...)
-	switch x.Name {
-	case "length", "empty", "first", "last", "createArray", "createObject", "tryGet", "indexFromEnd", "tryIndexFromEnd":
-		// These cost the same however large their arguments are.
-	default:
-		e.steps += weight(value)
-		for _, arg := range args {
-			e.steps += weight(arg) / readsPerStep
-		}
-	}
-	return value, err
-}
-
-// weight is about what it cost to build a value from its parts.
-func weight(value ojson.Value) int {
-	switch value := value.(type) {
-	case ojson.String:
-		return len(value) / stepSize
-	case ojson.Array:
-		return len(value)
-	case ojson.Object:
-		return len(value)
-	}
-	return 0
-}
-
-func (e *evaluator) closure(x *armexpr.Call, scope *local) ojson.Value {
-	names, body := x.Args[:len(x.Args)-1], x.Args[len(x.Args)-1]
-	return armfn.Lambda{Params: len(names), Call: func(args []ojson.Value) (ojson.Value, error) {
-		inner := scope
-		for i, name := range names {
-			inner = &local{string(name.(armexpr.String)), args[i], inner}
-		}
-		return e.evaluate(body, inner)
-	}}
-}
-
-// branch evaluates an operator that may leave an operand alone.
-func (e *evaluator) branch(x *armexpr.Call, scope *local) (ojson.Value, error) {
-	first, err := e.evaluate(x.Args[0], scope)
-	if err != nil {
-		return nil, err
-	}
-	truth, isBool := first.(ojson.Bool)
-	switch {
-	case x.Name == "coalesce" && ojson.IsNull(first):
-		return e.evaluate(x.Args[1], scope)
-	case x.Name == "coalesce":
-		return first, nil
-	case !isBool:
-		return nil, fmt.Errorf("a condition must be true or false, but this is %s", armfn.Describe(first))
-	case x.Name == "if" && bool(truth):
-		return e.evaluate(x.Args[1], scope)
-	case x.Name == "if":
-		return e.evaluate(x.Args[2], scope)
-	case bool(truth) == (x.Name == "or"):
-		return truth, nil
-	}
-	second, err := e.evaluate(x.Args[1], scope)
-	if err != nil {
-		return nil, err
-	}
-	return armfn.Call(x.Name, first, second)
+	return nil, nil
 }
 
 // sizeOf returns about how many bytes a value takes as indented JSON. It stops past the limit: values share their

@@ -1,6 +1,7 @@
 package params
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -38,11 +39,13 @@ func (e *evaluator) inputKey(file *model.File, x *ast.Call) string {
 	if len(x.Args) == 0 || len(x.Args) > 2 || len(notLiteral(x)) > 0 {
 		return ""
 	}
-	arguments := &definition{file: file}
-	translated := translator{e, arguments}.exprs(x.Args)
-	values, err := e.evaluateAll(translated, nil)
-	if err != nil || arguments.broken {
-		return ""
+	values := make([]ojson.Value, len(x.Args))
+	for i, arg := range x.Args {
+		d := e.translate(file, arg)
+		var err error
+		if values[i], err = e.valueOf(&d); err != nil {
+			return ""
+		}
 	}
 	switch x.Name.Name {
 	case "readEnvVar":
@@ -80,19 +83,17 @@ func notLiteral(x *ast.Call) (parts []ast.Expr) {
 	return parts
 }
 
-func (t translator) input(x *ast.Call) armexpr.Expr {
-	file := t.into.file
-	key := t.inputKey(file, x)
-	if key != "" {
-		t.into.deferred = true
-		return call("externalInputs", armexpr.String(key))
+func (s *scope) input(x *ast.Call) *armexpr.Expr {
+	if key := s.inputKey(s.File, x); key != "" {
+		s.deferred = true
+		return s.Call("externalInputs", s.Str(key))
 	}
-	if file == t.file && file.TypeOf(x) != types.Error {
+	if s.File == s.file && s.File.TypeOf(x) != types.Error {
 		for _, part := range notLiteral(x) {
-			file.Report(messages.ConstantRequired, part)
+			s.File.Report(messages.ConstantRequired, part)
 		}
 	}
-	return t.fail()
+	return s.fail()
 }
 
 func (e *evaluator) inputDefinitions() ojson.Object {
@@ -104,106 +105,52 @@ func (e *evaluator) inputDefinitions() ojson.Object {
 	return definitions
 }
 
-// written is an expression without links, and about how long it is as text.
-type written struct {
-	expr armexpr.Expr
-	size int
-	err  error
-}
-
 // write returns an expression as the deploying tool takes it.
-func (e *evaluator) write(x armexpr.Expr) (ojson.Value, error) {
-	w := e.unlink(x)
-	if w.err != nil {
-		return nil, w.err
+func (e *evaluator) write(x *armexpr.Expr) (ojson.Value, error) {
+	x, err := e.unlink(x)
+	if err != nil {
+		return nil, err
 	}
-	return ojson.String("[" + armexpr.Print(w.expr) + "]"), nil
+	p := armexpr.Printer{Limit: largestOutput}
+	if p.Print(x); p.Refused != nil {
+		return nil, errTooLarge
+	}
+	return ojson.String("[" + string(p.Text) + "]"), nil
 }
 
 // unlink puts values in the place of links, and expressions where a value needs an external input.
-func (e *evaluator) unlink(x armexpr.Expr) *written {
-	if d, args := e.linked(x); d != nil {
-		if !d.deferred || len(args) > 0 {
-			value, err := e.evaluate(x, nil)
-			return literal(value, err)
-		}
-		if d.written == nil {
-			d.written = e.unlink(d.body)
-		}
-		return d.written
-	}
-	w := &written{expr: x, size: 4}
-	part := func(x armexpr.Expr) armexpr.Expr {
-		if w.err != nil {
-			return x
-		}
-		inner := e.unlink(x)
-		if w.size, w.err = w.size+inner.size, inner.err; w.size > largestOutput {
-			w.err = errTooLarge
-		}
-		return inner.expr
-	}
-	switch x := x.(type) {
-	case armexpr.String:
-		w.size += len(x)
-	case *armexpr.Access:
-		w.expr = &armexpr.Access{Base: part(x.Base), Key: part(x.Key)}
-	case *armexpr.Call:
-		args := make([]armexpr.Expr, len(x.Args))
-		for i, arg := range x.Args {
-			args[i] = part(arg)
-		}
-		w.expr = call(x.Name, args...)
-	}
-	return w
-}
-
-func literal(value ojson.Value, err error) *written {
-	size := sizeOf(value, 0, largestOutput)
+func (e *evaluator) unlink(x *armexpr.Expr) (result *armexpr.Expr, err error) {
+	d := e.linked(x)
 	switch {
-	case err != nil:
-		return &written{err: err}
-	case size > largestOutput:
-		return &written{err: errTooLarge}
+	case d == nil:
+		result = armexpr.Heap.Map(x, func(item *armexpr.Expr) *armexpr.Expr {
+			if err == nil {
+				item, err = e.unlink(item)
+			}
+			return cmp.Or(item, armexpr.NullValue)
+		})
+	case len(x.Items) > 1:
+		return e.literal(x)
+	case d.written != nil:
+		return d.written, nil
+	case d.deferred:
+		result, err = e.unlink(d.body)
+	default:
+		result, err = e.literal(x)
 	}
-	return &written{expr: spell(value), size: size}
+	if d != nil && err == nil {
+		d.written = result
+	}
+	return result, err
 }
 
-func spell(value ojson.Value) armexpr.Expr {
-	var args []armexpr.Expr
-	switch value := value.(type) {
-	case ojson.String:
-		return armexpr.String(value)
-	case ojson.Int:
-		return integer(int64(value))
-	case ojson.Number:
-		return call("json", armexpr.String(value))
-	case ojson.Array:
-		for _, item := range value {
-			args = append(args, spell(item))
-		}
-		return call("createArray", args...)
-	case ojson.Object:
-		for _, member := range value {
-			args = append(args, armexpr.String(member.Key), spell(member.Value))
-		}
-		return call("createObject", args...)
-	}
-	return call(ojson.Marshal(value)) // true, false or null
-}
-
-// textOrExpression returns the string that x gives, or else, if it needs an external input, deferred written out.
-func (e *evaluator) textOrExpression(x, deferred armexpr.Expr) (ojson.Value, error) {
-	value, err := e.evaluate(x, nil)
-	if errors.Is(err, errNeedsInput) {
-		return e.write(deferred)
-	}
+func (e *evaluator) literal(x *armexpr.Expr) (*armexpr.Expr, error) {
+	value, err := e.arm.Evaluate(x, nil)
 	if err != nil {
 		return nil, err
 	}
-	text, err := texts([]ojson.Value{value})
-	if err != nil {
-		return nil, err
+	if e.spelled += sizeOf(value, 0, largestOutput); e.spelled > largestOutput {
+		return nil, errTooLarge
 	}
-	return ojson.String(armexpr.Escape(text[0])), nil
+	return armexpr.Heap.Constant(value), nil
 }

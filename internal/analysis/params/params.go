@@ -1,4 +1,4 @@
-// Package params works out the values of a checked .bicepparam file.
+// Package params works out the values of a checked .bicepparam file, or of a single expression.
 //
 // Each declaration is translated to an ARM expression, in which a link stands for another declaration. The expression
 // is then evaluated, unless it needs an external input: that one is written out, for the deploying tool to finish.
@@ -114,9 +114,7 @@ func (e *evaluator) entry(d *definition) ojson.Object {
 	default:
 		value, err = e.valueOf(d)
 	}
-	if e.output += sizeOf(value, 0, largestOutput); err == nil && e.output > largestOutput {
-		err = errTooLarge
-	}
+	err = e.withinLimits(value, err)
 	if err != nil && !e.stopped && (!errors.Is(err, errReported) || !messages.HasError(e.file.Diagnostics)) {
 		e.file.Report(messages.ParamsEvaluation, e.place(d), d.name, err.Error())
 		e.stopped = errors.Is(err, errTooLarge) || errors.Is(err, errTooLong)

@@ -25,7 +25,7 @@ var others = map[string]string{
 		@export()
 		func twice(n int) int => n * 2
 		@export()
-		func group(name string) string => resourceId('sub', 'rg', 'A.B/c', name)`,
+		func group(name string) string => resourceId('00000000-0000-0000-0000-000000000001', 'rg', 'A.B/c', name)`,
 	"impure.bicep": `
 		func where() string => resourceGroup().location
 		@export()
@@ -116,7 +116,7 @@ func TestImports(t *testing.T) {
 	each(t, "", `
 		import {tens, twice as double} from 'lib.bicep'; param p = map(tens, n => double(n)) --> [20,40]
 		import * as lib from 'lib.bicep'; param p = [lib.tens[0], lib['tens'][1], lib.twice(2)] --> [10,20,4]
-		import {group} from 'lib.bicep'; param p = group('x') --> "/subscriptions/sub/resourceGroups/rg/providers/A.B/c/x"
+		import {group} from 'lib.bicep'; param p = group('x') --> "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/rg/providers/A.B/c/x"
 		import {label, id} from 'impure.bicep'; param p = label() --> BCP452 BCP452
 		import * as all from 'impure.bicep' --> BCP452
 		import {loud, next} from 'lib.json'; param p = '${loud}${next(1)}' --> "A2"

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
 func TestParseAndPrint(t *testing.T) {
@@ -49,6 +51,15 @@ func FuzzParse(f *testing.F) {
 		}
 		again, err := ParseString(Embed(e))
 		require.NoError(t, err)
-		require.Equal(t, e, again)
+		require.Equal(t, Print(e), Print(again))
 	})
+}
+
+func TestSpellNumber(t *testing.T) {
+	for number, want := range map[ojson.Number]string{
+		"1.50": "1.5", "2.0": "2", "1e3": "1000", "0.0001": "0.0001", "0.00001": "1E-05", "-1.5e20": "-1.5E+20",
+		"123456789012345678901234567890": "123456789012345678901234567890",
+	} {
+		assert.Equal(t, want, spellNumber(number))
+	}
 }

@@ -1,108 +1,78 @@
-// Package armexpr reads and writes the expressions of ARM templates: the text between [ and ] in a JSON string.
+// Package armexpr is the model of ARM's expressions: what Bicep is translated to, what a template's strings are parsed
+// to, and what the evaluator runs. It also reads and writes their text, which is between [ and ] in a JSON string.
 package armexpr
 
 import (
-	"strconv"
+	"math"
 	"strings"
-	"unicode"
 )
 
-// Expr is a String, an Int, a *Call or an *Access. Trees are shared, so none is changed once it is built.
-type Expr interface{ appendTo(buf []byte) []byte }
+// Kind says what an Expr is, and what its Text and Items hold.
+type Kind uint8
 
-type (
-	// String is a string literal.
-	String string
-	// Int is a whole number.
-	Int int64
-	// Call is a call. The name of a user's function includes its namespace: "ns.name".
-	Call struct {
-		Name string
-		Args []Expr
-	}
-	// Access is base.key or base[key].
-	Access struct{ Base, Key Expr }
+// The kinds. Parsing gives only the first four.
+const (
+	Int    Kind = iota // Text is the digits
+	String             // Text is taken as it is
+	Access             // Items are a value and its key or index
+	Call               // Text is the function, with the namespace if it is a user's; Items are its arguments
+
+	// These are calls of null, true, false, createArray and createObject that a template can also write as JSON.
+	Null
+	Bool
+	Array
+	Object // Items are keys and values in turn
+
+	// These can only stand in the JSON of a template.
+	Bracketed // the item, written as an expression even where JSON could say it
+	Loop      // Items are the array to run over, and the body
+	Secret    // the item is a Key Vault reference
+	Template  // that of the module which Text names
 )
 
-// NewCall returns name(args...).
-func NewCall(name string, args ...Expr) *Call { return &Call{name, args} }
+// Expr is a node of an expression. Nodes are shared, as between the uses of an inlined variable, so none is changed
+// once it is built, and a small graph can stand for a huge text.
+type Expr struct {
+	Kind Kind
+	// Verbatim marks what is written exactly as Text has it: a key that ARM never evaluates, or a number of any size.
+	Verbatim bool
+	// Ternary marks an if() that was written as c ? a : b, and Computed a literal that was read from a resource.
+	// Both decide the form of a module's parameter or a loop's input.
+	Ternary, Computed bool
+	// Size is a lower bound on the length of the text.
+	Size  int32
+	Text  string
+	Items []*Expr
+}
 
-// Dot returns base.key1.key2...
-func Dot(base Expr, keys ...string) Expr {
-	for _, key := range keys {
-		base = &Access{base, String(key)}
+// The constants.
+var (
+	NullValue = &Expr{Kind: Null, Size: 4, Text: "null"}
+	True      = &Expr{Kind: Bool, Size: 4, Text: "true"}
+	False     = &Expr{Kind: Bool, Size: 5, Text: "false"}
+)
+
+// Boolean returns True or False.
+func Boolean(b bool) *Expr {
+	if b {
+		return True
 	}
-	return base
+	return False
 }
 
-// Is reports whether the call is of the named function, whatever the case.
-func (c *Call) Is(name string) bool { return strings.EqualFold(c.Name, name) }
+func (e *Expr) grow(by int) { e.Size = int32(min(int64(e.Size)+int64(by), math.MaxInt32)) }
 
-// Print returns the expression without the brackets around it.
-func Print(e Expr) string { return string(e.appendTo(nil)) }
-
-// Embed returns the JSON string of a template that evaluates to e. It is the reverse of ParseString.
-func Embed(e Expr) string {
-	if s, ok := e.(String); ok {
-		return Escape(string(s))
-	}
-	return string(append(e.appendTo([]byte{'['}), ']'))
+// IsCall reports whether e is a call of the named function, whatever the case.
+func (e *Expr) IsCall(name string) bool {
+	return e.Kind == Call && len(e.Text) == len(name) && strings.EqualFold(e.Text, name)
 }
 
-func bracketed(s string) bool { return len(s) >= 2 && s[0] == '[' && s[len(s)-1] == ']' }
-
-// IsExpression reports whether a JSON string of a template is an expression.
-func IsExpression(s string) bool { return bracketed(s) && s[1] != '[' }
-
-// Escape returns the JSON string of a template that stands for the text s.
-func Escape(s string) string {
-	if bracketed(s) {
-		return "[" + s
-	}
-	return s
-}
-
-// Unescape returns the text that a JSON string stands for, given that it is no expression.
-func Unescape(s string) string {
-	if bracketed(s) && s[1] == '[' {
-		return s[1:]
-	}
-	return s
-}
-
-func (s String) appendTo(buf []byte) []byte {
-	return append(append(append(buf, '\''), strings.ReplaceAll(string(s), "'", "''")...), '\'')
-}
-
-func (n Int) appendTo(buf []byte) []byte { return strconv.AppendInt(buf, int64(n), 10) }
-
-func (c *Call) appendTo(buf []byte) []byte {
-	buf = append(append(buf, c.Name...), '(')
-	for i, arg := range c.Args {
-		if i > 0 {
-			buf = append(buf, ", "...)
-		}
-		buf = arg.appendTo(buf)
-	}
-	return append(buf, ')')
-}
-
-func (a *Access) appendTo(buf []byte) []byte {
-	buf = a.Base.appendTo(buf)
-	if key, ok := a.Key.(String); ok && IsIdentifier(string(key)) {
-		return append(append(buf, '.'), key...)
-	}
-	return append(a.Key.appendTo(append(buf, '[')), ']')
-}
-
-// IsIdentifier reports whether a key may follow a dot.
-func IsIdentifier(s string) bool { return s != "" && identifierLength(s) == len(s) }
-
-func identifierLength(s string) int {
-	for i, r := range s {
-		if r != '_' && r != '$' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
-			return i
+// Find returns where the value of a literal key is among an object's items, or -1.
+func (e *Expr) Find(key string) int {
+	for i := 0; i < len(e.Items); i += 2 {
+		if e.Items[i].Text == key && e.Items[i].Kind == String {
+			return i + 1
 		}
 	}
-	return len(s)
+	return -1
 }

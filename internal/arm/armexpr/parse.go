@@ -12,15 +12,15 @@ import (
 const MaxDepth = 5000
 
 // ParseString reads a JSON string of a template. One that is no expression gives a String.
-func ParseString(s string) (Expr, error) {
+func ParseString(s string) (*Expr, error) {
 	if !IsExpression(s) {
-		return String(Unescape(s)), nil
+		return Heap.Str(Unescape(s)), nil
 	}
 	return Parse(s[1 : len(s)-1])
 }
 
 // Parse reads an expression that has no brackets around it.
-func Parse(text string) (Expr, error) {
+func Parse(text string) (*Expr, error) {
 	p := parser{text: text, rest: text}
 	e := p.expr(0)
 	if p.skip(); p.rest != "" {
@@ -72,10 +72,10 @@ func (p *parser) identifier(what string) string {
 	return name
 }
 
-func (p *parser) expr(depth int) Expr {
+func (p *parser) expr(depth int) *Expr {
 	if depth > MaxDepth {
 		p.fail("it nests more than " + strconv.Itoa(MaxDepth) + " deep")
-		return nil
+		return NullValue
 	}
 	if p.take('\'') {
 		return p.quoted()
@@ -83,13 +83,13 @@ func (p *parser) expr(depth int) Expr {
 	if p.rest != "" && strings.IndexByte("+-0123456789", p.rest[0]) >= 0 {
 		return p.number()
 	}
-	var e Expr = p.call(depth)
+	e := p.call(depth)
 	for ; depth <= MaxDepth; depth++ {
 		switch {
 		case p.take('.'):
-			e = &Access{e, String(p.identifier("the name of a property"))}
+			e = Heap.Member(e, p.identifier("the name of a property"))
 		case p.take('['):
-			e = &Access{e, p.expr(depth + 1)}
+			e = Heap.Index(e, p.expr(depth+1))
 			p.expect(']')
 		default:
 			return e
@@ -98,43 +98,44 @@ func (p *parser) expr(depth int) Expr {
 	return p.expr(depth)
 }
 
-func (p *parser) call(depth int) *Call {
-	call := &Call{Name: p.identifier("a string, a number or a call")}
+func (p *parser) call(depth int) *Expr {
+	name := p.identifier("a string, a number or a call")
 	if p.take('.') {
-		call.Name += "." + p.identifier("the name of a function")
+		name += "." + p.identifier("the name of a function")
 	}
+	call := Heap.Call(name)
 	if p.expect('('); p.take(')') {
 		return call
 	}
 	for more := true; more; more = p.take(',') {
-		call.Args = append(call.Args, p.expr(depth+1))
+		Heap.Push(call, p.expr(depth+1))
 	}
 	p.expect(')')
 	return call
 }
 
-func (p *parser) number() Expr {
+func (p *parser) number() *Expr {
 	rest := strings.TrimLeft(p.rest[1:], "0123456789")
 	n, err := strconv.ParseInt(p.rest[:len(p.rest)-len(rest)], 10, 64)
 	if err != nil {
 		p.fail("expected a whole number that fits 64 bits")
-		return nil
+		return NullValue
 	}
 	p.rest = rest
-	return Int(n)
+	return Heap.Int(n)
 }
 
-func (p *parser) quoted() Expr {
+func (p *parser) quoted() *Expr {
 	for end := 0; ; end += 2 {
 		n := strings.IndexByte(p.rest[end:], '\'')
 		if n < 0 {
 			p.fail("this string is never closed")
-			return nil
+			return NullValue
 		}
 		if end += n; !strings.HasPrefix(p.rest[end:], "''") {
 			text := strings.ReplaceAll(p.rest[:end], "''", "'")
 			p.rest = p.rest[end+1:]
-			return String(text)
+			return Heap.Str(text)
 		}
 	}
 }

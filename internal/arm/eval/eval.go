@@ -120,13 +120,13 @@ var errTooMuchWork = errors.New("evaluating the template takes more than the lim
 type run struct {
 	Options
 	work   int
-	parsed map[string]armexpr.Expr
+	parsed map[string]*armexpr.Expr
 	groups map[string]*Resource // the resource groups written so far, by key
 	nested map[string]*instance // the nested deployments that have run, by key
 }
 
 func newRun(options Options) *run {
-	return &run{Options: options, parsed: map[string]armexpr.Expr{}, groups: map[string]*Resource{}, nested: map[string]*instance{}}
+	return &run{Options: options, parsed: map[string]*armexpr.Expr{}, groups: map[string]*Resource{}, nested: map[string]*instance{}}
 }
 
 // spend fails for good once the limit is passed, so a caller that drops the error meets it again at its next step.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
@@ -20,6 +21,8 @@ type env struct {
 	calls           int
 	// early is set for what ARM evaluates before the deployment starts, where no resource can be read.
 	early bool
+	// outside is set where there is no template.
+	outside Outside
 }
 
 type binding struct {
@@ -41,7 +44,7 @@ func (b *binding) find(name string) ojson.Value {
 
 func fold(s string) string { return strings.ToLower(s) }
 
-func (r *run) parse(source string) (armexpr.Expr, error) {
+func (r *run) parse(source string) (*armexpr.Expr, error) {
 	if x, ok := r.parsed[source]; ok {
 		return x, nil
 	}
@@ -52,43 +55,38 @@ func (r *run) parse(source string) (armexpr.Expr, error) {
 	return x, err
 }
 
-func (e env) expr(x armexpr.Expr) (ojson.Value, error) {
+func (e env) expr(x *armexpr.Expr) (ojson.Value, error) {
 	if err := e.spend(stepCost); err != nil {
 		return nil, err
 	}
-	switch x := x.(type) {
-	case armexpr.String:
-		return ojson.String(x), nil
-	case armexpr.Int:
-		return ojson.Int(x), nil
-	case *armexpr.Access:
-		args, err := e.exprs([]armexpr.Expr{x.Base, x.Key})
-		if err != nil {
-			return nil, err
-		}
+	switch {
+	case x.Kind == armexpr.String:
+		return ojson.String(x.Text), nil
+	case x.Kind == armexpr.Int:
+		n, err := strconv.ParseInt(x.Text, 10, 64)
+		return ojson.Int(n), err
+	case x.IsCall("if") && len(x.Items) == 3:
+		return e.choose(x.Items)
+	case x.IsCall("and") && len(x.Items) >= 2:
+		return e.logical("and", false, x.Items)
+	case x.IsCall("or") && len(x.Items) >= 2:
+		return e.logical("or", true, x.Items)
+	case x.IsCall("coalesce") && len(x.Items) > 0:
+		return e.coalesce(x.Items)
+	case slices.ContainsFunc(x.Items, isLambda):
+		return e.callWithLambdas(x)
+	}
+	args, err := e.exprs(x.Items)
+	switch {
+	case err != nil:
+		return nil, err
+	case x.Kind == armexpr.Access:
 		return e.index(args[0], args[1])
 	}
-	call := x.(*armexpr.Call)
-	switch {
-	case call.Is("if") && len(call.Args) == 3:
-		return e.choose(call.Args)
-	case call.Is("and") && len(call.Args) >= 2:
-		return e.logical("and", false, call.Args)
-	case call.Is("or") && len(call.Args) >= 2:
-		return e.logical("or", true, call.Args)
-	case call.Is("coalesce") && len(call.Args) > 0:
-		return e.coalesce(call.Args)
-	case slices.ContainsFunc(call.Args, isLambda):
-		return e.callWithLambdas(call)
-	}
-	args, err := e.exprs(call.Args)
-	if err != nil {
-		return nil, err
-	}
-	return e.invoke(call.Name, args)
+	return e.invoke(x.Text, args)
 }
 
-func (e env) exprs(list []armexpr.Expr) ([]ojson.Value, error) {
+func (e env) exprs(list []*armexpr.Expr) ([]ojson.Value, error) {
 	values := make([]ojson.Value, len(list))
 	for i, x := range list {
 		var err error
@@ -112,7 +110,9 @@ func (e env) invoke(name string, args []ojson.Value) (ojson.Value, error) {
 		return e.callUserFunction(name, args)
 	}
 	f := armfn.Lookup(name)
-	if f == nil {
+	if f == nil && e.outside != nil {
+		return e.callOutside(name, args)
+	} else if f == nil {
 		return e.callInContext(name, args)
 	}
 	if err := e.spend(e.callCost(f.Name, args)); err != nil {
@@ -125,14 +125,19 @@ func (e env) invoke(name string, args []ojson.Value) (ojson.Value, error) {
 		return nil, fmt.Errorf("fail(): %s", brief(args[0]))
 	}
 	v, err := e.apply(f.Name, args, f.Call)
-	if err != nil {
-		return nil, err
+	if err != nil || picksPart(f.Name) {
+		return v, err
 	}
 	return v, e.spend(sizeCost(v))
 }
 
+// picksPart reports a function that builds nothing, however large its result is.
+func picksPart(function string) bool {
+	return slices.Contains([]string{"coalesce", "first", "last", "tryGet", "indexFromEnd", "tryIndexFromEnd"}, function)
+}
+
 // coalesce stops at the first argument that is known not to be null.
-func (e env) coalesce(args []armexpr.Expr) (ojson.Value, error) {
+func (e env) coalesce(args []*armexpr.Expr) (ojson.Value, error) {
 	var candidates []ojson.Value
 	for _, arg := range args {
 		v, err := e.expr(arg)
@@ -153,7 +158,7 @@ func (e env) coalesce(args []armexpr.Expr) (ojson.Value, error) {
 }
 
 // attempt evaluates what may never be evaluated in the deployment, so its failure is only a part of the result.
-func (e env) attempt(x armexpr.Expr) ojson.Value { return orFailure(e.expr(x)) }
+func (e env) attempt(x *armexpr.Expr) ojson.Value { return orFailure(e.expr(x)) }
 
 func orFailure(v ojson.Value, err error) ojson.Value {
 	if err != nil {
@@ -162,7 +167,7 @@ func orFailure(v ojson.Value, err error) ojson.Value {
 	return v
 }
 
-func (e env) choose(args []armexpr.Expr) (ojson.Value, error) {
+func (e env) choose(args []*armexpr.Expr) (ojson.Value, error) {
 	condition, err := e.expr(args[0])
 	if err != nil {
 		return nil, err
@@ -196,7 +201,7 @@ func (e env) choose(args []armexpr.Expr) (ojson.Value, error) {
 }
 
 // logical is and, or or: it stops at the first argument that is known to decide the result.
-func (e env) logical(name string, decisive ojson.Bool, args []armexpr.Expr) (ojson.Value, error) {
+func (e env) logical(name string, decisive ojson.Bool, args []*armexpr.Expr) (ojson.Value, error) {
 	var values []ojson.Value
 	certain := true
 	for _, arg := range args {

@@ -9,19 +9,16 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
-func isLambda(x armexpr.Expr) bool {
-	call, ok := x.(*armexpr.Call)
-	return ok && call.Is("lambda")
-}
+func isLambda(x *armexpr.Expr) bool { return x.IsCall("lambda") }
 
 type closure struct {
 	env   env
 	names []ojson.Value
-	body  armexpr.Expr
+	body  *armexpr.Expr
 }
 
-func (e env) closure(x armexpr.Expr) (*closure, error) {
-	parts := x.(*armexpr.Call).Args
+func (e env) closure(x *armexpr.Expr) (*closure, error) {
+	parts := x.Items
 	if len(parts) == 0 {
 		return nil, errors.New("lambda(): it has no body")
 	}
@@ -52,13 +49,13 @@ func (c *closure) symbolic() ojson.Value {
 	return c.env.pending("lambda", append(c.names[:len(c.names):len(c.names)], body)...)
 }
 
-func (e env) callWithLambdas(call *armexpr.Call) (ojson.Value, error) {
-	f := armfn.Lookup(call.Name)
+func (e env) callWithLambdas(call *armexpr.Expr) (ojson.Value, error) {
+	f := armfn.Lookup(call.Text)
 	if f == nil {
 		return nil, errLambda
 	}
-	args, closures := make([]ojson.Value, len(call.Args)), make([]*closure, len(call.Args))
-	for i, arg := range call.Args {
+	args, closures := make([]ojson.Value, len(call.Items)), make([]*closure, len(call.Items))
+	for i, arg := range call.Items {
 		var err error
 		if !isLambda(arg) {
 			args[i], err = e.expr(arg)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/armfn"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
@@ -141,16 +142,15 @@ func (r *run) join(p pieces) ojson.Value {
 	case 1:
 		return p[0]
 	}
-	var pattern strings.Builder
+	var pattern []byte
 	args := []ojson.Value{nil}
 	for _, piece := range p {
 		if text, ok := piece.(ojson.String); ok {
-			pattern.WriteString(strings.ReplaceAll(strings.ReplaceAll(string(text), "{", "{{"), "}", "}}"))
+			pattern = armexpr.AppendFormatText(pattern, string(text))
 		} else {
-			pattern.WriteString("{" + strconv.Itoa(len(args)-1) + "}")
-			args = append(args, piece)
+			pattern, args = armexpr.AppendPlaceholder(pattern, len(args)-1), append(args, piece)
 		}
 	}
-	args[0] = ojson.String(pattern.String())
+	args[0] = ojson.String(pattern)
 	return orFailure(r.apply("format", args, armfn.Lookup("format").Call))
 }

@@ -118,20 +118,20 @@ func HasExpression(v ojson.Value) bool {
 
 func (r *Renderer) text(v ojson.Value) string { return armexpr.Embed(r.expr(v)) }
 
-func (r *Renderer) expr(v ojson.Value) armexpr.Expr {
+func (r *Renderer) expr(v ojson.Value) *armexpr.Expr {
 	if !r.fits(0) {
-		return armexpr.String("...")
+		return armexpr.Heap.Str("...")
 	}
 	switch v := r.shown(v).(type) {
 	case ojson.String:
 		r.fits(len(v))
-		return armexpr.String(v)
+		return armexpr.Heap.Str(string(v))
 	case ojson.Int:
-		return armexpr.Int(v)
+		return &armexpr.Expr{Kind: armexpr.Int, Verbatim: true, Text: strconv.FormatInt(int64(v), 10)}
 	case ojson.Bool:
-		return armexpr.NewCall(strconv.FormatBool(bool(v)))
+		return armexpr.Boolean(bool(v))
 	case ojson.Number:
-		return armexpr.NewCall("json", armexpr.String(v))
+		return armexpr.Heap.Call("json", armexpr.Heap.Str(string(v)))
 	case ojson.Array:
 		return r.call("createArray", v)
 	case ojson.Object:
@@ -144,37 +144,37 @@ func (r *Renderer) expr(v ojson.Value) armexpr.Expr {
 			return r.read(v)
 		}
 		if v.function == accessName {
-			return &armexpr.Access{Base: r.expr(v.args[0]), Key: r.expr(v.args[1])}
+			return armexpr.Heap.Node(armexpr.Access, "", r.expr(v.args[0]), r.expr(v.args[1]))
 		}
 		return r.call(v.function, v.args)
 	}
-	return armexpr.NewCall("null")
+	return armexpr.NullValue
 }
 
-func (r *Renderer) call(function string, args []ojson.Value) armexpr.Expr {
+func (r *Renderer) call(function string, args []ojson.Value) *armexpr.Expr {
 	// A node of the tree takes far more memory than its text.
 	r.fits(len(function) + 24)
-	call := &armexpr.Call{Name: function, Args: make([]armexpr.Expr, len(args))}
-	for i, arg := range args {
-		call.Args[i] = r.expr(arg)
+	call := armexpr.Heap.Open(armexpr.Call, function, len(args))
+	for _, arg := range args {
+		armexpr.Heap.Push(call, r.expr(arg))
 	}
 	return call
 }
 
 // read gives a read one spelling, whichever arm is live: of the whole resource, by an id in lower case.
-func (r *Renderer) read(u *Unknown) armexpr.Expr {
-	id := armexpr.String(fold(r.text(u.args[0])))
+func (r *Renderer) read(u *Unknown) *armexpr.Expr {
+	id := armexpr.Heap.Str(fold(r.text(u.args[0])))
 	if u.function != "reference" {
-		return armexpr.NewCall(u.function, id, r.expr(ojson.Array(u.args[1:])))
+		return armexpr.Heap.Call(u.function, id, r.expr(ojson.Array(u.args[1:])))
 	}
-	whole := armexpr.NewCall(u.function, id, r.expr(u.args[1]))
+	whole := armexpr.Heap.Call(u.function, id, r.expr(u.args[1]))
 	if wantsFull(u.args) {
 		return whole
 	}
-	return armexpr.Dot(whole, "properties")
+	return armexpr.Heap.Member(whole, "properties")
 }
 
-func (r *Renderer) concatenation(p pieces) armexpr.Expr {
+func (r *Renderer) concatenation(p pieces) *armexpr.Expr {
 	if len(p) == 1 {
 		return r.expr(p[0])
 	}

@@ -20,10 +20,11 @@ func withoutMerge(template ojson.Object) ojson.Object {
 		return template
 	}
 	_, version, _ := strings.Cut(notes.Generated.Type, "@")
-	id := armexpr.NewCall("parameters", armexpr.String(annotations.IDParameter))
+	b := armexpr.Heap
+	id := b.Call("parameters", b.Str(annotations.IDParameter))
 	var outputs ojson.Object
 	for _, m := range ojson.ObjectAt(template, "outputs") {
-		read := armexpr.NewCall("reference", id, armexpr.String(version), armexpr.String("full"))
+		read := b.Call("reference", id, b.Str(version), b.Str("full"))
 		if m.Key != annotations.ResourceOutput {
 			read = listCall(m.Key, id)
 		}
@@ -33,12 +34,13 @@ func withoutMerge(template ojson.Object) ojson.Object {
 }
 
 // listCall is what an output such as listKeys1 gives. Its one or two arguments are in the parameter listKeys1Arguments.
-func listCall(output string, id armexpr.Expr) *armexpr.Call {
+func listCall(output string, id *armexpr.Expr) *armexpr.Expr {
 	function := strings.TrimRight(output, "0123456789")
-	values := armexpr.Dot(armexpr.NewCall("parameters", armexpr.String(output+"Arguments")), "values")
-	version, last := armexpr.NewCall("first", values), armexpr.NewCall("last", values)
-	return armexpr.NewCall("if", armexpr.NewCall("less", armexpr.NewCall("length", values), armexpr.Int(2)),
-		armexpr.NewCall(function, id, version), armexpr.NewCall(function, id, version, last))
+	b := armexpr.Heap
+	values := b.Member(b.Call("parameters", b.Str(output+"Arguments")), "values")
+	version, last := b.Call("first", values), b.Call("last", values)
+	return b.Call("if", b.Call("less", b.Call("length", values), b.Int(2)),
+		b.Call(function, id, version), b.Call(function, id, version, last))
 }
 
 // addUpdate records the patch as the write.

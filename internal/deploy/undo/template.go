@@ -193,30 +193,29 @@ func (w *writer) text(s string) string {
 var errNotKnown = errors.New("the snapshot lacks a value that it needs, because that is secure or known only in a deployment")
 
 // expr translates only what means the same in another deployment to the same scope.
-func (w *writer) expr(x armexpr.Expr) string {
-	switch x := x.(type) {
+func (w *writer) expr(x *armexpr.Expr) string {
+	switch x.Kind {
 	case armexpr.String:
-		return types.Quote(string(x))
+		return types.Quote(x.Text)
 	case armexpr.Int:
-		return armexpr.Print(x)
-	case *armexpr.Access:
+		return x.Text
+	case armexpr.Access:
 		switch text := armexpr.Print(x); text {
 		case "tenant().tenantId", "subscription().id", "subscription().subscriptionId", "resourceGroup().id", "resourceGroup().name",
 			"managementGroup().id", "managementGroup().name":
 			return text
 		}
-		return w.expr(x.Base) + "[" + w.expr(x.Key) + "]"
+		return w.expr(x.Items[0]) + "[" + w.expr(x.Items[1]) + "]"
 	}
-	call := x.(*armexpr.Call)
-	switch call.Name {
+	switch x.Text {
 	case "format", "concat", "uniqueString", "guid", "toLower", "toUpper", "trim", "take", "skip", "first", "last", "substring",
 		"replace", "split", "environment":
 	default:
-		w.fail(fmt.Errorf("%w: %s()", errNotKnown, call.Name))
+		w.fail(fmt.Errorf("%w: %s()", errNotKnown, x.Text))
 	}
-	args := make([]string, len(call.Args))
-	for i, arg := range call.Args {
+	args := make([]string, len(x.Items))
+	for i, arg := range x.Items {
 		args[i] = w.expr(arg)
 	}
-	return call.Name + "(" + strings.Join(args, ", ") + ")"
+	return x.Text + "(" + strings.Join(args, ", ") + ")"
 }

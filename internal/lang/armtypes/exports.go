@@ -135,16 +135,12 @@ func (v variables) infer(value ojson.Value) types.Type {
 }
 
 func (v variables) inferString(text string) types.Type {
-	switch x, _ := armexpr.ParseString(text); x := x.(type) {
-	case armexpr.String:
-		return &types.StringLiteral{Value: string(x)}
-	case *armexpr.Call:
-		if !x.Is("variables") || len(x.Args) != 1 {
-			break
-		}
-		if name, literal := x.Args[0].(armexpr.String); literal && v.typeOf(string(name)) != nil {
-			return v.typeOf(string(name))
-		}
+	switch x, err := armexpr.ParseString(text); {
+	case err != nil:
+	case x.Kind == armexpr.String:
+		return &types.StringLiteral{Value: x.Text}
+	case x.IsCall("variables") && len(x.Items) == 1 && x.Items[0].Kind == armexpr.String && v.typeOf(x.Items[0].Text) != nil:
+		return v.typeOf(x.Items[0].Text)
 	}
 	return types.Any
 }

@@ -42,22 +42,3 @@ func (f *File) NeedsOnlyIdentity(resource *Symbol, use ast.Node) bool {
 		use = f.Parent(use)
 	}
 }
-
-// Operation spells a binary operator with ARM's functions, given how to make a call of one.
-func Operation[T any](call func(name string, args ...T) T, op ast.Operator, x, y T) T {
-	switch op {
-	case ast.NotEqual:
-		return call("not", call("equals", x, y))
-	case ast.EqualIgnoreCase:
-		return call("equals", call("toLower", x), call("toLower", y))
-	case ast.NotEqualIgnoreCase:
-		return call("not", Operation(call, ast.EqualIgnoreCase, x, y))
-	}
-	return call(operatorFunctions[op], x, y)
-}
-
-var operatorFunctions = [...]string{
-	ast.Multiply: "mul", ast.Divide: "div", ast.Modulo: "mod", ast.Add: "add", ast.Subtract: "sub",
-	ast.Less: "less", ast.LessOrEqual: "lessOrEquals", ast.Greater: "greater", ast.GreaterOrEqual: "greaterOrEquals",
-	ast.Equal: "equals", ast.And: "and", ast.Or: "or", ast.Coalesce: "coalesce",
-}

@@ -1,4 +1,4 @@
-package emit
+package armexpr
 
 import (
 	"strconv"
@@ -7,34 +7,34 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
-// constant returns data as a value. Its strings stay text.
-func (a *arena) constant(data ojson.Value) *value { return a.fromJSON(data, a.str) }
+// Constant returns data as a value. Its strings stay text.
+func (b *Builder) Constant(data ojson.Value) *Expr { return b.FromJSON(data, b.Str) }
 
-// fromJSON returns data as a value, with each string and key as text reads it.
-func (a *arena) fromJSON(data ojson.Value, text func(string) *value) *value {
+// FromJSON returns data as a value, with each string and key as text reads it.
+func (b *Builder) FromJSON(data ojson.Value, text func(string) *Expr) *Expr {
 	switch data := data.(type) {
 	case ojson.String:
 		return text(string(data))
 	case ojson.Bool:
-		return boolean(bool(data))
+		return Boolean(bool(data))
 	case ojson.Int:
-		return a.integer(int64(data))
+		return b.Int(int64(data))
 	case ojson.Number:
-		return a.call("json", a.str(spellNumber(data)))
+		return b.Call("json", b.Str(spellNumber(data)))
 	case ojson.Array:
-		array := a.open(arrayKind, "", len(data))
+		array := b.Array(len(data))
 		for _, item := range data {
-			a.push(array, a.fromJSON(item, text))
+			b.Push(array, b.FromJSON(item, text))
 		}
 		return array
 	case ojson.Object:
-		object := a.object(len(data))
+		object := b.Object(len(data))
 		for _, member := range data {
-			a.push(object, text(member.Key), a.fromJSON(member.Value, text))
+			b.Push(object, text(member.Key), b.FromJSON(member.Value, text))
 		}
 		return object
 	}
-	return null
+	return NullValue
 }
 
 // spellNumber writes a fraction in the shortest form that keeps its value, as .NET does.
