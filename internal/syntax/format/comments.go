@@ -12,18 +12,18 @@ const (
 	allBlanks = blanks + "\r\n"
 )
 
-func (b *builder) skip(set string) {
+func (b *walker) skip(set string) {
 	for source := b.file.Source; b.pos < len(source) && source[b.pos] <= ',' && strings.IndexByte(set, source[b.pos]) >= 0; {
 		b.pos++
 	}
 }
 
-func (b *builder) atComment() bool {
+func (b *walker) atComment() bool {
 	return len(b.comments) > 0 && int(b.comments[0].Range.Start) == b.pos
 }
 
-// comment reads the comment at the builder's position.
-func (b *builder) comment() string {
+// comment reads the comment at the walker's position.
+func (b *walker) comment() string {
 	comment := b.comments[0]
 	b.comments, b.pos = b.comments[1:], int(comment.Range.End)
 	text := b.file.Text(comment.Range)
@@ -39,7 +39,7 @@ func (b *builder) comment() string {
 }
 
 // reach moves to the next token, laying out the comments before it.
-func (b *builder) reach() {
+func (b *walker) reach() {
 	for b.skip(allBlanks); b.atComment(); b.skip(allBlanks) {
 		b.text(b.comment())
 		b.space()
@@ -47,7 +47,7 @@ func (b *builder) reach() {
 }
 
 // lineEnd reads one line end.
-func (b *builder) lineEnd() bool {
+func (b *walker) lineEnd() bool {
 	rest := b.file.Source[b.pos:]
 	switch {
 	case strings.HasPrefix(rest, "\r\n"):
@@ -61,7 +61,7 @@ func (b *builder) lineEnd() bool {
 }
 
 // restOfLine reads the comments up to the end of the line, and the line's end. If a token comes first, it reads nothing.
-func (b *builder) restOfLine() (comments string, ok bool) {
+func (b *walker) restOfLine() (comments string, ok bool) {
 	pos, pending := b.pos, b.comments
 	var found []string
 	for b.skip(blanks); b.atComment(); b.skip(blanks) {
@@ -75,7 +75,7 @@ func (b *builder) restOfLine() (comments string, ok bool) {
 }
 
 // commentLines lays out the lines of comments before the next token, and drops blank ones.
-func (b *builder) commentLines(before, after func()) {
+func (b *walker) commentLines(before, after func()) {
 	for comments, ok := b.restOfLine(); ok; comments, ok = b.restOfLine() {
 		if comments != "" {
 			before()
@@ -87,13 +87,13 @@ func (b *builder) commentLines(before, after func()) {
 }
 
 // breakAfterComments lays out the comments before the next token on lines of their own, then a place to break.
-func (b *builder) breakAfterComments(flat string) {
+func (b *walker) breakAfterComments(flat string) {
 	b.commentLines(b.hardLine, func() {})
 	b.line(flat)
 }
 
 // commentLineBefore reports whether there are both a comment and a line end on the way to an offset.
-func (b *builder) commentLineBefore(offset int32) bool {
+func (b *walker) commentLineBefore(offset int32) bool {
 	return len(b.comments) > 0 && b.comments[0].Range.Start < offset &&
 		strings.ContainsAny(b.file.Source[min(b.pos, int(offset)):offset], "\r\n")
 }

@@ -1,44 +1,56 @@
 package format
 
-import "github.com/bicepx/bicepx/ast"
+import (
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
+)
 
-func (b *builder) decorators(decorators []*ast.Decorator) {
+var modes = [...]string{ast.Existing: "existing", ast.Update: "update"}
+
+func (b *walker) decorators(decorators []*ast.Decorator) {
 	for _, decorator := range decorators {
-		b.token("@")
-		b.expr(decorator.X)
+		if comment := builder.CommentIn(decorator); comment != nil {
+			b.text(comment.Text)
+		} else {
+			b.token("@")
+			b.expr(decorator.X)
+		}
 		b.hardLine()
 		b.commentLines(func() {}, b.hardLine)
 	}
 }
 
-func (b *builder) decl(decl ast.Decl) {
+func (b *walker) decl(decl ast.Decl) {
+	if b.enters(decl) {
+		defer b.leave()
+	}
 	b.decorators(decl.Decorations())
 	switch d := decl.(type) {
 	case *ast.Param:
-		b.head(d.Keyword, d.Name)
+		b.head("param", d.Name)
 		b.typed(d.Type, d.Default)
 	case *ast.Var:
-		b.head(d.Keyword, d.Name)
+		b.head("var", d.Name)
 		if d.Type != nil {
 			b.space()
 			b.typeInPlace(d.Type)
 		}
 		b.assigned(d.Value)
 	case *ast.Output:
-		b.head(d.Keyword, d.Name)
+		b.head("output", d.Name)
 		b.typed(d.Type, d.Value)
 	case *ast.Resource:
-		b.head(d.Keyword, d.Name, d.Type)
+		b.head("resource", d.Name, d.Type)
 		if d.Mode != ast.Deploy {
 			b.space()
-			b.word(b.file.Text(d.ModeSpan))
+			b.word(modes[d.Mode])
 		}
 		b.assigned(d.Value)
 	case *ast.Module:
-		b.head(d.Keyword, d.Name, d.Path)
+		b.head("module", d.Name, d.Path)
 		b.assigned(d.Value)
 	case *ast.TypeDecl:
-		b.head(d.Keyword, d.Name)
+		b.head("type", d.Name)
 		b.operator("=")
 		b.typeExpr(d.Type)
 	case *ast.Func:
@@ -51,37 +63,37 @@ func (b *builder) decl(decl ast.Decl) {
 }
 
 // setting lays out the declarations that have no type.
-func (b *builder) setting(decl ast.Decl) {
+func (b *walker) setting(decl ast.Decl) {
 	switch d := decl.(type) {
 	case *ast.TargetScope:
-		b.head(d.Keyword)
+		b.head("targetScope")
 		b.assigned(d.Value)
 	case *ast.Metadata:
-		b.head(d.Keyword, d.Name)
+		b.head("metadata", d.Name)
 		b.assigned(d.Value)
 	case *ast.Assert:
-		b.head(d.Keyword, d.Name)
+		b.head("assert", d.Name)
 		b.assigned(d.Value)
 	case *ast.Assignment:
-		b.head(d.Keyword, d.Name)
+		b.head("param", d.Name)
 		b.assigned(d.Value)
 	case *ast.Test:
-		b.head(d.Keyword, d.Name, d.Path)
+		b.head("test", d.Name, d.Path)
 		b.assigned(d.Value)
 	case *ast.Extension:
-		b.head(d.Keyword, d.Spec)
+		b.head("extension", d.Spec)
 		b.with(d.Config)
 		b.alias(d.Alias)
 	case *ast.ExtensionConfig:
-		b.head(d.Keyword, d.Alias)
+		b.head("extensionConfig", d.Alias)
 		b.with(d.Config)
 	case *ast.Extends:
-		b.head(d.Keyword, d.Path)
+		b.head("extends", d.Path)
 	case *ast.Using:
 		if d.Path != nil {
-			b.head(d.Keyword, d.Path)
+			b.head("using", d.Path)
 		} else {
-			b.head(d.Keyword)
+			b.head("using")
 			b.space()
 			b.word("none")
 		}
@@ -91,8 +103,8 @@ func (b *builder) setting(decl ast.Decl) {
 	}
 }
 
-func (b *builder) head(keyword ast.Span, parts ...ast.Expr) {
-	b.word(b.file.Text(keyword))
+func (b *walker) head(keyword string, parts ...ast.Expr) {
+	b.word(keyword)
 	for _, part := range parts {
 		b.space()
 		b.expr(part)
@@ -100,7 +112,7 @@ func (b *builder) head(keyword ast.Span, parts ...ast.Expr) {
 }
 
 // typed lays out a type and a value, either of which may be absent.
-func (b *builder) typed(t ast.Type, value ast.Expr) {
+func (b *walker) typed(t ast.Type, value ast.Expr) {
 	if t != nil {
 		b.space()
 		b.typeExpr(t)
@@ -110,7 +122,7 @@ func (b *builder) typed(t ast.Type, value ast.Expr) {
 	}
 }
 
-func (b *builder) assigned(value ast.Expr) {
+func (b *walker) assigned(value ast.Expr) {
 	b.operator("=")
 	if is[*ast.If](value) && b.commentLineBefore(value.Span().Start) {
 		b.below(value)
@@ -119,14 +131,14 @@ func (b *builder) assigned(value ast.Expr) {
 	}
 }
 
-func (b *builder) with(config ast.Expr) {
+func (b *walker) with(config ast.Expr) {
 	if config != nil {
 		b.keyword("with")
 		b.expr(config)
 	}
 }
 
-func (b *builder) alias(name *ast.Ident) {
+func (b *walker) alias(name *ast.Ident) {
 	if name != nil {
 		b.keyword("as")
 		b.name(name)
@@ -134,7 +146,7 @@ func (b *builder) alias(name *ast.Ident) {
 }
 
 // arms puts each else after the brace before it, unless a comment comes between. With an else, every body is broken.
-func (b *builder) arms(x *ast.If) {
+func (b *walker) arms(x *ast.If) {
 	for i, arm := range x.Arms {
 		if i > 0 {
 			b.beforeElse()
@@ -148,10 +160,10 @@ func (b *builder) arms(x *ast.If) {
 			b.space()
 		}
 		if arm.Mode != ast.Deploy {
-			b.word(b.file.Text(arm.ModeSpan))
+			b.word(modes[arm.Mode])
 			b.space()
 		}
-		if body, ok := arm.Body.(*ast.Object); ok && len(x.Arms) > 1 {
+		if body, ok := arm.Body.(*ast.Object); ok && len(x.Arms) > 1 && !b.isCopy(body) {
 			listOf(b, armBraces, body.Members, b.member)
 		} else {
 			b.expr(arm.Body)
@@ -159,7 +171,7 @@ func (b *builder) arms(x *ast.If) {
 	}
 }
 
-func (b *builder) beforeElse() {
+func (b *walker) beforeElse() {
 	ownLine := b.atEnd
 	b.commentLines(b.hardLine, func() { ownLine = true })
 	if ownLine {
@@ -169,8 +181,8 @@ func (b *builder) beforeElse() {
 	}
 }
 
-func (b *builder) function(d *ast.Func) {
-	b.head(d.Keyword, d.Name)
+func (b *walker) function(d *ast.Func) {
+	b.head("func", d.Name)
 	listOf(b, parentheses, d.Params, func(param *ast.FuncParam) {
 		b.name(param.Name)
 		b.typed(param.Type, nil)
@@ -180,8 +192,8 @@ func (b *builder) function(d *ast.Func) {
 	b.functionBody(d.Body)
 }
 
-func (b *builder) importDecl(d *ast.Import) {
-	b.head(d.Keyword)
+func (b *walker) importDecl(d *ast.Import) {
+	b.head("import")
 	b.space()
 	if d.Wildcard != nil {
 		b.token("*")

@@ -6,7 +6,10 @@ import (
 	"github.com/bicepx/bicepx/ast"
 )
 
-func (b *builder) expr(node ast.Expr) {
+func (b *walker) expr(node ast.Expr) {
+	if b.enters(node) {
+		defer b.leave()
+	}
 	switch x := node.(type) {
 	case *ast.Ident, *ast.String, *ast.Int, *ast.Bool, *ast.Null:
 		b.verbatim(x)
@@ -44,7 +47,7 @@ func (b *builder) expr(node ast.Expr) {
 	}
 }
 
-func (b *builder) access(node ast.Expr) {
+func (b *walker) access(node ast.Expr) {
 	switch x := node.(type) {
 	case *ast.NonNull:
 		b.expr(x.X)
@@ -77,13 +80,13 @@ func (b *builder) access(node ast.Expr) {
 	}
 }
 
-func (b *builder) tokenIf(present bool, text string) {
+func (b *walker) tokenIf(present bool, text string) {
 	if present {
 		b.token(text)
 	}
 }
 
-func (b *builder) branch(sign string, x ast.Expr) {
+func (b *walker) branch(sign string, x ast.Expr) {
 	b.breakAfterComments(" ")
 	b.token(sign)
 	b.space()
@@ -101,7 +104,10 @@ func isCollection(x ast.Expr) bool {
 }
 
 // collection lays out an object or an array, and returns what list does.
-func (b *builder) collection(node ast.Expr) (settled bool) {
+func (b *walker) collection(node ast.Expr) (settled bool) {
+	if b.enters(node) {
+		defer b.leave()
+	}
 	switch x := node.(type) {
 	case *ast.Array:
 		return listOf(b, squares.keptBroken(slices.ContainsFunc(x.Items, isNot[*ast.Spread, ast.Expr])), x.Items, b.expr)
@@ -118,7 +124,10 @@ func is[Kind, N ast.Node](n N) bool {
 
 func isNot[Kind, N ast.Node](n N) bool { return !is[Kind](n) }
 
-func (b *builder) member(member ast.Member) {
+func (b *walker) member(member ast.Member) {
+	if b.enters(member) {
+		defer b.leave()
+	}
 	switch m := member.(type) {
 	case *ast.Property:
 		b.expr(m.Key)
@@ -132,10 +141,10 @@ func (b *builder) member(member ast.Member) {
 	}
 }
 
-func (b *builder) name(name *ast.Ident) { b.verbatim(name) }
+func (b *walker) name(name *ast.Ident) { b.verbatim(name) }
 
-func (b *builder) loop(x *ast.For) {
-	b.list(squares, 1, func(int) int {
+func (b *walker) loop(x *ast.For) {
+	list(b, squares, []*ast.For{x}, func(int) int {
 		b.word("for")
 		b.space()
 		if x.Index == nil {
@@ -152,8 +161,8 @@ func (b *builder) loop(x *ast.For) {
 	})
 }
 
-func (b *builder) lambdaHead(x *ast.Lambda) {
-	if b.file.Source[x.Range.Start] == '(' {
+func (b *walker) lambdaHead(x *ast.Lambda) {
+	if len(x.Params) != 1 || !b.free && b.file.Source[x.Range.Start] == '(' {
 		listOf(b, parentheses, x.Params, b.name)
 	} else {
 		b.name(x.Params[0])
@@ -161,7 +170,7 @@ func (b *builder) lambdaHead(x *ast.Lambda) {
 	b.operator("=>")
 }
 
-func (b *builder) functionBody(body ast.Expr) {
+func (b *walker) functionBody(body ast.Expr) {
 	if b.staysAfterArrow(body) {
 		b.expr(body)
 	} else {
@@ -170,7 +179,7 @@ func (b *builder) functionBody(body ast.Expr) {
 }
 
 // below lays out an expression that moves to an indented line if it does not fit, or if comments come first.
-func (b *builder) below(x ast.Expr) {
+func (b *walker) below(x ast.Expr) {
 	b.indented(func() {
 		b.breakAfterComments("")
 		b.expr(x)
@@ -178,8 +187,8 @@ func (b *builder) below(x ast.Expr) {
 }
 
 // staysAfterArrow reports whether a body starts on the line of its =>. A name that could start a declaration must.
-func (b *builder) staysAfterArrow(body ast.Expr) bool {
-	if isCollection(body) {
+func (b *walker) staysAfterArrow(body ast.Expr) bool {
+	if b.free || isCollection(body) {
 		return !b.commentLineBefore(body.Span().Start)
 	}
 	text := b.file.Text(body.Span())

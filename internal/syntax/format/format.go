@@ -1,16 +1,21 @@
 // Package format lays out Bicep source as Microsoft's formatter does, arms included.
 //
-// A builder walks the tree and the source together, so that it meets every comment, and makes a flat list of pieces:
+// A walker goes through the tree and the source together, so that it meets every comment, and makes a flat list of pieces:
 // text, places where a line may break, and the groups that break together. The printer keeps a group on one line if it
 // fits. What comes out is parsed again, and refused unless its tree and comments are those that went in.
+//
+// It prints the drafts of package builder too. There the walker follows the source only within what is copied from it.
 package format
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/config"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 	"github.com/bicepx/bicepx/parser"
 )
 
@@ -28,13 +33,9 @@ const maxRounds = 8
 func File(tree *ast.File, options config.Formatting) (string, error) {
 	style, current := newStyle(options), tree
 	for range maxRounds {
-		pieces, ok := layOut(current, style.newline)
-		if !ok {
-			return "", ErrUnsafe
-		}
-		text := style.print(pieces, len(current.Source))
-		if len(text) > source.MaxSize {
-			return "", ErrTooLarge
+		text, err := style.text(newWalker(current, style.newline), current.Decls)
+		if err != nil {
+			return "", err
 		}
 		if text == current.Source {
 			break
@@ -49,4 +50,40 @@ func File(tree *ast.File, options config.Formatting) (string, error) {
 		return "", ErrUnsafe
 	}
 	return current.Source, nil
+}
+
+// Draft returns the formatted text of a generated file, with all comments of its source.
+func Draft(draft *builder.File, options config.Formatting) (string, error) {
+	style := newStyle(options)
+	b := newWalker(&ast.File{}, style.newline)
+	b.draft, b.free = draft, true
+	text, err := style.text(b, draft.Commented())
+	if err != nil {
+		return "", err
+	}
+	tree, problems := parser.Parse(draft.Path, text)
+	if len(problems) > 0 || builder.Key(tree.Decls...) != builder.Key(draft.Decls...) {
+		return "", ErrUnsafe
+	}
+	return File(tree, options)
+}
+
+func (s style) text(b *walker, decls []ast.Decl) (string, error) {
+	if b.decls(decls); b.lost {
+		return "", ErrUnsafe
+	}
+	text := s.print(b.pieces, len(b.file.Source))
+	if len(text) > source.MaxSize {
+		return "", ErrTooLarge
+	}
+	return text, nil
+}
+
+// same reports whether two files differ in layout alone.
+func same(a, b *ast.File) bool {
+	return builder.Key(a.Decls...) == builder.Key(b.Decls...) &&
+		slices.EqualFunc(a.Comments, b.Comments, func(x, y ast.Comment) bool {
+			before, after := a.Text(x.Range), b.Text(y.Range)
+			return before == after || slices.Equal(strings.Fields(before), strings.Fields(after))
+		})
 }

@@ -4,12 +4,13 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 // sequence lays out items with the lines of comments among them. It keeps one blank line where there were any, but none
 // at either end.
 type sequence struct {
-	*builder
+	*walker
 	first, separator piece
 	started, blank   bool
 }
@@ -47,17 +48,30 @@ func (s *sequence) gap() {
 	}
 }
 
-// entry comes before each item.
-func (s *sequence) entry() {
-	s.gap()
-	s.separate()
+// entry comes before each item. It reports false for a comment of a draft, which it lays out itself.
+func (s *sequence) entry(item ast.Node) bool {
+	switch comment, isComment := item.(*builder.Comment); {
+	case !isComment:
+		s.gap()
+		s.separate()
+		return true
+	case comment.Text == "":
+		s.blank = true
+	case comment.Trailing:
+		s.space()
+		s.pieces = append(s.pieces, piece{kind: lineComment, text: comment.Text})
+	default:
+		s.comment(comment.Text)
+	}
+	s.breaks++
+	return false
 }
 
 func (s *sequence) finish() {
 	s.gap()
 	for s.skip(blanks); s.atComment(); s.skip(blanks) {
 		s.blank = false
-		s.comment(s.builder.comment())
+		s.comment(s.walker.comment())
 	}
 }
 
@@ -85,23 +99,24 @@ func (s brackets) keptBroken(keep bool) brackets {
 	return s
 }
 
-// list lays out count items in brackets. An item returns how many of its forced breaks need not break the list. The
+// list lays out items in brackets. An item returns how many of its forced breaks need not break the list. The
 // result tells whether the list's shape is settled, whatever the width.
-func (b *builder) list(style brackets, count int, item func(i int) (excused int)) (settled bool) {
-	g := b.open()
+func list[T ast.Node](b *walker, style brackets, nodes []T, item func(i int) (excused int)) (settled bool) {
+	g, count := b.open(), len(nodes)
 	b.token(style.open)
 	if count > 0 && (style.broken || style.keepBroken && b.atLineEnd()) {
 		b.breaks++
 	}
 	b.add(indent)
-	items := sequence{builder: b, first: piece{kind: line, text: style.padding}, separator: piece{kind: line, text: ", "}}
+	items := sequence{walker: b, first: piece{kind: line, text: style.padding}, separator: piece{kind: line, text: ", "}}
 	if style.commas {
 		items.separator.text = " "
 	}
 	excused := 0
-	for i := range count {
-		items.entry()
-		excused += item(i)
+	for i, node := range nodes {
+		if items.entry(node) {
+			excused += item(i)
+		}
 		if style.commas && i < count-1 {
 			b.comma()
 		}
@@ -120,14 +135,14 @@ func (b *builder) list(style brackets, count int, item func(i int) (excused int)
 	return broken || !items.started
 }
 
-func (b *builder) atLineEnd() bool {
+func (b *walker) atLineEnd() bool {
 	b.skip(blanks)
 	rest := b.file.Source[b.pos:]
 	return rest != "" && (rest[0] == '\n' || rest[0] == '\r')
 }
 
 // comma follows an item, and goes before the comment that ends its line.
-func (b *builder) comma() {
+func (b *walker) comma() {
 	if !b.atEnd {
 		b.text(",")
 		return
@@ -141,14 +156,14 @@ func (b *builder) comma() {
 }
 
 // listOf lays out a list whose items are all laid out alike.
-func listOf[T ast.Node](b *builder, style brackets, items []T, layOut func(T)) (settled bool) {
-	return b.list(style, len(items), func(i int) int {
+func listOf[T ast.Node](b *walker, style brackets, items []T, layOut func(T)) (settled bool) {
+	return list(b, style, items, func(i int) int {
 		layOut(items[i])
 		return 0
 	})
 }
 
-func (b *builder) arguments(call *ast.Call) {
+func (b *walker) arguments(call *ast.Call) {
 	if b.hugs(call) {
 		b.token("(")
 		for _, arg := range call.Args {
@@ -161,7 +176,7 @@ func (b *builder) arguments(call *ast.Call) {
 		b.word(")")
 		return
 	}
-	b.list(parentheses, len(call.Args), func(i int) int {
+	list(b, parentheses, call.Args, func(i int) int {
 		if i > 0 && i == len(call.Args)-1 {
 			return b.lastArgument(call.Args[i])
 		}
@@ -171,11 +186,14 @@ func (b *builder) arguments(call *ast.Call) {
 }
 
 // hugs reports whether a call's parentheses stay against its only argument.
-func (b *builder) hugs(call *ast.Call) bool {
+func (b *walker) hugs(call *ast.Call) bool {
 	switch len(call.Args) {
 	case 0:
 		return !b.commentLineBefore(call.Range.End)
 	case 1:
+		if b.free {
+			return true
+		}
 		arg := call.Args[0].Span()
 		after := b.file.Source[arg.End : call.Range.End-1]
 		return !b.commentLineBefore(arg.Start) && (strings.TrimSpace(after) == "" || !strings.ContainsAny(after, "\r\n"))
@@ -184,7 +202,10 @@ func (b *builder) hugs(call *ast.Call) bool {
 }
 
 // lastArgument lets an object or array hang from the line of the other arguments. Only its first character must fit.
-func (b *builder) lastArgument(arg ast.Expr) (excused int) {
+func (b *walker) lastArgument(arg ast.Expr) (excused int) {
+	if b.enters(arg) {
+		defer b.leave()
+	}
 	lambda, isLambda := arg.(*ast.Lambda)
 	if isLambda && isCollection(lambda.Body) {
 		b.lambdaHead(lambda)

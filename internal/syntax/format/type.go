@@ -2,7 +2,10 @@ package format
 
 import "github.com/bicepx/bicepx/ast"
 
-func (b *builder) typeExpr(node ast.Type) {
+func (b *walker) typeExpr(node ast.Type) {
+	if b.enters(node) {
+		defer b.leave()
+	}
 	switch t := node.(type) {
 	case *ast.TypeName:
 		b.verbatim(t)
@@ -38,7 +41,7 @@ func (b *builder) typeExpr(node ast.Type) {
 	}
 }
 
-func (b *builder) suffixedType(node ast.Type) {
+func (b *walker) suffixedType(node ast.Type) {
 	switch t := node.(type) {
 	case *ast.TypeSelect:
 		b.suffix(t.X, ".", t.Name.Name)
@@ -62,7 +65,7 @@ func (b *builder) suffixedType(node ast.Type) {
 	}
 }
 
-func (b *builder) suffix(t ast.Type, tokens ...string) {
+func (b *walker) suffix(t ast.Type, tokens ...string) {
 	b.typeExpr(t)
 	for _, token := range tokens[:len(tokens)-1] {
 		b.token(token)
@@ -70,7 +73,7 @@ func (b *builder) suffix(t ast.Type, tokens ...string) {
 	b.word(tokens[len(tokens)-1])
 }
 
-func (b *builder) field(field *ast.Field) {
+func (b *walker) field(field *ast.Field) {
 	b.decorators(field.Decorators)
 	if field.Key == nil {
 		b.token("*")
@@ -84,7 +87,10 @@ func (b *builder) field(field *ast.Field) {
 
 // typeInPlace lays out a type that cannot move to the next line: in a list, a leading | would join it to the item before,
 // and a variable would be left without a type.
-func (b *builder) typeInPlace(t ast.Type) {
+func (b *walker) typeInPlace(t ast.Type) {
+	if b.enters(t) {
+		defer b.leave()
+	}
 	if union, ok := t.(*ast.UnionType); ok {
 		b.union(union, false)
 	} else {
@@ -93,7 +99,7 @@ func (b *builder) typeInPlace(t ast.Type) {
 }
 
 // union puts each member of a broken union on a line that starts with |. No line of comments can come between them.
-func (b *builder) union(t *ast.UnionType, leadingPipe bool) {
+func (b *walker) union(t *ast.UnionType, leadingPipe bool) {
 	b.indented(func() {
 		for i, member := range t.Members {
 			if comments, _ := b.restOfLine(); comments != "" {
@@ -108,7 +114,7 @@ func (b *builder) union(t *ast.UnionType, leadingPipe bool) {
 				b.line("")
 				b.pieces = append(b.pieces, piece{kind: ifBroken, text: "| ", width: 2})
 			}
-			if b.reach(); b.pos < int(member.Span().Start) {
+			if b.reach(); !b.free && b.pos < int(member.Span().Start) {
 				b.pos++ // the source's own |
 			}
 			b.typeExpr(member)

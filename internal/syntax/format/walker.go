@@ -5,15 +5,20 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
-// builder turns a tree into pieces.
-type builder struct {
+// walker turns a tree into pieces.
+type walker struct {
 	file     *ast.File
 	newline  string
 	pos      int           // in the source, after the last token or comment that was laid out
 	comments []ast.Comment // those still to come
 	lost     bool          // the source was not what the tree says
+
+	draft   *builder.File // or nil
+	free    bool          // the node in hand is generated, so there is no source to follow
+	oneLine bool          // it is in an interpolation
 
 	pieces  []piece
 	width   int  // of all the pieces, were they on one line
@@ -24,47 +29,50 @@ type builder struct {
 
 const noHanging = math.MaxInt
 
-func layOut(file *ast.File, newline string) (pieces []piece, ok bool) {
-	b := builder{file: file, newline: newline, comments: file.Comments, hanging: noHanging}
-	b.pieces = make([]piece, 0, 3*file.Nodes+2*len(file.Comments))
-	lines := sequence{builder: &b, separator: piece{kind: hardLine}}
-	for _, decl := range file.Decls {
-		lines.entry()
-		b.decl(decl)
-	}
-	lines.finish()
-	return b.pieces, !b.lost
+func newWalker(file *ast.File, newline string) *walker {
+	pieces := make([]piece, 0, 3*file.Nodes+2*len(file.Comments))
+	return &walker{file: file, newline: newline, comments: file.Comments, hanging: noHanging, pieces: pieces}
 }
 
-func (b *builder) add(kind pieceKind) { b.pieces = append(b.pieces, piece{kind: kind}) }
+func (b *walker) decls(decls []ast.Decl) {
+	lines := sequence{walker: b, separator: piece{kind: hardLine}}
+	for _, decl := range decls {
+		if lines.entry(decl) {
+			b.decl(decl)
+		}
+	}
+	lines.finish()
+}
 
-func (b *builder) text(text string) {
+func (b *walker) add(kind pieceKind) { b.pieces = append(b.pieces, piece{kind: kind}) }
+
+func (b *walker) text(text string) {
 	width := widthOf(text)
 	b.pieces = append(b.pieces, piece{kind: plainText, text: text, width: int32(width)})
 	b.width += width
 	b.atEnd = false
 }
 
-func (b *builder) space() {
+func (b *walker) space() {
 	b.add(space)
 	b.width++
 }
 
 // line is a place where a group breaks. On one line it shows as flat.
-func (b *builder) line(flat string) {
+func (b *walker) line(flat string) {
 	b.pieces = append(b.pieces, piece{kind: line, text: flat})
 	b.width += len(flat)
 }
 
-func (b *builder) hardLine() {
+func (b *walker) hardLine() {
 	b.add(hardLine)
 	b.breaks++
 }
 
-// group is the builder's state where a group began.
+// group is the walker's state where a group began.
 type group struct{ index, width, breaks, hanging int }
 
-func (b *builder) open() group {
+func (b *walker) open() group {
 	g := group{len(b.pieces), b.width, b.breaks, b.hanging}
 	b.hanging = noHanging
 	b.add(openGroup)
@@ -72,7 +80,7 @@ func (b *builder) open() group {
 }
 
 // close ends a group, which is broken if more than the excused number of things in it force that.
-func (b *builder) close(g group, excused int) (broken bool) {
+func (b *walker) close(g group, excused int) (broken bool) {
 	broken = b.breaks-g.breaks > excused
 	if broken {
 		b.pieces[g.index].kind = openBroken
@@ -84,7 +92,7 @@ func (b *builder) close(g group, excused int) (broken bool) {
 }
 
 // indented lays out a group whose later lines are indented. A comment at its very end does not break it.
-func (b *builder) indented(content func()) {
+func (b *walker) indented(content func()) {
 	g := b.open()
 	b.add(indent)
 	content()
@@ -97,8 +105,11 @@ func (b *builder) indented(content func()) {
 }
 
 // token lays out the next token of the source, after the comments before it. The comments after it go with what follows.
-func (b *builder) token(text string) {
-	b.reach()
+func (b *walker) token(text string) {
+	if b.reach(); b.free {
+		b.text(text)
+		return
+	}
 	if !strings.HasPrefix(b.file.Source[b.pos:], text) {
 		b.lost = true
 		return
@@ -108,7 +119,7 @@ func (b *builder) token(text string) {
 }
 
 // word is token for one that can end an expression, and so keeps the comments after it on its line.
-func (b *builder) word(text string) {
+func (b *walker) word(text string) {
 	b.token(text)
 	for len(b.comments) > 0 && b.comments[0].Range.Start < int32(b.pos) {
 		b.comments = b.comments[1:] // inside an interpolation
@@ -127,17 +138,23 @@ func (b *builder) word(text string) {
 }
 
 // verbatim lays out a name or a literal. Line ends in a multi-line string are part of its value, and stay.
-func (b *builder) verbatim(n ast.Node) { b.word(b.file.Text(n.Span())) }
+func (b *walker) verbatim(n ast.Node) {
+	if b.free {
+		b.spell(n)
+	} else {
+		b.word(b.file.Text(n.Span()))
+	}
+}
 
 // keyword lays out a word with a space on each side.
-func (b *builder) keyword(text string) {
+func (b *walker) keyword(text string) {
 	b.space()
 	b.word(text)
 	b.space()
 }
 
 // operator lays out a token with a space on each side.
-func (b *builder) operator(text string) {
+func (b *walker) operator(text string) {
 	b.space()
 	b.token(text)
 	b.space()

@@ -1,0 +1,54 @@
+package format
+
+import (
+	"sort"
+	"strconv"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
+)
+
+// isCopy reports whether the walker, in generated code, has come to a node that it can take from the source.
+func (b *walker) isCopy(n ast.Node) bool { return b.free && !b.oneLine && b.draft.IsParsed(n) }
+
+// enters starts to follow the source if a node is a copy.
+func (b *walker) enters(n ast.Node) bool {
+	if !b.isCopy(n) {
+		return false
+	}
+	all := b.draft.Source.Comments
+	from := func(offset int32) int {
+		return sort.Search(len(all), func(i int) bool { return all[i].Range.Start >= offset })
+	}
+	b.file, b.pos, b.comments, b.free = b.draft.Source, int(n.Span().Start), all[from(n.Span().Start):from(n.Span().End)], false
+	return true
+}
+
+func (b *walker) leave() { b.file, b.pos, b.comments, b.free = &ast.File{}, 0, nil, true }
+
+// spell lays out a generated name or literal.
+func (b *walker) spell(node ast.Node) {
+	switch n := node.(type) {
+	case *ast.Int:
+		b.text(strconv.FormatUint(n.Value, 10))
+	case *ast.Bool:
+		b.text(strconv.FormatBool(n.Value))
+	case *ast.Null:
+		b.text("null")
+	case *ast.String:
+		g, outer := b.open(), b.oneLine
+		b.text("'" + spelling.Escape(n.Head))
+		for _, hole := range n.Holes {
+			b.text("${")
+			b.oneLine = true
+			b.expr(hole.X)
+			b.text("}" + spelling.Escape(hole.After))
+		}
+		b.text("'")
+		b.close(g, 0)
+		b.pieces[g.index].kind, b.oneLine = openFlat, outer
+	default:
+		b.text(builder.LabelOf(n).Text)
+	}
+}

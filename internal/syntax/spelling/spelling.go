@@ -1,0 +1,39 @@
+// Package spelling knows how Bicep writes names and strings.
+package spelling
+
+import "strings"
+
+// Quote returns text as a string literal.
+func Quote(text string) string { return "'" + Escape(text) + "'" }
+
+// Escape returns text as it stands between quotes.
+func Escape(text string) string {
+	var out strings.Builder
+	for i := range len(text) {
+		if at := strings.IndexByte("\\'\n\r\t", text[i]); at >= 0 {
+			out.WriteByte('\\')
+			out.WriteByte(`\'nrt`[at])
+			continue
+		}
+		if strings.HasPrefix(text[i:], "${") {
+			out.WriteByte('\\')
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
+}
+
+// IsIdentifier reports whether a name is one word.
+func IsIdentifier(name string) bool {
+	for i, c := range []byte(name) {
+		if c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (i == 0 || c < '0' || c > '9') {
+			return false
+		}
+	}
+	return name != ""
+}
+
+// IsBareKey reports whether the name of a property needs no quotes.
+func IsBareKey(name string) bool {
+	return IsIdentifier(name) && name != "true" && name != "false" && name != "null"
+}
