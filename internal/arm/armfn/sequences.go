@@ -116,6 +116,9 @@ func element(v ojson.Value, at int) ojson.Value {
 }
 
 func take(a args) (ojson.Value, error) {
+	if a[0] == ojson.String("") {
+		return a[0], nil
+	}
 	n, err := a.int32(1)
 	return part(a[0], 0, n), err
 }

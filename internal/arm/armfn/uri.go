@@ -11,7 +11,10 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
-const delimiters = "!#$&'()*+,/:;=?@[]"
+const (
+	delimiters = "!#$&'()*+,/:;=?@[]"
+	blanks     = " \t\r\n"
+)
 
 func unreserved(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.IndexByte("-._~", c) >= 0
@@ -46,7 +49,7 @@ func uriComponentToString(a args) (ojson.Value, error) {
 // normalEscapes escapes what a URI cannot hold, and unescapes what needs no escape.
 func normalEscapes(s string) string {
 	var out []byte
-	for s = strings.Trim(s, " \t\r\n"); s != ""; s = s[1:] {
+	for s = strings.Trim(s, blanks); s != ""; s = s[1:] {
 		switch c, escaped := escapeAt(s); {
 		case escaped && unreserved(c):
 			out, s = append(out, c), s[2:]
@@ -147,7 +150,7 @@ func buildURI(a args) (ojson.Value, error) {
 		return plainText(v)
 	}
 	scheme, _, _ := strings.Cut(part("scheme", text), ":")
-	host, port, path, query := part("host", text), part("port", integer), part("path", text), part("query", text)
+	host, port, path, query := part("host", text), part("port", integer|null), part("path", text), part("query", text)
 	if err != nil {
 		return nil, err
 	}
@@ -158,10 +161,10 @@ func buildURI(a args) (ojson.Value, error) {
 		host += ":" + port
 	}
 	if query != "" {
-		query = "?" + strings.TrimPrefix(query, "?")
+		query = "?" + strings.TrimPrefix(strings.TrimRight(query, blanks), "?")
 	}
 	path = strings.NewReplacer("?", "%3F", "#", "%23").Replace(strings.TrimPrefix(path, "/"))
-	address, err := resolve(scheme+"://"+host+"/"+path, "")
+	address, err := resolve(scheme+"://"+host+"/"+path+"#", "") // the empty fragment keeps the path's last blanks
 	return validText(readable(address + query)), err
 }
 
@@ -170,7 +173,7 @@ func readable(s string) string {
 	var out []byte
 	for ; s != ""; s = s[1:] {
 		switch c, escaped := escapeAt(s); {
-		case escaped && strings.IndexByte(delimiters+`%\`, c) < 0:
+		case escaped && c >= ' ' && strings.IndexByte(delimiters+`%\`, c) < 0:
 			out, s = append(out, c), s[2:]
 		case !escaped && s[0] == '%':
 			out = append(out, "%25"...)

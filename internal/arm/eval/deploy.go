@@ -11,9 +11,6 @@ import (
 
 func (f *frame) deployResources() error {
 	for _, in := range f.instances {
-		if f.Cloud != nil && in.existing() {
-			continue // ARM reads it only for something that depends on it or refers to it
-		}
 		if err := in.deploy(); err != nil {
 			return err
 		}
@@ -28,10 +25,11 @@ func (f *frame) deployResources() error {
 	return nil
 }
 
-// deploy evaluates the resource, after those that it depends on.
+// deploy evaluates the resource, after those that it depends on. Even if its condition is false, ARM reads the existing
+// ones among them.
 func (in *instance) deploy() error {
 	f := in.env.frame
-	if in.done || !in.live() {
+	if in.done {
 		return nil
 	}
 	if in.started {
@@ -39,36 +37,58 @@ func (in *instance) deploy() error {
 	}
 	in.started = true
 	err := in.awaitDependencies()
-	if err == nil {
+	if err == nil && in.live() {
 		err = f.excuse(in, in.write())
 	}
 	in.started, in.done = false, err == nil
 	return f.locate(err, "resource", in.label())
 }
 
+// awaitDependencies looks through a resource whose condition is false, to those that it depends on.
 func (in *instance) awaitDependencies() error {
 	f := in.env.frame
-	for _, source := range ojson.ArrayAt(in.source, "dependsOn") {
-		// The id of a resource whose condition is false need not be one that can be evaluated.
-		target := orFailure(in.env.value(source))
-		dependencies := f.addressed[f.key(target)]
-		if err := f.spend(len(dependencies)); err != nil {
+	queue, err := in.dependencies()
+	if err := f.excuse(in, err); err != nil {
+		return err
+	}
+	if in.live() && in.ID != nil {
+		// ARM keeps dependencies by id, so those of a twin whose condition is false bind this one too.
+		queue = append(queue, slices.DeleteFunc(slices.Clone(f.addressed[f.key(in.ID)]), (*instance).live)...)
+	}
+	for seen := map[*instance]bool{}; len(queue) > 0; queue = queue[1:] {
+		next := queue[0]
+		if err = f.spend(1); err != nil {
 			return err
 		}
-		for _, dependency := range dependencies {
-			if dependency == in {
-				continue
+		if next.live() {
+			if err = next.deploy(); err == nil && next.live() && next.existing() {
+				_, err = f.fetch(next.ID)
 			}
-			err := dependency.deploy()
-			if err == nil && dependency.existing() && dependency.live() {
-				_, err = f.fetch(dependency.ID)
-			}
-			if err != nil {
-				return err
-			}
+		} else if !seen[next] {
+			seen[next] = true
+			further, _ := next.dependencies()
+			queue = append(queue, further...)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// dependencies returns the other resources that dependsOn names. One whose condition is false has none if that or its
+// id fails.
+func (in *instance) dependencies() (found []*instance, err error) {
+	for _, source := range ojson.ArrayAt(in.source, "dependsOn") {
+		target, err := in.env.value(source)
+		if !in.live() && (err != nil || in.identityErr != nil) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		found = append(found, in.env.addressed[in.env.key(target)]...)
+	}
+	return slices.DeleteFunc(found, func(other *instance) bool { return other == in }), nil
 }
 
 func (in *instance) write() error {

@@ -3,6 +3,7 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/armfn"
@@ -34,7 +35,7 @@ func (e env) read(function string, args []ojson.Value) (ojson.Value, error) {
 	if len(found) == 0 {
 		return e.readOutside(function, args)
 	}
-	return e.readInstance(function, found[0], args)
+	return e.readInstance(function, found[max(0, slices.IndexFunc(found, (*instance).live))], args)
 }
 
 func (e env) readAll(loop []*instance, full bool) (ojson.Value, error) {
@@ -59,13 +60,13 @@ func (e env) readAll(loop []*instance, full bool) (ojson.Value, error) {
 func (e env) readInstance(function string, in *instance, args []ojson.Value) (ojson.Value, error) {
 	bySymbol := strings.EqualFold(ojson.StringAt(args[0]), in.symbol) && in.symbol != ""
 	// A resource may read its own id: that gives the resource as it was.
-	if bySymbol || !in.started {
+	if in.live() && (bySymbol || !in.started) {
 		if err := in.deploy(); err != nil {
 			return nil, err
 		}
 	}
 	switch {
-	case !in.live() && len(args) == 1 && !isUnknown(in.Condition):
+	case !in.live() && (bySymbol || len(args) == 1) && !isUnknown(in.Condition):
 		return nil, fmt.Errorf("%s(): the condition of %q is false, so it cannot be read", function, in.label())
 	case in.foreign():
 		return e.pending(function, args...), nil

@@ -131,14 +131,16 @@ func (f *frame) declare(e env, symbol string, source ojson.Object, parent *insta
 
 func (f *frame) address(key string, in *instance) { f.addressed[key] = append(f.addressed[key], in) }
 
-// prepare evaluates nothing of a resource whose condition is false.
+// prepare evaluates the condition and the id. Where the condition is false, ARM ignores an error in the id.
 func (in *instance) prepare() error {
 	var err error
-	if in.condition, err = in.env.condition(in.source); err != nil || !in.live() {
+	if in.condition, err = in.env.condition(in.source); err != nil {
 		return err
 	}
-	if err := in.identify(); err != nil || in.foreign() {
+	if err := in.identify(); err != nil && in.live() {
 		return err
+	} else if err != nil || in.foreign() {
+		return nil
 	}
 	f := in.env.frame
 	f.address(f.key(in.ID), in)

@@ -3,7 +3,6 @@
 package eval_test
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,14 +16,14 @@ import (
 	"github.com/bicepx/bicepx/internal/deploy/snapshot"
 )
 
-var scenarios = flag.String("scenarios", "", "a folder of folders, each with main.bicep and runs.json")
-
-// TestScenariosAgreeWithArmsim evaluates each run twice: with a cloud to read from, and as snapshot does.
+// TestScenariosAgreeWithArmsim evaluates each run twice: with a cloud to read from, and as snapshot does. $SCENARIOS is
+// a folder of folders, each with main.bicep and runs.json.
 func TestScenariosAgreeWithArmsim(t *testing.T) {
-	if *scenarios == "" {
-		t.Skip("-scenarios names no folder")
+	scenarios := os.Getenv("SCENARIOS")
+	if _, err := os.Stat(scenarios); err != nil {
+		t.Skip("SCENARIOS names no folder")
 	}
-	files, err := filepath.Glob(filepath.Join(*scenarios, "*", "runs.json"))
+	files, err := filepath.Glob(filepath.Join(scenarios, "*", "runs.json"))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	var jobs []ojson.Object
