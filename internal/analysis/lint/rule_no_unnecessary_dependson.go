@@ -6,6 +6,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
@@ -22,7 +23,7 @@ func checkDependsOn(p *pass, arm *model.Arm) {
 		return
 	}
 	waits := state(p, newImpliedWaits)
-	all, direct := waits.ofArm(arm)
+	all, direct := waits.ofArm(arm.Owner, arm)
 	for _, item := range list.Items {
 		symbol := p.SymbolOf(item)
 		bit, listed := waits.bits[symbol]
@@ -71,65 +72,39 @@ func newImpliedWaits(p *pass) *impliedWaits {
 	return w
 }
 
-func (w *impliedWaits) ofArm(arm *model.Arm) (all, direct *big.Int) {
+func onlyDeploys(symbol *model.Symbol) bool {
+	return len(symbol.Block.Arms) == 1 && symbol.Block.Arms[0].Mode == ast.Deploy
+}
+
+// ofArm returns all that an arm waits for, and the part of that which it mentions itself.
+func (w *impliedWaits) ofArm(reader *model.Symbol, arm *model.Arm) (all, direct *big.Int) {
 	all, direct = new(big.Int), new(big.Int)
-	if arm.Parent != nil {
-		w.add(arm.Parent, true, all, direct)
-	}
-	if arm.Cond != nil {
-		w.addUses(arm.Cond, false, all, direct)
-	}
-	if loop := arm.Owner.Block.Loop; loop != nil {
-		w.addUses(loop.Source, false, all, direct)
-	}
-	for _, member := range arm.Body.Members {
-		if property, ok := member.(*ast.Property); ok {
-			if name, _ := ast.KeyName(property.Key); name != "dependsOn" {
-				w.addUses(property, name == "parent" || name == "scope", all, direct)
-			}
+	for _, m := range facts.Of(w.File).Mentions(reader) {
+		if m.Part == "dependsOn" || m.Unevaluated || m.Arm != nil && m.Arm != arm {
+			continue
+		}
+		all.Or(all, w.through(m.To))
+		if bit, listed := w.bits[m.To]; listed && m.Waits {
+			all.SetBit(all, bit, 1)
+			direct.SetBit(direct, bit, 1)
 		}
 	}
 	return all, direct
 }
 
-func (w *impliedWaits) addUses(x ast.Node, isPlace bool, all, direct *big.Int) {
-	w.eachUse(x, func(use ast.Node, symbol *model.Symbol) {
-		if symbol.Block == nil && symbol.Kind != model.Variable {
-			return
+// through returns what is waited for by way of a symbol. With several arms that depends on the live one, so nothing is sure.
+func (w *impliedWaits) through(symbol *model.Symbol) *big.Int {
+	if w.ofSymbol[symbol] == nil {
+		w.ofSymbol[symbol] = new(big.Int)
+		switch {
+		case symbol.Cyclic:
+		case symbol.Block == nil:
+			w.ofSymbol[symbol], _ = w.ofArm(symbol, nil)
+		case len(symbol.Block.Arms) == 1:
+			w.ofSymbol[symbol], _ = w.ofArm(symbol, symbol.Block.Arms[0])
 		}
-		if call, ok := w.Parent(use).(*ast.Call); !ok || call.Name.Name != "nameof" {
-			w.add(symbol, isPlace || symbol.IsAzure() && w.NeedsOnlyIdentity(symbol, use), all, direct)
-		}
-	})
-}
-
-// add notes a use. Where that needs only the id of an existing resource, nothing waits for the resource to be read.
-func (w *impliedWaits) add(symbol *model.Symbol, onlyID bool, all, direct *big.Int) {
-	all.Or(all, w.of(symbol))
-	if bit, listed := w.bits[symbol]; listed && (!onlyID || !symbol.IsAzure() || !slices.ContainsFunc(symbol.Block.Arms, isExisting)) {
-		all.SetBit(all, bit, 1)
-		direct.SetBit(direct, bit, 1)
 	}
-}
-
-// of returns what is waited for by way of a symbol. With several arms that depends on the live one, so nothing is sure.
-func (w *impliedWaits) of(symbol *model.Symbol) *big.Int {
-	if all, seen := w.ofSymbol[symbol]; seen {
-		return all
-	}
-	all := new(big.Int)
-	w.ofSymbol[symbol] = all
-	if value := symbol.Value(); value != nil {
-		w.addUses(value, false, all, new(big.Int))
-	} else if block := symbol.Block; block != nil && !symbol.Cyclic && len(block.Arms) == 1 && block.Arms[0].Body != nil {
-		all, _ = w.ofArm(block.Arms[0])
-		w.ofSymbol[symbol] = all
-	}
-	return all
-}
-
-func onlyDeploys(symbol *model.Symbol) bool {
-	return len(symbol.Block.Arms) == 1 && symbol.Block.Arms[0].Mode == ast.Deploy
+	return w.ofSymbol[symbol]
 }
 
 func isExisting(arm *model.Arm) bool { return arm.Mode == ast.Existing }

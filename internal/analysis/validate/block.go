@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/lang/builtins"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -25,7 +25,7 @@ func (v *validator) block(decl ast.Decl) {
 	}
 	block := symbol.Block
 	// Bicep lets a plain existing resource take any value, since it is only a way to write an id.
-	v.at.anyTime = len(block.Arms) == 1 && block.Arms[0].Mode == ast.Existing && !usesAdditions(block.Arms[0])
+	v.at.anyTime = len(block.Arms) == 1 && block.Arms[0].Mode == ast.Existing && !symbol.HasAdditions()
 	if v.at.anyTime {
 		v.checkExistingEntry(block.Arms[0])
 	}
@@ -52,34 +52,29 @@ func (v *validator) block(decl ast.Decl) {
 // entry or lets be read all the same: one with a condition or a loop, or with the late value in its scope.
 func (v *validator) checkExistingEntry(arm *model.Arm) {
 	resource := arm.Owner
-	if resource.Inline || resource.Cyclic || !resource.IsAzure() {
+	if v.file.IsInline(resource) || resource.Cyclic || !resource.IsAzure() {
 		return
 	}
 	for _, name := range [...]string{"name", "scope"} {
 		value := arm.Body.Value(name)
-		if value == nil || name == "scope" && arm.Scope.Level == 0 {
+		if value == nil || name == "scope" && v.file.Scope(arm).Level == 0 {
 			continue
 		}
-		if read := v.timing.first(value, name == "scope"); read != nil && (v.isVersion2() || slices.ContainsFunc(resource.Uses, v.needsMoreThanID)) {
-			v.file.Report(messages.LateIdentityEntry, read.at, resource.Name, read.String())
+		if read, late := v.file.LateReads(value, nil); late && (v.isVersion2() || slices.ContainsFunc(resource.Uses, v.needsMoreThanID)) {
+			v.file.Report(messages.LateIdentityEntry, read.At, resource.Name, read.String())
 			return
 		}
 	}
 }
 
 // needsMoreThanID reports whether a use of a resource reads it from Azure.
-func (v *validator) needsMoreThanID(use ast.Node) bool {
-	parent, child := holder(v.file, use)
-	if index, ok := parent.(*ast.Index); ok && index.X == child {
-		parent, _ = holder(v.file, index)
+func (v *validator) needsMoreThanID(name ast.Node) bool {
+	x, isValue := name.(ast.Expr)
+	if !isValue {
+		return false
 	}
-	switch parent := parent.(type) {
-	case *ast.Select:
-		return !model.IsIdentity(parent.Name.Name)
-	case *ast.Call:
-		return flagsOf(v.file, parent).Has(builtins.RunTime)
-	}
-	return false
+	use, _ := v.file.UseAt(x)
+	return use.Kind == facts.ReadUse || use.Kind == facts.ActionUse
 }
 
 func (v *validator) checkBody(arm *model.Arm) {
@@ -95,12 +90,12 @@ func (v *validator) checkBody(arm *model.Arm) {
 	if dependsOn == nil {
 		return
 	}
-	if arm.Owner.Inline {
+	if v.file.IsInline(arm.Owner) {
 		v.file.Report(messages.LateIdentityDependsOn, dependsOn, arm.Owner.Name)
 		return
 	}
 	ast.Inspect(dependsOn.Value, func(n ast.Node) bool {
-		if symbol := v.file.SymbolOf(n); symbol != nil && symbol.Kind == model.Resource && symbol.Inline {
+		if symbol := v.file.SymbolOf(n); symbol != nil && symbol.Kind == model.Resource && v.file.IsInline(symbol) {
 			v.file.Report(messages.DependsOnLateIdentity, n, symbol.Name)
 			return false
 		}
@@ -141,17 +136,17 @@ func (v *validator) enterProperty(property *ast.Property) {
 	}
 	isAzureIdentity := inBody && arm.Owner.IsAzure() && (name == "name" || name == "id" && arm.Mode != ast.Deploy)
 	if isAzureIdentity || v.expectedFlags(object, name).Has(types.DeployTimeConstant) {
-		v.requireKnownAs(property.Value, inBody && (name == "scope" || name == "parent"), messages.LateInProperty, name)
+		v.requireKnown(property.Value, messages.LateInProperty, name)
 	}
 }
 
 func (v *validator) expectedFlags(object *ast.Object, name string) types.PropertyFlags {
 	switch expected := types.BodyOf(v.file.Expected(object)).(type) {
 	case *types.Object:
-		return propertyFlags(expected, name)
+		return types.PropertyFlagsOf(expected, name)
 	case *types.Tagged:
 		if name == expected.Tag {
-			return propertyFlags(expected, name)
+			return types.PropertyFlagsOf(expected, name)
 		}
 	}
 	return 0

@@ -15,7 +15,7 @@ func (v *validator) enterCall(call *ast.Call) {
 		}
 		return
 	}
-	switch flags := flagsOf(v.file, call); {
+	switch flags := v.file.FlagsOf(call); {
 	case flags.Has(builtins.IgnoresArgumentValue):
 		v.at.unevaluated = true
 	case flags.Has(builtins.RunTime):
@@ -48,18 +48,19 @@ func (v *validator) enterRunTimeCall(call *ast.Call) {
 	if v.isOutputResource(call.Receiver) {
 		v.file.Report(messages.OutputResourceRead, call)
 	} else {
-		v.refuseLateIdentity(call, instance(v.file, call.Receiver))
+		v.refuseLateIdentity(call, v.instance(call.Receiver))
 	}
 }
 
-// destination returns what takes the value of x, past the conditions that choose it, and the node that it holds.
-func (v *validator) destination(x ast.Node) (parent, child ast.Node) {
+// destination returns what takes the value of x, past the conditions that choose it.
+func (v *validator) destination(x ast.Expr) ast.Node {
 	for {
-		parent, child = holder(v.file, x)
-		if choice, ok := parent.(*ast.Ternary); !ok || choice.Cond == child {
-			return parent, child
+		parent, child := v.holder(x)
+		choice, ok := parent.(*ast.Ternary)
+		if !ok || choice.Cond == child {
+			return parent
 		}
-		x = parent
+		x = choice
 	}
 }
 
@@ -69,11 +70,10 @@ func (v *validator) feedsSecureParameter(call *ast.Call) bool {
 	if arm == nil || arm.Owner.Kind != model.Module {
 		return false
 	}
-	if bodyOf(arm.Owner) == nil {
+	if arm.Owner.Body() == nil {
 		return true
 	}
-	parent, _ := v.destination(call)
-	property, ok := parent.(*ast.Property)
+	property, ok := v.destination(call).(*ast.Property)
 	if !ok {
 		return false
 	}
@@ -86,12 +86,12 @@ func (v *validator) feedsSecureParameter(call *ast.Call) bool {
 	if expected == nil {
 		return false
 	}
-	parameter := findProperty(types.NonNull(expected), name)
+	parameter := types.FindProperty(types.NonNull(expected), name)
 	return parameter != nil && types.NonNull(parameter.Type.Resolve()).Has(types.Secure)
 }
 
 func (v *validator) isDirectlyAssigned(call *ast.Call) bool {
-	switch parent, _ := v.destination(call); parent.(type) {
+	switch parent := v.destination(call); parent.(type) {
 	case *ast.Assignment, *ast.Var:
 		return true
 	case *ast.Property:
@@ -103,7 +103,7 @@ func (v *validator) isDirectlyAssigned(call *ast.Call) bool {
 
 func (v *validator) enterLambda(lambda *ast.Lambda) {
 	v.at.lambdaParams = append(v.at.lambdaParams, lambda.Params...)
-	parent, child := holder(v.file, lambda)
+	parent, child := v.holder(lambda)
 	if call, ok := parent.(*ast.Call); !ok || call.Receiver == child {
 		v.file.Report(messages.LambdaMisplaced, lambda)
 	}

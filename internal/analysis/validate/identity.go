@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -27,7 +28,7 @@ type identity struct {
 }
 
 type identities struct {
-	file    *model.File
+	file    *facts.File
 	numbers map[identity]int
 	ofArm   map[*model.Arm]int
 }
@@ -41,6 +42,7 @@ func (v *validator) checkIdentities() {
 		for _, symbol := range symbols {
 			for _, arm := range symbol.Block.Arms {
 				if arm.Body != nil {
+					v.checkPlace(arm)
 					v.checkNameSegments(arm)
 					v.checkItemsDiffer(arm)
 				}
@@ -80,7 +82,7 @@ func hasOneName(body *ast.Object) bool {
 // isAlwaysDeclared reports whether an arm surely claims its id. A nested resource shares its container's condition.
 func (v *validator) isAlwaysDeclared(arm *model.Arm) bool {
 	for ; arm != nil; arm = arm.Owner.Block.Container {
-		if usesAdditions(arm) || arm.Owner.Cyclic {
+		if arm.Owner.HasAdditions() || arm.Owner.Cyclic {
 			return false
 		}
 		if arm.Cond != nil {
@@ -113,15 +115,12 @@ func (ids identities) number(arm *model.Arm) int {
 	if t := arm.Owner.Block.Type; t != nil {
 		id.kind = strings.ToLower(t.Name.Type)
 	}
-	above, index := arm.Parent, arm.ParentIndex
-	if place := arm.Scope; above == nil {
+	above, index := ids.file.Above(arm), arm.ParentIndex
+	if place := ids.file.Scope(arm); arm.Parent == nil {
 		id.level, index = place.Level, place.Index
 		id.managementGroup, id.subscription, id.group = ids.segment(place.ManagementGroup), ids.segment(place.Subscription), ids.segment(place.Group)
-		if place.Level == types.ResourceScope {
-			above = place.Resource
-		}
 	}
-	if above != nil && above.Block != nil {
+	if above != nil {
 		id.above = ids.number(above.Block.Arms[0])
 	}
 	if index != nil {
@@ -176,7 +175,7 @@ func (v *validator) checkNameSegments(arm *model.Arm) {
 // checkItemsDiffer warns about a loop whose items all have one identity.
 func (v *validator) checkItemsDiffer(arm *model.Arm) {
 	loop := arm.Owner.Block.Loop
-	if loop == nil || loop.Item.Name == "" || arm.Mode == ast.Existing || bodyOf(arm.Owner) == nil {
+	if loop == nil || loop.Item.Name == "" || arm.Mode == ast.Existing || arm.Owner.Body() == nil {
 		return
 	}
 	var identifying []string

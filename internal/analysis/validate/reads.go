@@ -12,7 +12,7 @@ import (
 
 // checkUse checks a name in an expression.
 func (v *validator) checkUse(use ast.Expr) {
-	symbol := usedSymbol(v.file, use)
+	symbol := v.file.Named(use)
 	switch {
 	case symbol == nil || v.at.unevaluated:
 	case symbol.Kind == model.LambdaParam:
@@ -42,13 +42,13 @@ func (v *validator) takesCollections() bool {
 // wholeCollection returns the resource or module loop that a name stands for as a whole, maybe through variables.
 func (v *validator) wholeCollection(use ast.Expr, symbol *model.Symbol) *model.Symbol {
 	if symbol.Block != nil && symbol.Block.Loop != nil {
-		if isAccessOn(holder(v.file, use)) {
+		if parent, child := v.holder(use); model.BaseOf(parent) == child {
 			return nil
 		}
 		return symbol
 	}
 	value := symbol.Value()
-	if value == nil || !symbol.Inline {
+	if value == nil || !v.file.IsInline(symbol) {
 		return nil
 	}
 	collection, seen := v.collections[symbol]
@@ -62,9 +62,9 @@ func (v *validator) wholeCollection(use ast.Expr, symbol *model.Symbol) *model.S
 	ast.Inspect(value, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.Call:
-			return !flagsOf(v.file, n).Has(builtins.IgnoresArgumentValue)
+			return !v.file.FlagsOf(n).Has(builtins.IgnoresArgumentValue)
 		case *ast.Ident, *ast.Nested:
-			if used := usedSymbol(v.file, n.(ast.Expr)); used != nil && collection == nil {
+			if used := v.file.Named(n.(ast.Expr)); used != nil && collection == nil {
 				collection = v.wholeCollection(n.(ast.Expr), used)
 			}
 		}
@@ -91,9 +91,9 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 	if v.at.unevaluated {
 		return
 	}
-	if symbol := instance(v.file, base); symbol != nil {
-		if symbol.Inline {
-			names, fixed := keyNames(v.file, access, key)
+	if symbol := v.instance(base); symbol != nil {
+		if v.file.IsInline(symbol) {
+			names, fixed := v.file.KeysOf(access)
 			if !fixed || slices.ContainsFunc(names, func(name string) bool { return !model.IsIdentity(name) }) {
 				v.refuseLateIdentity(access, symbol)
 			}
@@ -106,7 +106,7 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 	if v.readsOutputRecord(access, base) {
 		v.file.Report(messages.OutputRecord, access)
 	}
-	if module := v.outputsOf(base); module != nil && instance(v.file, module) == nil {
+	if module := v.outputsOf(base); module != nil && v.instance(module) == nil {
 		if _, secure := v.secrets.Path(v.file.TypeOf(access)); secure {
 			v.file.Report(messages.SecureOutputIndirect, key)
 		}
@@ -124,10 +124,10 @@ func (v *validator) readsOutputRecord(access, base ast.Expr) bool {
 	if _, direct := base.(*ast.Select); byName && direct {
 		return false
 	}
-	if symbol := instance(v.file, v.file.Resolve(module)); symbol != nil && symbol.Target.HasSecureOutput() {
+	if symbol := v.instance(v.file.Resolve(module)); symbol != nil && symbol.Target.HasSecureOutput() {
 		return false // these come without records
 	}
-	switch parent, child := holder(v.file, access); parent := parent.(type) {
+	switch parent, child := v.holder(access); parent := parent.(type) {
 	case *ast.Select:
 		return parent.Name.Name != "value"
 	case *ast.Index:
@@ -141,8 +141,8 @@ func (v *validator) refuseLateIdentity(read ast.Node, symbol *model.Symbol) {
 	if symbol == nil {
 		return
 	}
-	if late := v.timing.lateIdentity(symbol); len(late) > 0 {
-		v.file.Report(messages.LateIdentityRead, read, symbol.Name, late[0])
+	if part := v.file.LatePart(symbol); part != "" {
+		v.file.Report(messages.LateIdentityRead, read, symbol.Name, part)
 	}
 }
 

@@ -1,5 +1,4 @@
-// Package validate refuses what is well typed but has no ARM template, and works out what the emitter needs to know
-// about the rest: where each resource goes, and which values cannot be ARM variables.
+// Package validate refuses what is well typed but has no ARM template.
 //
 // It runs on files with errors too, and on files with arms, where each arm counts as a declaration of its own mode.
 package validate
@@ -10,17 +9,23 @@ import (
 	"sync"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
-// File fills Arm.Scope and Symbol.Inline of a checked file, and adds to its diagnostics.
+// File adds to the diagnostics of a checked file.
 func File(file *model.File) {
-	v := &validator{file: file, timing: NewTiming(file), isVersion2: sync.OnceValue(file.NeedsVersion2)}
+	v := &validator{file: facts.Of(file), isVersion2: sync.OnceValue(file.NeedsVersion2)}
 	v.visit = v.node
-	v.placeAll()
-	v.markInlined()
+	for _, symbol := range slices.Concat(file.Symbols, file.Resources) {
+		if symbol.Inline = v.file.IsInline(symbol); symbol.Block != nil {
+			for _, arm := range symbol.Block.Arms {
+				arm.Scope = model.Placement(v.file.Scope(arm))
+			}
+		}
+	}
 	for _, decl := range file.Tree.Decls {
 		v.at = position{decl: decl}
 		v.node(decl)
@@ -30,13 +35,11 @@ func File(file *model.File) {
 }
 
 type validator struct {
-	file       *model.File
-	timing     *Timing
+	file       *facts.File
 	visit      func(ast.Node) // node, bound once
 	at         position
 	isVersion2 func() bool
 
-	placed      map[*model.Arm]site
 	collections map[*model.Symbol]*model.Symbol
 	secrets     types.Secrets
 }
@@ -170,6 +173,19 @@ func (v *validator) checkResourceDerived(n *ast.GenericType) {
 	}
 }
 
+// requireKnown reports each late read in x. The cause is the message's last argument.
+func (v *validator) requireKnown(x ast.Expr, message *messages.Message, args ...string) {
+	if _, literal := ast.Literal(x); !literal && !v.at.anyTime {
+		v.file.LateReads(x, func(read facts.LateRead) { v.file.Report(message, read.At, append(args, read.String())...) })
+	}
+}
+
 func (v *validator) reportAtName(message *messages.Message, symbol *model.Symbol, args ...string) {
 	v.file.Diagnostics = append(v.file.Diagnostics, message.At(symbol.At, args...))
 }
+
+// Timing is what the linter knows the facts as.
+type Timing = facts.File
+
+// NewTiming returns the facts of a file.
+func NewTiming(file *model.File) *Timing { return facts.Of(file) }

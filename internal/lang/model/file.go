@@ -62,7 +62,12 @@ type File struct {
 	// Calls has the resolved function of each call, decorators aside.
 	Calls map[*ast.Call]Call
 
-	// Template is the one part that is filled after the file is frozen: the emitter builds it on first use.
+	// Derived and Template keep the results of two later phases, each made on first use by the package that owns it.
+	// Read them through facts.Of and the emitter.
+	Derived struct {
+		Once  sync.Once
+		Facts interface{ IsInline(*Symbol) bool }
+	}
 	Template struct {
 		Once sync.Once
 		JSON io.WriterTo
@@ -116,7 +121,7 @@ func (f *File) SymbolOf(n ast.Node) *Symbol { return f.Facts[n.ID()].Symbol }
 func (f *File) Instance(x ast.Expr) (*Symbol, *ast.Index) {
 	if f.UsesAdditions {
 		symbol, index := f.instance(x, f.Resolve)
-		if symbol != nil && (symbol.Block.HasAdditions() || len(symbol.Block.Twins) > 1) {
+		if symbol != nil && symbol.HasAdditions() {
 			return symbol, index
 		}
 	}

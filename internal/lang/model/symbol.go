@@ -141,6 +141,36 @@ func (s *Symbol) Value() ast.Expr {
 	return nil
 }
 
+// HasAdditions reports whether a resource or module has arms, an update or an id, or is declared in several arms.
+func (s *Symbol) HasAdditions() bool { return s.Block.HasAdditions() || len(s.Block.Twins) > 1 }
+
+// Loop returns the loop of a resource, module or variable, or nil.
+func (s *Symbol) Loop() *ast.For {
+	if s.Block != nil {
+		return s.Block.Loop
+	}
+	loop, _ := s.Value().(*ast.For)
+	return loop
+}
+
+// Body returns the properties of a resource, a module, an item of a loop of them or a resource parameter, or nil.
+func (s *Symbol) Body() types.Type {
+	t := s.Type
+	if s.Block == nil && s.Kind != Param || t == nil {
+		return nil
+	}
+	if s.Loop() != nil {
+		t = types.ItemOf(t)
+	}
+	for _, member := range types.Members(t) {
+		switch member.(type) {
+		case *types.Resource, *types.Module:
+			return types.BodyOf(member)
+		}
+	}
+	return nil
+}
+
 // Container returns the resource in whose body this one is nested, or nil.
 func (s *Symbol) Container() *Symbol {
 	if s.Block == nil || s.Block.Container == nil {

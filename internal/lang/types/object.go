@@ -98,3 +98,24 @@ func (o *Object) Clone() *Object {
 
 // PropertyOrRest returns what a key holds: its own property, or else Rest, which may be nil.
 func (o *Object) PropertyOrRest(name string) *Property { return cmp.Or(o.Property(name), o.Rest) }
+
+// FindProperty returns a property of an object, or of the first variant of a tagged union that has it, or nil.
+func FindProperty(body Type, name string) *Property {
+	if object, ok := body.(*Object); ok {
+		return object.Property(name)
+	}
+	for _, variant := range Bodies(body) {
+		if property := variant.Property(name); property != nil {
+			return property
+		}
+	}
+	return nil
+}
+
+// PropertyFlagsOf returns the flags of what FindProperty finds, or none.
+func PropertyFlagsOf(body Type, name string) PropertyFlags {
+	if property := FindProperty(body, name); property != nil {
+		return property.Flags
+	}
+	return 0
+}

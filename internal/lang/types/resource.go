@@ -35,6 +35,12 @@ func (s Scope) String() string {
 // ResourceName is a resource type such as Microsoft.Network/virtualNetworks/subnets, and its API version.
 type ResourceName struct{ Type, Version string }
 
+// The types of resource that stand, as a scope, for what lies in them.
+const (
+	ResourceGroupType   = "Microsoft.Resources/resourceGroups"
+	ManagementGroupType = "Microsoft.Management/managementGroups"
+)
+
 // String returns TYPE@VERSION.
 func (n ResourceName) String() string {
 	if n.Version == "" {
