@@ -8,7 +8,7 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
-// experimentalWarning is a fixed value of the template format, like the feature names below.
+// experimentalWarning and the feature names below must equal those of Microsoft's compiler. NOTICE credits them.
 const experimentalWarning = "This template uses ARM features that are experimental. Experimental features should be " +
 	"enabled for testing purposes only, as there are no guarantees about the quality or stability of these features. " +
 	"Do not enable these settings for any production usage, or your production environment may be subject to breaking."
