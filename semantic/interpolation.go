@@ -1,10 +1,11 @@
 package semantic
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/arm/armfn"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
@@ -41,16 +42,13 @@ func (c *checker) text(x *ast.String) types.Type {
 
 // asText returns a literal as ARM interpolates it.
 func asText(t types.Type) (string, bool) {
-	switch t := t.(type) {
-	case *types.StringLiteral:
-		return t.Value, true
-	case *types.IntLiteral:
-		return strconv.FormatInt(t.Value, 10), true
-	case *types.BoolLiteral:
-		if t.Value {
-			return "True", true
-		}
-		return "False", true
+	if literal, ok := t.(*types.StringLiteral); ok {
+		return literal.Value, true
 	}
-	return "", t == types.Null
+	if !isScalar(t) {
+		return "", false
+	}
+	value, _ := types.ValueOf(t)
+	text, err := armfn.Call("format", ojson.String("{0}"), value)
+	return ojson.StringAt(text), err == nil
 }

@@ -91,7 +91,8 @@ func takes(op ast.Operator, left, right types.Type) bool {
 }
 
 func (c *checker) operate(x *ast.Binary, left, right types.Type) types.Type {
-	if isScalar(left) && isScalar(right) {
+	// ?? only picks an operand, whose type it keeps.
+	if x.Op != ast.Coalesce && isScalar(left) && isScalar(right) {
 		a, _ := types.ValueOf(left)
 		b, _ := types.ValueOf(right)
 		result, err := evaluate(x.Op, a, b)

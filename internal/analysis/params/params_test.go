@@ -23,6 +23,8 @@ var others = map[string]string{
 		@export()
 		var tens = hidden
 		@export()
+		func wrong() string => subscriptionResourceId('no guid', 'A.B/c', 'name')
+		@export()
 		func twice(n int) int => n * 2
 		@export()
 		func group(name string) string => resourceId('00000000-0000-0000-0000-000000000001', 'rg', 'A.B/c', name)`,
@@ -98,6 +100,7 @@ func TestExpressions(t *testing.T) {
 		param p = map(data.list, x => map(data.list, y => x * y)) --> [[1,2],[2,4]]
 		param p = [data.?absent.a.b, data.?list[^1], data.list[?5], data.list[?^2]] --> [null,2,null,1]
 		param p = data.?absent!.a --> null
+		param p = any(data.?absent).a --> null
 		param p = (data.?absent).a --> BCP338
 		param p = [data.none ?? 1, 1 ?? fail('no'), false && fail('no'), true ? 2 : fail('no')] --> [1,1,false,2]
 		param p = fail('stop') --> BCP338
@@ -117,6 +120,7 @@ func TestImports(t *testing.T) {
 		import {tens, twice as double} from 'lib.bicep'; param p = map(tens, n => double(n)) --> [20,40]
 		import * as lib from 'lib.bicep'; param p = [lib.tens[0], lib['tens'][1], lib.twice(2)] --> [10,20,4]
 		import {group} from 'lib.bicep'; param p = group('x') --> "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/rg/providers/A.B/c/x"
+		import {wrong} from 'lib.bicep'; param p = wrong() --> BCP338
 		import {label, id} from 'impure.bicep'; param p = label() --> BCP452 BCP452
 		import * as all from 'impure.bicep' --> BCP452
 		import {loud, next} from 'lib.json'; param p = '${loud}${next(1)}' --> "A2"
@@ -156,6 +160,8 @@ func TestLimits(t *testing.T) {
 	}
 	assert.Equal(t, "BCP338", entryOf(t, "param p = map(range(0, 9000), a => length(range(0, 9000 + a * 0)))"))
 	assert.Equal(t, "BCP338", entryOf(t, "param p = reduce(range(0, 10000), any([]), (inner, _) => [inner])"))
+	assert.Equal(t, "98890", entryOf(t, "param p = length(reduce(range(0, 10000), '', (all, i) => '${all},item-${i}'))"))
+	assert.Equal(t, "9000", entryOf(t, "var o = any({list: range(0, 9000)})\nparam p = length(map(range(0, 9000), i => o.?list[i] + (o.?list ?? [])[i]))"))
 }
 
 func TestOverrideKeepsLinesAndText(t *testing.T) {

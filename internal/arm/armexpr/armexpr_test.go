@@ -42,6 +42,30 @@ func TestParseErrors(t *testing.T) {
 	}
 }
 
+func TestPrint(t *testing.T) {
+	var b Builder
+	data, err := ojson.Parse(`{"it's": [null, true, 5000000000, 1.50]}`)
+	require.NoError(t, err)
+	assert.Equal(t, "createObject('it''s', createArray(null(), true(), json('5000000000'), json('1.5')))", Print(b.Constant(data)))
+	assert.Equal(t, "string('a')[int(1)['b c']].d", Print(b.Member(b.Index(b.Str("a"), b.Member(b.Int(1), "b c")), "d")))
+	assert.Equal(t, "5000000000", Print(&Expr{Kind: Int, Verbatim: true, Text: "5000000000"}))
+}
+
+func TestPrinterRefuses(t *testing.T) {
+	huge := Heap.Str("x")
+	for range 80 {
+		huge = Heap.Call("concat", huge, huge)
+	}
+	p := Printer{Limit: 1 << 20}
+	p.Print(huge)
+	assert.True(t, p.Refused == huge && p.Text == nil)
+
+	loop := Heap.Node(Loop, "", Heap.Array(0), True)
+	p = Printer{Limit: 1 << 20}
+	p.Print(Heap.Call("length", loop))
+	assert.Same(t, loop, p.Refused)
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("ns.f('a''b', -1)['x y'].z[g()]")
 	f.Fuzz(func(t *testing.T, text string) {

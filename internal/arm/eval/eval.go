@@ -119,10 +119,12 @@ var errTooMuchWork = errors.New("evaluating the template takes more than the lim
 // run is what the deployments of one evaluation share.
 type run struct {
 	Options
-	work   int
-	parsed map[string]*armexpr.Expr
-	groups map[string]*Resource // the resource groups written so far, by key
-	nested map[string]*instance // the nested deployments that have run, by key
+	work int
+	// textDiscount is how many times the cost of strings is halved.
+	textDiscount uint
+	parsed       map[string]*armexpr.Expr
+	groups       map[string]*Resource // the resource groups written so far, by key
+	nested       map[string]*instance // the nested deployments that have run, by key
 }
 
 func newRun(options Options) *run {

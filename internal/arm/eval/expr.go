@@ -65,6 +65,11 @@ func (e env) expr(x *armexpr.Expr) (ojson.Value, error) {
 	case x.Kind == armexpr.Int:
 		n, err := strconv.ParseInt(x.Text, 10, 64)
 		return ojson.Int(n), err
+	case x.IsCall("lambdaVariables") && len(x.Items) == 1 && x.Items[0].Kind == armexpr.String:
+		// The commonest call of all, so it skips the search for a function.
+		if v := e.lambdaVariables.find(x.Items[0].Text); v != nil {
+			return v, nil
+		}
 	case x.IsCall("if") && len(x.Items) == 3:
 		return e.choose(x.Items)
 	case x.IsCall("and") && len(x.Items) >= 2:
@@ -128,7 +133,7 @@ func (e env) invoke(name string, args []ojson.Value) (ojson.Value, error) {
 	if err != nil || picksPart(f.Name) {
 		return v, err
 	}
-	return v, e.spend(sizeCost(v))
+	return v, e.spend(e.sizeCost(v))
 }
 
 // picksPart reports a function that builds nothing, however large its result is.
@@ -259,10 +264,10 @@ func (e env) callUserFunction(name string, args []ojson.Value) (ojson.Value, err
 }
 
 // sizeCost is the work of building v from parts that exist.
-func sizeCost(v ojson.Value) int {
+func (r *run) sizeCost(v ojson.Value) int {
 	switch v := v.(type) {
 	case ojson.String:
-		return len(v) / 2
+		return len(v) / 2 >> r.textDiscount
 	case ojson.Array:
 		return 4 * len(v)
 	case ojson.Object:
@@ -277,7 +282,7 @@ func (r *run) callCost(function string, args []ojson.Value) int {
 	for _, arg := range args {
 		switch arg := actual(arg).(type) {
 		case ojson.String:
-			cost += len(arg) / 8
+			cost += len(arg) / 8 >> r.textDiscount
 		case ojson.Array, ojson.Object:
 			switch function {
 			case "equals", "contains", "indexOf", "lastIndexOf", "union", "intersection", "distinct", "min", "max", "flatten", "shallowMerge":

@@ -15,7 +15,8 @@ type Evaluator struct{ env env }
 // NewEvaluator returns an Evaluator that takes no more than so many steps.
 func NewEvaluator(outside Outside, steps int) *Evaluator {
 	nowhere, _ := rootPlace(nil, Options{})
-	empty := &frame{run: &run{work: maxWork - steps*stepCost}, place: nowhere}
+	// Text is cheaper than in a deployment, so that reduce() can join ten thousand items.
+	empty := &frame{run: &run{work: maxWork - steps*stepCost, textDiscount: 2}, place: nowhere}
 	// With no template around it, each expression counts as the body of a function.
 	return &Evaluator{env{frame: empty, calls: 1, outside: outside}}
 }
@@ -36,7 +37,7 @@ func (ev *Evaluator) Exhausted() bool { return ev.env.spend(0) != nil }
 func Constant(x *armexpr.Expr) (ojson.Value, error) { return env{frame: &frame{run: new(run)}}.expr(x) }
 
 func (e env) callOutside(name string, args []ojson.Value) (ojson.Value, error) {
-	if name == "lambdaVariables" || name == "parameters" {
+	if name == "parameters" {
 		if v, err := e.callInContext(name, args); err == nil {
 			return v, nil
 		}

@@ -108,7 +108,7 @@ func (r *run) postpone(function string, args []ojson.Value, call implementation)
 		return v, nil
 	}
 	u.behind, _ = r.reveal(v)
-	return u, r.spend(sizeCost(v))
+	return u, r.spend(r.sizeCost(v))
 }
 
 // secretFailure stands in for an error whose text may quote a secret.
