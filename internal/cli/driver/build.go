@@ -43,23 +43,11 @@ func Build(ctx context.Context, batch Batch, to inputs.Destination, check bool) 
 		case check:
 			return checkTemplate(outputs[i], (*model.Program)(program).Entry())
 		}
-		if user := readerOf(program, outputs[i]); user != "" {
-			return fmt.Errorf("%s would be replaced, but %s reads it; give --outfile or --outdir", outputs[i], user)
+		if reader := ReaderOf(program, outputs[i]); reader != nil {
+			return fmt.Errorf("%s would be replaced, but %s reads it; give --outfile or --outdir", outputs[i], reader.Path)
 		}
 		return atomicfile.Write(outputs[i], func(w io.Writer) error { return emit.Template(w, program) })
 	})
-}
-
-// readerOf returns the file of a program that uses path as a module or import, or "".
-func readerOf(program *semantic.Program, path string) string {
-	for file := range (*model.Program)(program).Files() {
-		for _, target := range file.Targets {
-			if target.Path == path {
-				return file.Path
-			}
-		}
-	}
-	return ""
 }
 
 // TemplateOf returns the template that a Bicep file without errors compiles to, or that a JSON file holds.

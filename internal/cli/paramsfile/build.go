@@ -106,7 +106,7 @@ func BuildAll(ctx context.Context, batch driver.Batch, to inputs.Destination, bi
 		return err
 	}
 	return batch.Run(ctx, files, batch.Stderr, "built", func(i int, program *semantic.Program) error {
-		if _, using := entryOf(program).Using(); bicepFile != "" && using != nil && !sameFile(using.Path, bicepFile) {
+		if _, using := entryOf(program).Using(); bicepFile != "" && using != nil && !driver.SameFile(using.Path, bicepFile) {
 			return fmt.Errorf("--bicep-file is %s, but the using declaration names %s", bicepFile, using.Path)
 		}
 		return write(program, outputs[i], batch.Stdout)
@@ -116,10 +116,8 @@ func BuildAll(ctx context.Context, batch driver.Batch, to inputs.Destination, bi
 // write saves the parameters, or without a path prints them together with the template, as the Azure CLI expects.
 func write(program *semantic.Program, output string, stdout io.Writer) error {
 	if output != "" {
-		for file := range (*model.Program)(program).Files() {
-			if sameFile(file.Path, output) {
-				return fmt.Errorf("%s would be replaced, but the parameters file reads it; give --outfile or --outdir", output)
-			}
+		if driver.ReaderOf(program, output) != nil {
+			return fmt.Errorf("%s would be replaced, but the parameters file reads it; give --outfile or --outdir", output)
 		}
 		return atomicfile.Write(output, func(w io.Writer) error { return emit.Parameters(w, program) })
 	}
@@ -140,13 +138,4 @@ func textOrNull(text string) ojson.Value {
 		return ojson.Null{}
 	}
 	return ojson.String(text)
-}
-
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }

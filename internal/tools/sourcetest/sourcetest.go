@@ -15,14 +15,23 @@ import (
 	"github.com/bicepx/bicepx/semantic"
 )
 
-// Load lays out an archive, and returns its checked entry points: the files whose names start with "main".
-func Load(t testing.TB, archive *txtar.Archive) (entries []*model.File) {
-	t.Helper()
+// WorkIn makes a folder with the files of an archive in txtar form the working directory.
+func WorkIn(t testing.TB, archive string) { t.Chdir(layOut(t, txtar.Parse([]byte(archive)))) }
+
+// layOut returns a new folder with the files of an archive, and leaves the user's cache out of the test.
+func layOut(t testing.TB, archive *txtar.Archive) string {
 	t.Setenv("BICEPX_CACHE", t.TempDir())
 	folder := t.TempDir()
 	files, err := txtar.FS(archive)
 	require.NoError(t, err)
 	require.NoError(t, os.CopyFS(folder, files))
+	return folder
+}
+
+// Load lays out an archive, and returns its checked entry points: the files whose names start with "main".
+func Load(t testing.TB, archive *txtar.Archive) (entries []*model.File) {
+	t.Helper()
+	folder := layOut(t, archive)
 	for _, file := range archive.Files {
 		if strings.HasPrefix(filepath.Base(file.Name), "main") {
 			program, err := semantic.Load(t.Context(), filepath.Join(folder, file.Name), semantic.Options{NoRestore: true})

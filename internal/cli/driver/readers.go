@@ -1,0 +1,51 @@
+package driver
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/semantic"
+)
+
+// ReaderOf returns the file of a program that is, uses or loads what lies at path, or nil. Output must not go there.
+func ReaderOf(program *semantic.Program, path string) *model.File {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil
+	}
+	// The extension rules out nearly all without asking the disk.
+	isPath := func(other string) bool {
+		return strings.EqualFold(filepath.Ext(other), filepath.Ext(path)) && SameFile(other, path)
+	}
+	for file := range (*model.Program)(program).Files() {
+		for _, target := range file.Targets {
+			if isPath(target.Path) {
+				return file
+			}
+		}
+		for node, call := range file.Calls {
+			if call.Value != nil && strings.HasPrefix(call.Function.Name, "load") {
+				if name, ok := file.TypeOf(node.Args[0]).(*types.StringLiteral); ok && isPath(filepath.Join(filepath.Dir(file.Path), name.Value)) {
+					return file
+				}
+			}
+		}
+		if isPath(file.Path) || file.Config != nil && isPath(file.Config.Path) {
+			return file
+		}
+	}
+	return nil
+}
+
+// SameFile reports whether two paths lead to one file.
+func SameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}
