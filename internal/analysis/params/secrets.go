@@ -27,7 +27,7 @@ func withholdSecrets(file, template *model.File) {
 			}
 		}
 	}
-	var secrets types.Secrets
+	secrets := types.Secrets{InVariants: true}
 	secure := func(parameter model.Parameter) bool { return parameter.HoldsSecret(&secrets) }
 	for _, symbol := range file.Symbols {
 		if symbol.Kind == model.Assignment && (template == nil ||

@@ -7,6 +7,10 @@ import (
 
 // Secrets finds the secure parts of types, and remembers the types that have none. Its zero value is ready.
 type Secrets struct {
+	// InVariants looks into tagged unions too, as whatever hides a secret must. What shapes a template must not, since
+	// Microsoft's compiler does not, and a template of either may be a module of the other.
+	InVariants bool
+
 	clean map[Type]bool
 	found map[Type]string
 }
@@ -14,7 +18,7 @@ type Secrets struct {
 // Path returns the way from t to a secure part of it, such as .keys[*].value, which is empty if t itself is secure.
 func (s *Secrets) Path(t Type) (path string, secure bool) {
 	switch t.(type) {
-	case *Object, *Tuple, *Array, *Union:
+	case *Object, *Tuple, *Array, *Union, *Tagged:
 	default:
 		return "", t.Has(Secure)
 	}
@@ -51,6 +55,12 @@ func (s *Secrets) search(t Type, visited *[]Type) (string, bool) {
 	case *Union:
 		for _, member := range t.Members {
 			if path, secure := s.search(member, visited); secure {
+				return path, true
+			}
+		}
+	case *Tagged:
+		for i := 0; s.InVariants && i < len(t.Variants); i++ {
+			if path, secure := s.search(t.Variants[i].Body.Resolve(), visited); secure {
 				return path, true
 			}
 		}
