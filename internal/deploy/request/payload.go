@@ -81,9 +81,7 @@ func (p *payload) checkComplete() error {
 func (p *payload) properties() ojson.Object {
 	template := ojson.Member{Key: "template", Value: p.template}
 	if p.file.SpecID != "" {
-		template = ojson.Member{Key: "templateLink", Value: ojson.Object{text("id", p.file.SpecID)}}
+		template = ojson.Member{Key: "templateLink", Value: ojson.Object{ojson.Text("id", p.file.SpecID)}}
 	}
 	return ojson.Object{template, {Key: "parameters", Value: p.parameters}}
 }
-
-func text(key, value string) ojson.Member { return ojson.Member{Key: key, Value: ojson.String(value)} }

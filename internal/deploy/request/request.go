@@ -35,7 +35,7 @@ func (o *Options) Print(ctx context.Context, bodyOnly bool, stdout, stderr io.Wr
 	}
 	result := r.body
 	if !bodyOnly {
-		result = ojson.Object{text("method", "PUT"), text("url", r.url()), {Key: "body", Value: r.body}}
+		result = ojson.Object{ojson.Text("method", "PUT"), ojson.Text("url", r.url()), {Key: "body", Value: r.body}}
 	}
 	_, err = fmt.Fprintln(stdout, ojson.MarshalIndent(result))
 	return err
@@ -68,7 +68,7 @@ func (o *Options) resource(p *payload, stderr io.Writer) (resource, error) {
 		return r, err
 	}
 	if o.location != "" {
-		r.body = append(r.body, text("location", o.location))
+		r.body = append(r.body, ojson.Text("location", o.location))
 	}
 	r.body = append(r.body, ojson.Member{Key: "properties", Value: append(p.properties(), settings...)})
 	return r, p.checkComplete()
@@ -94,5 +94,5 @@ func (o *Options) deploymentSettings(p *payload, at scope, stderr io.Writer) (oj
 			fmt.Fprintf(stderr, "bicepx: warning: --mode Complete deletes what the group has and the template does not deploy, and %s\n", cli.Line(risks))
 		}
 	}
-	return ojson.Object{text("mode", mode)}, nil
+	return ojson.Object{ojson.Text("mode", mode)}, nil
 }

@@ -3,11 +3,11 @@ package request
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/google/uuid"
 
 	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -28,9 +28,8 @@ func (s scope) level() types.Scope {
 	return types.TenantScope
 }
 
-var guid = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
-})
+// isGUID takes only the plain form, of the several that the library reads.
+func isGUID(text string) bool { return len(text) == 36 && uuid.Validate(text) == nil }
 
 func (s scope) validate() error {
 	switch {
@@ -38,7 +37,7 @@ func (s scope) validate() error {
 		return errors.New("give either --management-group-id or --subscription-id, not both")
 	case s.Group != "" && s.Subscription == "":
 		return errors.New("--resource-group needs --subscription-id")
-	case s.Subscription != "" && !guid().MatchString(s.Subscription):
+	case s.Subscription != "" && !isGUID(s.Subscription):
 		return fmt.Errorf("a subscription's id is a GUID, and %q is not", s.Subscription)
 	case s.Group != "":
 		return checkName("a resource group", s.Group, 90)

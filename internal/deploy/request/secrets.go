@@ -3,8 +3,8 @@ package request
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -17,8 +17,8 @@ func (p *payload) exposedSecrets() []string {
 			return parameter.Secure && !isEmpty(value) || holdsSecret(value, parameter.Type)
 		}
 		fallback := ojson.At(p.template, "parameters", parameter.Name, "defaultValue")
-		if text, ok := fallback.(ojson.String); ok && strings.HasPrefix(string(text), "[") && !strings.HasPrefix(string(text), "[[") {
-			fallback = nil // an expression, such as newGuid()
+		if armexpr.IsExpression(ojson.StringAt(fallback)) {
+			fallback = nil // such as newGuid()
 		}
 		if exposes(ojson.At(p.parameters.GetFold(parameter.Name), "value")) || exposes(fallback) {
 			names = append(names, parameter.Name)

@@ -30,10 +30,10 @@ func (o *Options) stackSettings(p *payload) (ojson.Object, error) {
 	}
 	settings := ojson.Object{{Key: "actionOnUnmanage", Value: onUnmanage}, {Key: "denySettings", Value: deny}}
 	if o.deploymentScope != "" {
-		settings = append(settings, text("deploymentScope", o.deploymentScope))
+		settings = append(settings, ojson.Text("deploymentScope", o.deploymentScope))
 	}
 	if o.description != "" {
-		settings = append(settings, text("description", o.description))
+		settings = append(settings, ojson.Text("description", o.description))
 	}
 	return settings, nil
 }
@@ -60,7 +60,7 @@ func (o *Options) unmanageSettings(p *payload) (ojson.Object, error) {
 				"use --action-on-unmanage detachAll, or pass --accept-deletion-risk", risks)
 		}
 	}
-	return ojson.Object{text("resources", resources), text("resourceGroups", groups), text("managementGroups", groups)}, nil
+	return ojson.Object{ojson.Text("resources", resources), ojson.Text("resourceGroups", groups), ojson.Text("managementGroups", groups)}, nil
 }
 
 // describeRisks names the declarations through which a resource that is in use can be deleted, or returns "".
@@ -82,7 +82,7 @@ func (o *Options) denySettings() (ojson.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := ojson.Object{text("mode", mode), {Key: "applyToChildScopes", Value: ojson.Bool(o.denyChildScopes)}}
+	settings := ojson.Object{ojson.Text("mode", mode), {Key: "applyToChildScopes", Value: ojson.Bool(o.denyChildScopes)}}
 	for _, list := range [...]struct {
 		key, flag string
 		given     []string

@@ -73,7 +73,7 @@ func (o *Options) terraformResult(ctx context.Context, allowSecrets bool, stderr
 		return nil, fmt.Errorf("the secure value of %s would be stored in Terraform's state; "+
 			`use getSecret(), or set --allow-secure-values = "true"`, strings.Join(secrets, ", "))
 	}
-	result := ojson.Object{text("template", ojson.Marshal(p.template)), text("parameters", ojson.Marshal(p.parameters))}
+	result := ojson.Object{ojson.Text("template", ojson.Marshal(p.template)), ojson.Text("parameters", ojson.Marshal(p.parameters))}
 	if o.name == "" {
 		return result, nil
 	}
@@ -81,7 +81,7 @@ func (o *Options) terraformResult(ctx context.Context, allowSecrets bool, stderr
 	if err != nil {
 		return nil, err
 	}
-	return append(result, text("type", r.kind.String()), text("parent_id", cmp.Or(r.scope.ID(), "/")), text("body", ojson.Marshal(r.body))), nil
+	return append(result, ojson.Text("type", r.kind.String()), ojson.Text("parent_id", cmp.Or(r.scope.ID(), "/")), ojson.Text("body", ojson.Marshal(r.body))), nil
 }
 
 // inQueryTerms respells the flags that an error names as the keys of the query.
