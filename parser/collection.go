@@ -23,11 +23,7 @@ func (p *parser) collection() ast.Expr {
 			p.exprList.add(p.exprOr(anyValue, false, toBracket))
 		}
 	})
-	list := p.exprList.end(items)
-	if !p.require(tCloseBracket, "]") {
-		return nil
-	}
-	return p.arrays.put(ast.Array{Base: p.base(start), Items: list})
+	return p.arrays.put(ast.Array{Base: p.base(start), Items: p.exprList.end(items)})
 }
 
 func (p *parser) spread(stop kinds) *ast.Spread {
@@ -38,16 +34,12 @@ func (p *parser) spread(stop kinds) *ast.Spread {
 
 func (p *parser) object(withResources bool) ast.Expr {
 	start := p.start()
-	if !p.require(tOpenBrace, "{") {
+	if !p.require(tOpenBrace) {
 		return nil
 	}
 	members := p.memberList.begin()
 	p.items(tCloseBrace, func() { p.memberList.add(p.member(withResources)) })
-	list := p.memberList.end(members)
-	if !p.require(tCloseBrace, "}") {
-		return nil
-	}
-	return p.objects.put(ast.Object{Base: p.base(start), Members: list})
+	return p.objects.put(ast.Object{Base: p.base(start), Members: p.memberList.end(members)})
 }
 
 func (p *parser) member(withResources bool) ast.Member {
@@ -59,8 +51,8 @@ func (p *parser) member(withResources bool) ast.Member {
 	}
 	start := p.start()
 	key := p.key(messages.SyntaxNoPropertyName)
-	muted := p.expect(tColon, ":", isAbsent(key), toBrace)
-	value := p.exprOr(anyValue, muted, toBrace)
+	muted := p.expect(tColon, isAbsent(key), toBrace)
+	value := p.exprOr(anyValue, muted, toBrace|orComma)
 	return p.properties.put(ast.Property{Base: p.base(start), Key: key, Value: value})
 }
 
@@ -85,7 +77,7 @@ func (p *parser) loop(body func() ast.Expr) ast.Expr {
 	loop.Item, loop.Index = p.loopVariables()
 	muted := !p.requireWord("in") && isAbsent(p.skip(p.mark(), len(p.errors) > before.errors, toBracket))
 	loop.Source = p.exprOr(anyValue, muted, toBracket|orColon)
-	muted = p.expect(tColon, ":", isAbsent(loop.Source), toBracket)
+	muted = p.expect(tColon, isAbsent(loop.Source), toBracket)
 	m := p.mark()
 	if loop.Body = body(); loop.Body == nil {
 		loop.Body = p.skip(m, muted, toBracket)
@@ -93,7 +85,7 @@ func (p *parser) loop(body func() ast.Expr) ast.Expr {
 	if !isBad(loop.Body) {
 		p.skipNewlines()
 	}
-	p.expect(tCloseBracket, "]", isAbsent(loop.Body), toBracket)
+	p.expect(tCloseBracket, isAbsent(loop.Body), toBracket)
 	loop.Base = p.base(start)
 	return loop
 }

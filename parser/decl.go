@@ -45,20 +45,21 @@ func (p *parser) declaration() ast.Decl {
 	switch {
 	case parse != nil:
 		p.next()
-		if decl := parse(p, h); decl != nil {
-			return decl
-		}
+		return parse(p, h)
 	case len(h.decorators) > 0 && !p.params:
 		// The checker says which declaration the decorators call for.
 		h.keyword = ast.Span{}
 		return &ast.BadDecl{DeclBase: p.finish(h)}
-	default:
-		p.fail(unknown)
 	}
+	p.fail(unknown)
 	return &ast.BadDecl{DeclBase: ast.DeclBase{Base: p.skip(m, false, toLineEnd).Base}}
 }
 
 type declarationParser func(*parser, head) ast.Decl
+
+func isKeyword(word string) bool {
+	return templateDeclaration(word) != nil || paramsDeclaration(word) != nil
+}
 
 func templateDeclaration(keyword string) declarationParser {
 	switch keyword {
@@ -118,7 +119,7 @@ func (p *parser) decoratorLines() []*ast.Decorator {
 		start := p.next().start
 		x := p.decoratorCall()
 		p.decoratorList.add(p.decorators.put(ast.Decorator{Base: p.base(start), X: x}))
-		if !p.at(tNewline) {
+		if !p.at(tNewline) && !p.tokens[p.pos].supplied {
 			p.unwanted(messages.SyntaxNoLineEnd, false, toLineEnd)
 		}
 		p.skipNewlines()
@@ -150,7 +151,7 @@ func identIn(slot nameSlot) *ast.Ident {
 }
 
 func (p *parser) targetScope(h head) ast.Decl {
-	p.expect(tAssign, "=", false, toLineEnd)
+	p.expect(tAssign, false, toLineEnd)
 	value := p.exprOr(anyValue, false, toLineEnd)
 	return &ast.TargetScope{DeclBase: p.finish(h), Value: value}
 }

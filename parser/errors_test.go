@@ -60,7 +60,7 @@ var mistakes = map[string]string{
 	"var a = [1 2,\n3]":            "1:12 BCP236, 1:14 BCP238",
 	"var a = f(1\n2,)":             "1:12 BCP237, 2:3 BCP009",
 	"var a = {\n1: 2\nb\nc: 3\n}":  "2:1 BCP022, 3:2 BCP018",
-	"var a = {\nb: +\n":            "3:1 BCP018",
+	"var a = {\nb: +\n":            "2:4 BCP009, 2:5 BCP018",
 	"var a = [for (b) in c: d]":    "1:14 BCP249",
 	"type a = 'b' |\n":             "1:15 BCP300",
 
@@ -93,7 +93,7 @@ func TestMistakesInParametersFiles(t *testing.T) {
 
 func TestDeclarationsSurviveMistakes(t *testing.T) {
 	file, _ := Parse("a.bicep", "param\nvar a = { b: , c: 1\n d: 2 }\n???\nresource r 'T' = if a {}\n@e()\n")
-	assert.Equal(t, "Param( Bad) Var(a Object(Property(b Bad) Property(d 2))) BadDecl "+
+	assert.Equal(t, "Param( Bad) Var(a Object(Property(b Bad) Property(c 1) Property(d 2))) BadDecl "+
 		"Resource(r String If(Arm(Bad Object))) BadDecl(Decorator(Call(e)))", shapes(file))
 }
 

@@ -34,7 +34,7 @@ func (p *parser) ternary(start int32, cond ast.Expr, where context) ast.Expr {
 	if !isBad(then) {
 		p.continueWith(tColon)
 	}
-	muted := p.expect(tColon, ":", isAbsent(then), toCloser)
+	muted := p.expect(tColon, isAbsent(then), toCloser)
 	otherwise := p.exprOr(where, muted, toCloser)
 	return &ast.Ternary{Base: p.base(start), Cond: cond, Then: then, Else: otherwise}
 }
@@ -123,11 +123,12 @@ func (p *parser) index(start int32, x ast.Expr, where context) ast.Expr {
 	if p.at(tCloseBracket) {
 		index.Key = p.missing(messages.SyntaxEmptyIndex)
 	} else {
-		index.Key = p.expr(where)
+		index.Key = p.exprOr(where, false, toBracket)
 	}
-	if index.Key == nil || !p.require(tCloseBracket, "]") {
-		return nil
+	if !p.at(tCloseBracket) {
+		p.expect(tCloseBracket, isBad(index.Key), toBracket)
 	}
+	p.accept(tCloseBracket)
 	index.Base = p.base(start)
 	return index
 }
@@ -135,7 +136,7 @@ func (p *parser) index(start int32, x ast.Expr, where context) ast.Expr {
 func (p *parser) call(start int32, receiver ast.Expr, name *ast.Ident, where context) ast.Expr {
 	p.next()
 	args := p.exprList.begin()
-	p.arguments(tCloseParen, ")", func() { p.exprList.add(p.exprOr(where, false, toParen|orComma)) })
+	p.arguments(tCloseParen, func() { p.exprList.add(p.exprOr(where, false, toParen|orComma)) })
 	return p.calls.put(ast.Call{Base: p.base(start), Receiver: receiver, Name: name, Args: p.exprList.end(args)})
 }
 

@@ -17,9 +17,6 @@ func (p *parser) importDecl(h head) ast.Decl {
 				decl.Items = append(decl.Items, item)
 			}
 		})
-		if !p.require(tCloseBrace, "}") {
-			return nil
-		}
 	case p.at(tStar):
 		decl.Wildcard = p.wildcard()
 	case p.atLineEnd() || p.at(tName):

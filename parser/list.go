@@ -7,7 +7,7 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
-// items parses what follows the opening bracket of an array or object, up to its closer: items that are separated by
+// items parses what follows the opening bracket of an array or object, with its closer: items that are separated by
 // line ends or by commas.
 func (p *parser) items(closer kind, item func()) {
 	p.skipNewlines()
@@ -15,29 +15,46 @@ func (p *parser) items(closer kind, item func()) {
 		item()
 		switch {
 		case p.at(closer), p.at(tEnd):
+		case p.at(tNewline) && p.tokens[p.pos].broken: // its supplied closer was skipped with a mistake
+			return
 		case p.at(tNewline):
 			p.skipNewlines()
 		case p.accept(tComma):
 			if p.at(tNewline) {
-				p.report(messages.SyntaxCommaAtLineEnd, p.point())
+				p.add(messages.Offer(messages.SyntaxCommaAtLineEnd.At(p.point()), "Remove the comma", p.tokens[p.pos-1].span(), ""))
 				p.next()
 			}
 		default:
 			p.report(messages.SyntaxNoSeparator, p.point())
 		}
 	}
+	p.close(closer)
+}
+
+// close reads the closer of a list, or reports it. The list keeps its items either way.
+func (p *parser) close(closer kind) {
+	if !p.accept(closer) {
+		p.report(messages.SyntaxNoCharacter, p.point(), spelling(closer))
+	}
 }
 
 // arguments parses what follows the opening bracket of a call, with its closer: items that are separated by commas.
-func (p *parser) arguments(closer kind, spelling string, item func()) {
-	p.skipNewlines()
-	for more := !p.at(closer) && !p.at(tEnd); more; {
+func (p *parser) arguments(closer kind, item func()) {
+	for more := p.toArgument() && !p.at(closer); more; {
 		item()
 		more = p.anotherArgument(closer)
 	}
-	if !p.accept(closer) {
-		p.report(messages.SyntaxNoCharacter, p.point(), spelling)
+	p.close(closer)
+}
+
+// toArgument moves past line ends, and reports whether more can follow. A declaration cannot: < is never closed for it.
+func (p *parser) toArgument() bool {
+	next := p.pastNewlines(p.pos)
+	if next > p.pos && (p.tokens[p.pos].broken || p.kindAt(next) == tAt || p.kindAt(next+1) == tName && isKeyword(p.wordAt(next))) {
+		return false
 	}
+	p.pos = next
+	return !p.at(tEnd)
 }
 
 func (p *parser) anotherArgument(closer kind) bool {
@@ -45,24 +62,22 @@ func (p *parser) anotherArgument(closer kind) bool {
 	case p.at(closer), p.at(tEnd):
 		return false
 	case p.accept(tComma):
-		p.skipNewlines()
-		return !p.at(tEnd)
+		return p.toArgument()
 	case !p.at(tNewline):
 		p.report(messages.SyntaxNoSeparator, p.point())
 		return true
 	}
-	after := p.pos + 1
+	lineEnd, after := p.point(), p.pos+1
 	for p.kindAt(after) == tNewline && p.followsComment(after) {
 		after++
 	}
-	if p.kindAt(after) == tEnd {
+	if p.kindAt(after) == tEnd || !p.toArgument() {
 		return false
 	}
 	if p.kindAt(after) != closer {
-		p.report(messages.SyntaxNoComma, p.point())
+		p.report(messages.SyntaxNoComma, lineEnd)
 	}
-	p.skipNewlines()
-	return !p.at(closer) && !p.at(tEnd)
+	return !p.at(closer)
 }
 
 func (p *parser) followsComment(i int) bool {
@@ -91,7 +106,7 @@ func (p *parser) group(multiline bool, item func() (absent bool)) group {
 	g.inside.Start = p.start()
 	space()
 	muted := false
-	for !p.at(tCloseParen) {
+	for !p.at(tCloseParen) || !multiline && p.tokens[p.pos].supplied {
 		g.count++
 		muted = item()
 		muted = !space() && muted
@@ -104,7 +119,7 @@ func (p *parser) group(multiline bool, item func() (absent bool)) group {
 	if g.inside.End = p.start(); g.count == 0 && !g.split {
 		g.inside.Start = g.open.end
 	}
-	if g.closed = p.require(tCloseParen, ")"); !g.closed {
+	if g.closed = p.require(tCloseParen); !g.closed {
 		p.skip(p.mark(), muted, toCloser&^(1<<tCloseParen))
 	}
 	return g

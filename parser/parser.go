@@ -4,6 +4,9 @@
 // each of its slots is filled by a hand-written function that always succeeds. Expressions and types are parsed by
 // recursive descent.
 //
+// Before that, each bracket that the text never closes is given a closer (unclosed.go), so a list that is still being
+// typed keeps its items and ends before the next declaration.
+//
 // A function that cannot go on calls fail and returns nil, and so do its callers, up to the nearest one that took a
 // mark. That one calls skip, which reports the failure alone, moves on to a token at which parsing can resume, and gives
 // a Bad node. If there was nothing to skip, the part is simply missing, and the next part does not complain again.
@@ -77,6 +80,7 @@ func (p *parser) parseFile(file *ast.File) []diag.Diagnostic {
 	}
 	s := scanner{source: file.Source, tokens: p.tokens}
 	s.scan()
+	s.supplyClosers(file)
 	p.source, p.params, p.tokens, file.Comments = file.Source, file.Params, s.tokens, s.comments
 	p.startGrammar()
 	file.Decls, file.Nodes = p.declarations(), int(p.count)

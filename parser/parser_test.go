@@ -170,6 +170,9 @@ func FuzzParse(f *testing.F) {
 	for source := range mistakes {
 		f.Add(source, false)
 	}
+	for source := range unfinished {
+		f.Add(source, false)
+	}
 	f.Fuzz(func(t *testing.T, source string, params bool) {
 		path := "a.bicep"
 		if params {

@@ -2,6 +2,7 @@ package parser
 
 import (
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
@@ -17,9 +18,9 @@ type mark struct{ pos, errors int }
 
 func (p *parser) mark() mark { return mark{p.pos, len(p.errors)} }
 
-// here is the span of the next token. That of a line end is empty, to keep a diagnostic on its line.
+// here is the span of the next token. That of a line end or a supplied closer is empty, to keep a diagnostic on its line.
 func (p *parser) here() ast.Span {
-	if p.at(tNewline) {
+	if p.at(tNewline) || p.tokens[p.pos].supplied {
 		return p.point()
 	}
 	return p.tokens[p.pos].span()
@@ -28,8 +29,12 @@ func (p *parser) here() ast.Span {
 func (p *parser) point() ast.Span { return ast.Span{Start: p.start(), End: p.start()} }
 
 func (p *parser) report(message *messages.Message, span ast.Span, args ...string) {
+	p.add(message.At(span, args...))
+}
+
+func (p *parser) add(d diag.Diagnostic) {
 	if len(p.errors) <= maxErrors {
-		p.errors = append(p.errors, message.At(span, args...))
+		p.errors = append(p.errors, d)
 	}
 }
 
@@ -38,11 +43,11 @@ func (p *parser) fail(message *messages.Message) {
 }
 
 // require reads a token, or fails.
-func (p *parser) require(k kind, spelling string) bool {
+func (p *parser) require(k kind) bool {
 	if p.accept(k) {
 		return true
 	}
-	p.failure = failure{messages.SyntaxNoCharacter, p.here(), spelling}
+	p.failure = failure{messages.SyntaxNoCharacter, p.here(), spelling(k)}
 	return false
 }
 
@@ -60,10 +65,11 @@ func (p *parser) advanceTo(stop kinds) {
 	}
 }
 
-// skip recovers from a failure. What was reported since the mark is withdrawn: the failure explains it.
+// skip recovers from a failure. What was reported since the mark is withdrawn: the failure explains it. After a
+// supplied closer the text just stops, which has been reported.
 func (p *parser) skip(m mark, muted bool, stop kinds) *ast.Bad {
 	p.errors = p.errors[:m.errors]
-	if !muted {
+	if !muted && !p.tokens[max(p.pos-1, 0)].supplied {
 		p.report(p.failure.message, p.failure.span, p.failure.argument)
 	}
 	p.advanceTo(stop)
@@ -91,8 +97,8 @@ func (p *parser) unwanted(message *messages.Message, muted bool, stop kinds) *as
 }
 
 // expect reads a token, or reports it and skips. It tells whether the token was missing with nothing in its place.
-func (p *parser) expect(k kind, spelling string, muted bool, stop kinds) (absent bool) {
-	return !p.require(k, spelling) && isAbsent(p.skip(p.mark(), muted, stop))
+func (p *parser) expect(k kind, muted bool, stop kinds) (absent bool) {
+	return !p.require(k) && isAbsent(p.skip(p.mark(), muted, stop))
 }
 
 // isAbsent reports whether a node stands for no text at all.

@@ -55,7 +55,7 @@ func (p *parser) test(h head) ast.Decl {
 	if len(r.Modes) > 0 {
 		p.report(messages.SyntaxNoCharacter, p.tokens[r.Modes[0].Pos.Offset].span(), "=")
 	}
-	value := p.objectOr(false, p.expect(tAssign, "=", p.muted, toOpening), toLineEnd)
+	value := p.objectOr(false, p.expect(tAssign, p.muted, toOpening), toLineEnd)
 	return &ast.Test{DeclBase: p.finish(h), Name: identIn(r.Name), Path: r.Target, Value: value}
 }
 
@@ -84,7 +84,7 @@ func (p *parser) mode(words []lexer.Token, place armPlace) (ast.Mode, ast.Span) 
 // assignedBody parses = and the body of a resource or module, and never fails.
 func (p *parser) assignedBody(place armPlace) ast.Expr {
 	assigned := p.at(tAssign)
-	muted := p.expect(tAssign, "=", p.muted, toOpening)
+	muted := p.expect(tAssign, p.muted, toOpening)
 	if after := p.pastNewlines(p.pos); assigned && p.wordAt(after) == "if" {
 		p.pos = after
 	}
@@ -113,9 +113,7 @@ func (p *parser) body(place armPlace, otherwise *messages.Message) ast.Expr {
 		return nil
 	}
 	x := p.object(place.resource)
-	if x != nil {
-		p.strayArms(place, messages.SyntaxElseWithoutIf)
-	}
+	p.strayArms(place, messages.SyntaxElseWithoutIf)
 	return x
 }
 
@@ -161,7 +159,7 @@ func (p *parser) arm(place armPlace) *ast.Arm {
 
 func (p *parser) condition() ast.Expr {
 	if !p.at(tOpenParen) {
-		p.require(tOpenParen, "(")
+		p.require(tOpenParen)
 		p.muted = true
 		return p.skip(p.mark(), false, p.place.stop|toOpening)
 	}

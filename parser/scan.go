@@ -65,6 +65,7 @@ func (s *scanner) scan() {
 			i = s.symbol(i)
 		}
 	}
+	s.endHoles(messages.SyntaxStringAtEnd, len(source))
 	s.add(tEnd, len(source), len(source))
 }
 
@@ -91,12 +92,21 @@ func (s *scanner) name(start int) int {
 	return s.add(tName, start, end)
 }
 
-func (s *scanner) lineEnds(start int) int {
+// endHoles ends the strings whose interpolations are still open.
+func (s *scanner) endHoles(message *messages.Message, at int) {
 	if len(s.holes) > 0 {
-		s.holes = s.holes[:0]
-		s.report(messages.SyntaxStringAtLineEnd, start, start)
-		s.tokens = append(s.tokens, token{kind: tStringTail, start: int32(start), end: int32(start), broken: true})
+		s.report(message, at, at)
 	}
+	for _, open := range s.holes {
+		if !open.spoiled {
+			s.tokens = append(s.tokens, token{kind: tStringTail, start: int32(at), end: int32(at), broken: true})
+		}
+	}
+	s.holes = s.holes[:0]
+}
+
+func (s *scanner) lineEnds(start int) int {
+	s.endHoles(messages.SyntaxStringAtLineEnd, start)
 	end := start + 1
 	for isLineEnd(s.byteAt(end)) {
 		end++

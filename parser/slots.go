@@ -31,7 +31,7 @@ func (p *parser) typeOfValue() ast.Type {
 }
 
 func (p *parser) assignedValue() ast.Expr {
-	return p.exprOr(anyValue, p.expect(tAssign, "=", p.muted, toLineEnd), toLineEnd)
+	return p.exprOr(anyValue, p.expect(tAssign, p.muted, toLineEnd), toLineEnd)
 }
 
 // defaultValue gives nil for a parameter that has none.
@@ -44,7 +44,7 @@ func (p *parser) defaultValue() ast.Expr {
 }
 
 func (p *parser) assignedType() ast.Type {
-	p.expect(tAssign, "=", p.muted, toLineEnd)
+	p.expect(tAssign, p.muted, toLineEnd)
 	return p.typeOr((*parser).declaredType, p.muted, toAssign|toOpening)
 }
 
@@ -59,7 +59,7 @@ func (p *parser) target() ast.Expr {
 func (p *parser) function() *ast.Func {
 	fn := &ast.Func{}
 	if !p.at(tOpenParen) {
-		p.require(tOpenParen, "(")
+		p.require(tOpenParen)
 		fn.Result = p.skip(p.mark(), p.muted, toLineEnd)
 		fn.Body = p.bad(p.mark())
 		return fn
@@ -72,7 +72,7 @@ func (p *parser) function() *ast.Func {
 		return false
 	})
 	fn.Result = p.typeOr((*parser).declaredType, false, toParen)
-	if p.require(tArrow, "=>") {
+	if p.require(tArrow) {
 		p.continueAfterArrow()
 	} else {
 		p.skip(p.mark(), false, toParen)

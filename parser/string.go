@@ -9,28 +9,20 @@ import (
 
 func (p *parser) atString() bool { return p.at(tString) || p.at(tStringHead) }
 
-// stringLiteral never fails. It gives a Bad node for a string that the scanner has reported.
+// stringLiteral never fails. It gives a Bad node for a string that the scanner has reported, unless it has holes.
 func (p *parser) stringLiteral() ast.Expr {
 	m, piece := p.mark(), p.next()
 	start, style := piece.start, styleOf(p.text(piece))
-	head, broken := p.pieceValue(piece, style), piece.broken
-	holes := p.holeList.begin()
+	head, holes := p.pieceValue(piece, style), p.holeList.begin()
 	for piece.kind == tStringHead || piece.kind == tStringMiddle {
 		x := p.interpolation()
-		if p.atLineEnd() {
-			broken = true
-			break
+		if piece = (token{broken: true}); !p.atLineEnd() {
+			piece = p.next()
 		}
-		piece = p.next()
-		broken = broken || piece.broken
-		after := ""
-		if !broken {
-			after = p.pieceValue(piece, style)
-		}
-		p.holeList.add(ast.Hole{X: x, After: after})
+		p.holeList.add(ast.Hole{X: x, After: p.pieceValue(piece, style)})
 	}
 	list := p.holeList.end(holes)
-	if broken {
+	if piece.broken && list == nil {
 		return p.bad(m)
 	}
 	return p.strings.put(ast.String{Base: p.base(start), Head: head, Holes: list, Multiline: style.multiline})

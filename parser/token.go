@@ -1,6 +1,10 @@
 package parser
 
-import "github.com/bicepx/bicepx/ast"
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+)
 
 // kind is the class of a token. There are fewer than 64, so that a set of them is one word.
 type kind uint8
@@ -80,10 +84,19 @@ type token struct {
 	start, end int32
 	kind       kind
 	escaped    bool // a string that holds a backslash
-	broken     bool // a string that the scanner has reported, and that has no value
+	broken     bool // a string that the scanner has reported, and that has no value; a line end that no list goes past
+	supplied   bool // a closer that the source lacks
 }
 
 func (t token) span() ast.Span { return ast.Span{Start: t.start, End: t.end} }
+
+// spelling returns the text of an arrow, or of a token of one character.
+func spelling(k kind) string {
+	if k == tArrow {
+		return "=>"
+	}
+	return string(rune(slices.Index(punctuation[:], k)))
+}
 
 // binaryOperator returns what a token means between two operands. A strength of 0 means nothing.
 func binaryOperator(k kind) (op ast.Operator, strength int) {

@@ -128,13 +128,13 @@ func (p *parser) indexedType(start int32, t ast.Type) ast.Type {
 		return &ast.ArrayType{Base: p.base(start), Item: t}
 	}
 	if p.accept(tStar) {
-		if !p.require(tCloseBracket, "]") {
+		if !p.require(tCloseBracket) {
 			return nil
 		}
 		return &ast.TypeItems{Base: p.base(start), X: t}
 	}
 	key := p.expr(noCollections)
-	if key == nil || !p.require(tCloseBracket, "]") {
+	if key == nil || !p.require(tCloseBracket) {
 		return nil
 	}
 	return &ast.TypeIndex{Base: p.base(start), X: t, Key: key}
@@ -154,7 +154,7 @@ func (p *parser) selectedType(start int32, t ast.Type) ast.Type {
 func (p *parser) genericType(start int32, namespace ast.Type, name *ast.Ident) ast.Type {
 	p.next()
 	var args []ast.Type
-	p.arguments(tGreater, ">", func() {
+	p.arguments(tGreater, func() {
 		args = append(args, p.typeOr((*parser).typeExpr, false, toLineEnd|orComma|1<<tGreater))
 	})
 	return &ast.GenericType{Base: p.base(start), X: namespace, Name: name, Args: args}
@@ -172,18 +172,15 @@ func (p *parser) primaryType() ast.Type {
 	case tString, tStringHead, tInt, tTrue, tFalse, tNull:
 		return p.literalType()
 	case tOpenBrace:
-		if fields := p.fieldList(tCloseBrace, p.objectField); p.require(tCloseBrace, "}") {
-			return &ast.ObjectType{Base: p.base(start), Fields: fields}
-		}
+		fields := p.fieldList(tCloseBrace, p.objectField)
+		return &ast.ObjectType{Base: p.base(start), Fields: fields}
 	case tOpenBracket:
-		if items := p.fieldList(tCloseBracket, p.tupleItem); p.require(tCloseBracket, "]") {
-			return &ast.TupleType{Base: p.base(start), Items: items}
-		}
+		items := p.fieldList(tCloseBracket, p.tupleItem)
+		return &ast.TupleType{Base: p.base(start), Items: items}
 	case tOpenParen:
 		return p.parenType()
-	default:
-		p.fail(messages.SyntaxNoType)
 	}
+	p.fail(messages.SyntaxNoType)
 	return nil
 }
 
@@ -223,8 +220,8 @@ func (p *parser) objectField() ast.Field {
 	if !p.accept(tStar) {
 		field.Key = p.key(messages.SyntaxNoFieldName)
 	}
-	muted := p.expect(tColon, ":", field.Key != nil && isAbsent(field.Key), toBrace)
-	field.Type = p.typeOr((*parser).typeExpr, muted, toBrace)
+	muted := p.expect(tColon, field.Key != nil && isAbsent(field.Key), toBrace)
+	field.Type = p.typeOr((*parser).typeExpr, muted, toBrace|orComma)
 	field.Base = p.base(start)
 	return field
 }
