@@ -1,6 +1,9 @@
 package armexpr
 
-import "strconv"
+import (
+	"math"
+	"strconv"
+)
 
 // Builder makes nodes in large blocks, which serve again after Reset.
 type Builder struct {
@@ -20,20 +23,22 @@ type blocks[T any] struct {
 
 const blockLength = 512
 
+// take is small enough to be inlined, which a build notices.
 func (b *blocks[T]) take(n int) []T {
 	if n > len(b.free) {
-		if n > blockLength/4 {
-			return make([]T, n)
-		}
-		if b.used == len(b.all) {
-			b.all = append(b.all, make([]T, blockLength))
-		}
-		b.free = b.all[b.used]
-		b.used++
+		b.refill()
 	}
 	taken := b.free[:n:n]
 	b.free = b.free[n:]
 	return taken
+}
+
+func (b *blocks[T]) refill() {
+	if b.used == len(b.all) {
+		b.all = append(b.all, make([]T, blockLength))
+	}
+	b.free = b.all[b.used]
+	b.used++
 }
 
 func (b *blocks[T]) reset() {
@@ -50,7 +55,7 @@ func (b *Builder) Reset() {
 }
 
 func (b *Builder) list(room int) []*Expr {
-	if b == nil {
+	if b == nil || room > blockLength/4 {
 		return make([]*Expr, 0, room)
 	}
 	return b.lists.take(room)[:0]
@@ -63,9 +68,9 @@ func (b *Builder) Leaf(kind Kind, text string) (e *Expr) {
 	} else {
 		e = &b.nodes.take(1)[0]
 	}
-	e.Kind, e.Text = kind, text
-	if e.Size = 1; kind != Array && kind != Object {
-		e.grow(len(text))
+	e.Kind, e.Text, e.Size = kind, text, 1
+	if kind != Array && kind != Object {
+		e.Size = int32(min(len(text)+1, math.MaxInt32))
 	}
 	return e
 }
@@ -82,10 +87,11 @@ func (b *Builder) Push(e *Expr, items ...*Expr) *Expr {
 	if need := len(e.Items) + len(items); need > cap(e.Items) {
 		e.Items = append(b.list(2*need), e.Items...)
 	}
+	list, size := e.Items, int64(e.Size)
 	for _, item := range items {
-		e.Items = append(e.Items, item)
-		e.grow(int(item.Size))
+		list, size = append(list, item), size+int64(item.Size)
 	}
+	e.Items, e.Size = list, int32(min(size, math.MaxInt32))
 	return e
 }
 

@@ -2,10 +2,7 @@
 // to, and what the evaluator runs. It also reads and writes their text, which is between [ and ] in a JSON string.
 package armexpr
 
-import (
-	"math"
-	"strings"
-)
+import "strings"
 
 // Kind says what an Expr is, and what its Text and Items hold.
 type Kind uint8
@@ -59,8 +56,6 @@ func Boolean(b bool) *Expr {
 	}
 	return False
 }
-
-func (e *Expr) grow(by int) { e.Size = int32(min(int64(e.Size)+int64(by), math.MaxInt32)) }
 
 // IsCall reports whether e is a call of the named function, whatever the case.
 func (e *Expr) IsCall(name string) bool {

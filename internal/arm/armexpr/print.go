@@ -29,7 +29,7 @@ func (p *Printer) Print(e *Expr) {
 	case len(p.Text)+int(e.Size) > p.Limit || e.Kind > Bracketed:
 		p.Refused = e
 	case e.Kind == String:
-		p.Text = append(append(append(p.Text, '\''), strings.ReplaceAll(e.Text, "'", "''")...), '\'')
+		p.Text = append(appendDoubling(append(p.Text, '\''), e.Text, "'"), '\'')
 	case e.Kind == Int && (e.Verbatim || fitsInt32(e.Text)):
 		p.Text = append(p.Text, e.Text...)
 	case e.Kind == Int:
@@ -116,6 +116,15 @@ func AppendPlaceholder(format []byte, i int) []byte {
 }
 
 // AppendFormatText adds text to the pattern of a call of format, where a brace is written twice.
-func AppendFormatText(format []byte, text string) []byte {
-	return append(format, strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}")...)
+func AppendFormatText(format []byte, text string) []byte { return appendDoubling(format, text, "{}") }
+
+// appendDoubling adds text, with each of some characters written twice.
+func appendDoubling(buf []byte, text, characters string) []byte {
+	for {
+		at := strings.IndexAny(text, characters)
+		if at < 0 {
+			return append(buf, text...)
+		}
+		buf, text = append(append(buf, text[:at+1]...), text[at]), text[at+1:]
+	}
 }
