@@ -38,9 +38,13 @@ func release() error {
 	var checksums bytes.Buffer
 	for _, system := range []string{"darwin", "linux", "windows"} {
 		for _, arch := range []string{"amd64", "arm64"} {
-			name, archive, err := pack(system, arch, maps.Clone(common))
+			program, err := compile(system, arch)
 			if err != nil {
 				return fmt.Errorf("%s/%s: %w", system, arch, err)
+			}
+			name, archive, err := pack(system, arch, program, maps.Clone(common))
+			if err != nil {
+				return err
 			}
 			if err := atomicfile.WriteFile(filepath.Join("dist", name), archive); err != nil {
 				return err
@@ -102,11 +106,7 @@ func compile(system, arch string) (*fstest.MapFile, error) {
 	return file(data, 0o755), err
 }
 
-func pack(system, arch string, files fstest.MapFS) (name string, archive []byte, err error) {
-	program, err := compile(system, arch)
-	if err != nil {
-		return "", nil, err
-	}
+func pack(system, arch string, program *fstest.MapFile, files fstest.MapFS) (name string, archive []byte, err error) {
 	name = fmt.Sprintf("bicepx_%s_%s_%s", version.Bicepx, system, arch)
 	var out bytes.Buffer
 	if system == "windows" {

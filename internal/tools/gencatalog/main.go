@@ -24,7 +24,7 @@ const maxSize = 8_000_000
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 3 {
-		log.Fatal("usage: generate FOLDER_OF_ASSEMBLIES OUTPUT_FOLDER")
+		log.Fatal("usage: gencatalog FOLDER_OF_ASSEMBLIES OUTPUT_FOLDER")
 	}
 	err := errors.Join(generate("Azure.Bicep.Types.Az", "azure.types", azure), generate("Azure.Bicep.Types.K8s", "kubernetes.types", kubernetes))
 	if err != nil {
