@@ -74,9 +74,9 @@ func (c *checker) step(x, base ast.Expr, so *chain) types.Type {
 	case absent != nil && safe:
 		so.skips = true
 	case types.IsNullable(so.t):
-		c.report(messages.MayBeNull, key, types.Name(so.t))
+		c.add(assertNonNull(messages.MayBeNull.At(key.Span(), types.Name(so.t)), base))
 	case absent != nil && !knownEvenIfAbsent(absent, name):
-		c.report(messages.MayBeAbsent, key, absent.Name)
+		c.add(assertNonNull(messages.MayBeAbsent.At(key.Span(), absent.Name), base))
 	}
 	t := types.BodyOf(types.NonNull(so.t))
 	if index, ok := x.(*ast.Index); ok {
@@ -227,7 +227,7 @@ func (c *checker) unknownProperty(owner types.Type, key ast.Node, name string, w
 	names = slices.Compact(names)
 	d := messages.NoReadableProperties.At(key.Span(), types.Name(owner), name)
 	if suggestion := messages.Closest(name, slices.Values(names)); suggestion != "" {
-		d = messages.MisspelledProperty.At(key.Span(), types.Name(owner), name, suggestion)
+		d = respell(messages.MisspelledProperty.At(key.Span(), types.Name(owner), name), key, name, suggestion)
 	} else if names != nil {
 		d = messages.NoSuchProperty.At(key.Span(), types.Name(owner), name, messages.List(names))
 	}

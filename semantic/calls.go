@@ -75,6 +75,9 @@ func (c *checker) checkArguments(x *ast.Call, params []types.Type, optional int)
 	for _, argument := range x.Args {
 		valid = c.expr(argument) != types.Error && valid
 	}
+	if c.damaged(x) {
+		return false // its arguments may be still to come
+	}
 	if len(x.Args) > len(params) || len(x.Args) < len(params)-optional {
 		parentheses := ast.Span{Start: x.Name.Span().End, End: x.Span().End}
 		c.add(messages.WrongArgumentCount.At(parentheses, x.Name.Name, messages.Arguments(len(params)-optional, len(params)), strconv.Itoa(len(x.Args))))
@@ -112,7 +115,8 @@ func (c *checker) callMember(x *ast.Call) types.Type {
 			if c.expr(x.Receiver) == types.Error || name == "" {
 				return types.Error
 			}
-			return c.unknownFunction(x, receiver.Name, closest(c, name, receiver.Target.Exports, exportName))
+			return c.unknownFunction(x, messages.NoSuchNamespaceFunction, messages.MisspelledNamespaceFunction,
+				receiver.Name, closest(c, name, receiver.Target.Exports, exportName))
 		}
 	}
 	t := c.expr(x.Receiver)
@@ -137,13 +141,7 @@ func (c *checker) callMember(x *ast.Call) types.Type {
 		}
 		suggestion = messages.Closest(name, slices.Values(known))
 	}
-	switch {
-	case name == "":
-		return types.Error
-	case suggestion != "":
-		return c.fail(messages.MisspelledMethod, x.Name, types.Name(t), name, suggestion)
-	}
-	return c.fail(messages.NoSuchMethod, x.Name, types.Name(t), name)
+	return c.unknownFunction(x, messages.NoSuchMethod, messages.MisspelledMethod, types.Name(t), suggestion)
 }
 
 func (c *checker) callIn(x *ast.Call, namespace string, resource *types.Resource) types.Type {
@@ -156,17 +154,20 @@ func (c *checker) callIn(x *ast.Call, namespace string, resource *types.Resource
 	}
 	if banned, ok := builtins.Banned(name, x.Name.Span()); ok && namespace == "sys" {
 		c.add(banned)
-	} else if name != "" {
-		c.unknownFunction(x, c.SymbolOf(x.Receiver).Name, c.closestFunction(x, namespace))
+	} else {
+		c.unknownFunction(x, messages.NoSuchNamespaceFunction, messages.MisspelledNamespaceFunction, c.SymbolOf(x.Receiver).Name, c.closestFunction(x, namespace))
 	}
 	return types.Error
 }
 
-func (c *checker) unknownFunction(x *ast.Call, namespace, suggestion string) types.Type {
+func (c *checker) unknownFunction(x *ast.Call, message, misspelled *messages.Message, owner, suggestion string) types.Type {
 	if suggestion != "" {
-		return c.fail(messages.MisspelledNamespaceFunction, x.Name, namespace, x.Name.Name, suggestion)
+		message = misspelled
 	}
-	return c.fail(messages.NoSuchNamespaceFunction, x.Name, namespace, x.Name.Name)
+	if name := x.Name.Name; name != "" {
+		c.add(respell(message.At(x.Name.Span(), owner, name), x.Name, name, suggestion))
+	}
+	return types.Error
 }
 
 func (c *checker) callBuiltin(x *ast.Call, function *builtins.Function, resource *types.Resource) types.Type {
@@ -181,7 +182,7 @@ func (c *checker) callBuiltin(x *ast.Call, function *builtins.Function, resource
 		Node: x, Args: make([]types.Type, len(x.Args)), Path: c.Path, Files: c.env.files, Loaded: &c.loaded, Resource: resource,
 		Metadata: c.metadata, Report: c.reportFromCall, Expect: c.expectArgument,
 	}
-	failed := false
+	failed := c.damaged(x)
 	for i, argument := range x.Args {
 		if call.Args[i] = c.argument(x, function, i, argument); call.Args[i] == types.Error {
 			call.Args[i], failed = types.Any, true
@@ -190,7 +191,7 @@ func (c *checker) callBuiltin(x *ast.Call, function *builtins.Function, resource
 	if failed {
 		// Of all that could be said about the call, only a wrong signature is a mistake of its own.
 		call.Expect, call.Report = nil, func(d diag.Diagnostic) {
-			if d.Code == messages.WrongArgument.Code || d.Code == messages.WrongArgumentCount.Code {
+			if d.Code == messages.WrongArgument.Code || d.Code == messages.WrongArgumentCount.Code && !c.damaged(x) {
 				c.add(d)
 			}
 		}

@@ -121,7 +121,7 @@ func (c *checker) fitsIfNotNull(x ast.Node, got, want types.Type) bool {
 	if !types.IsNullable(got) || !types.Assignable(types.NonNull(got), want) {
 		return false
 	}
-	c.report(messages.NullNotAccepted, x, types.Name(want))
+	c.add(assertNonNull(messages.NullNotAccepted.At(x.Span(), types.Name(want)), x))
 	return true
 }
 

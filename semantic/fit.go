@@ -241,22 +241,25 @@ func anyMemberHas(t types.Type, flag types.Flags) bool {
 
 func (f fitting) mismatch(v value, want types.Type) {
 	at, wanted, got := f.where(v.at), types.Name(want), types.Name(v.t)
-	switch f.kind {
-	case asValue:
-		f.add(lenient(messages.ValueMismatch.At(at, wanted, got), warnsOnMismatch(want)))
-	case asItem:
-		f.add(lenient(messages.ItemMismatch.At(at, wanted, got), f.warn))
-	case asSpread:
-		f.add(lenient(messages.SpreadItemMismatch.At(at, wanted, got), f.warn))
+	d, warn, suggestion := messages.ValueMismatch.At(at, wanted, got), warnsOnMismatch(want), f.closestLiteral(v.t, want)
+	switch {
+	case f.kind == asValue:
+	case f.kind == asItem:
+		d, warn = messages.ItemMismatch.At(at, wanted, got), f.warn
+	case f.kind == asSpread:
+		d, warn = messages.SpreadItemMismatch.At(at, wanted, got), f.warn
+	case suggestion != "" && f.origin == nil && !f.nullable:
+		d, warn = messages.MisspelledValue.At(at, f.name, wanted, got), warn || f.warn
 	default:
-		d := messages.PropertyMismatch.At(at, f.name, wanted, got)
-		if suggestion := f.closestLiteral(v.t, want); suggestion != "" && f.origin == nil && !f.nullable {
-			d = messages.MisspelledValue.At(at, f.name, wanted, got, suggestion)
-		} else if suggestion != "" {
-			d.Hint = "Did you mean " + suggestion + "?"
-		}
-		f.add(lenient(d, f.warn || warnsOnMismatch(want)))
+		d, warn = messages.PropertyMismatch.At(at, f.name, wanted, got), warn || f.warn
 	}
+	if suggestion != "" {
+		d.Hint = "Did you mean " + suggestion + "?"
+		if _, written := v.at.(*ast.String); written && f.origin == nil {
+			d = messages.Offer(d, "Change to "+suggestion, at, suggestion)
+		}
+	}
+	f.add(lenient(d, warn))
 }
 
 // limitMessages are for a value that is surely above or below its limits, or may be.

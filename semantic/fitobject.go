@@ -1,6 +1,7 @@
 package semantic
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
@@ -112,6 +113,9 @@ func (f fitting) requireProperties(v value, got, want *types.Object) {
 	if kind == "arm" && f.resource {
 		d.Hint = "Each arm is a whole declaration: add them, or write existing before an arm that only reads."
 	}
+	if literal, ok := v.x.(*ast.Object); ok && f.origin == nil {
+		d = f.offerProperties(d, literal, missing)
+	}
 	f.add(lenient(d, f.resource && onlyProviders || want.Has(types.WarnOnProperties)))
 }
 
@@ -164,7 +168,7 @@ func (f fitting) refuseKey(key ast.Node, name string, got, want *types.Object) {
 	d := messages.UnknownKey.At(f.where(key), types.Name(want), name)
 	switch suggestion := messages.Closest(name, slices.Values(unused)); {
 	case suggestion != "" && f.origin == nil:
-		d = messages.MisspelledKey.At(f.where(key), types.Name(want), name, suggestion)
+		d = respell(messages.MisspelledKey.At(key.Span(), types.Name(want), name), key, name, suggestion)
 	case suggestion != "":
 		d = messages.Suggest(d, suggestion)
 	case unused != nil:
@@ -209,6 +213,7 @@ func (f fitting) requireTag(v value, got *types.Object, want *types.Tagged) {
 	f.add(lenient(messages.MissingVariantTag.At(f.where(v.at), want.Tag, types.Name(want.Tags())), warn || got.Rest != nil))
 	misspelled := closest(f.checker, want.Tag, got.Properties, func(p types.Property) string { return p.Name })
 	if literal, _ := v.x.(*ast.Object); literal.Property(misspelled) != nil {
-		f.add(lenient(messages.MisspelledKey.At(f.where(literal.Property(misspelled).Key), types.Name(want), misspelled, want.Tag), warn))
+		key := cmp.Or[ast.Node](f.origin, literal.Property(misspelled).Key)
+		f.add(lenient(respell(messages.MisspelledKey.At(key.Span(), types.Name(want), misspelled), key, misspelled, want.Tag), warn))
 	}
 }

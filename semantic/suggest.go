@@ -1,9 +1,12 @@
 package semantic
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -36,6 +39,23 @@ func closest[T any](c *checker, word string, candidates []T, name func(T) string
 	})
 }
 
+// respell adds a "did you mean", and a fix if the node is the misspelled name or string itself.
+func respell(d diag.Diagnostic, at ast.Node, word, suggestion string) diag.Diagnostic {
+	x, _ := at.(ast.Expr)
+	written, _ := ast.KeyName(x)
+	text, fits := suggestion, types.IsIdentifier(suggestion)
+	switch n := at.(type) {
+	case *ast.TypeName:
+		written = n.Name
+	case *ast.String:
+		text, fits = types.Quote(suggestion), suggestion != ""
+	}
+	if fits && written == word {
+		d = messages.Offer(d, "Change to "+text, at.Span(), text)
+	}
+	return messages.Suggest(d, suggestion)
+}
+
 func (c *checker) undefinedName(x *ast.Ident) types.Type {
 	_, decorates := c.Parent(x).(*ast.Decorator)
 	banned, isBanned := builtins.Banned(x.Name, x.Span())
@@ -61,12 +81,19 @@ func (c *checker) reportUndefined(name *ast.Ident, builtin string) {
 	if builtin != "" {
 		d = messages.MisspelledName.At(name.Span(), name.Name, builtin)
 	}
-	c.add(messages.Suggest(d, closest(c, name.Name, c.Symbols, func(symbol *model.Symbol) string {
-		if canBeNamed(symbol) {
+	call, _ := c.Parent(name).(*ast.Call)
+	called := call != nil && call.Name == name
+	declared := closest(c, name.Name, c.Symbols, func(symbol *model.Symbol) string {
+		if canBeNamed(symbol) && called == (exportedKind(symbol) == model.Function) {
 			return symbol.Name
 		}
 		return ""
-	})))
+	})
+	if declared == "" && !called {
+		c.add(d) // a type's name is no value, so it would be no fix
+		return
+	}
+	c.add(respell(d, name, name.Name, cmp.Or(declared, builtin)))
 }
 
 func (c *checker) undefinedType(use ast.Node, name string) types.Type {
@@ -76,7 +103,7 @@ func (c *checker) undefinedType(use ast.Node, name string) types.Type {
 			known = append(known, symbol.Name)
 		}
 	}
-	c.add(messages.Suggest(messages.UndefinedType.At(use.Span(), name), messages.Closest(name, slices.Values(known))))
+	c.add(respell(messages.UndefinedType.At(use.Span(), name), use, name, messages.Closest(name, slices.Values(known))))
 	return types.Error
 }
 
@@ -99,11 +126,36 @@ func (c *checker) closestLiteral(got, want types.Type) string {
 		return ""
 	}
 	return closest(c, types.Name(got), types.Members(want), func(member types.Type) string {
-		if _, ok := member.(*types.StringLiteral); ok {
-			return types.Name(member)
+		if literal, ok := member.(*types.StringLiteral); ok {
+			return types.Quote(literal.Value)
 		}
 		return ""
 	})
+}
+
+// offerProperties offers to add properties at the end of an object, each on a line, with their values left to fill in.
+func (c *checker) offerProperties(d diag.Diagnostic, object *ast.Object, names []string) diag.Diagnostic {
+	source, closer := c.Tree.Source, object.Range.End-1
+	line := source[c.Tree.Lines[c.Tree.Line(object.Range.Start)-1]:]
+	margin := "\n" + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	if len(c.Tree.Lines) > 1 && strings.HasSuffix(source[:c.Tree.Lines[1]], "\r\n") {
+		margin = "\r" + margin
+	}
+	var text strings.Builder
+	for _, name := range names {
+		text.WriteString(margin + "  " + types.QuoteKey(name) + ": ")
+	}
+	end := int32(len(strings.TrimRight(source[:closer], " \t\r\n")))
+	return messages.Offer(d, "Add the required properties", ast.Span{Start: end, End: closer}, text.String()+margin)
+}
+
+// assertNonNull offers a ! after a value that may be null, where it needs no parentheses.
+func assertNonNull(d diag.Diagnostic, x ast.Node) diag.Diagnostic {
+	switch x.(type) {
+	case *ast.Ident, *ast.Select, *ast.Index, *ast.Nested, *ast.Call, *ast.Paren:
+		return messages.Offer(d, "Assert that it is not null", ast.Span{Start: x.Span().End, End: x.Span().End}, "!")
+	}
+	return d
 }
 
 func symbolNames(symbols []*model.Symbol) string {

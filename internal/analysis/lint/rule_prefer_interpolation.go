@@ -13,7 +13,11 @@ import (
 var _ = register(&rule{
 	Message: messages.Rule("prefer-interpolation", diag.Warning, "concat() on strings is harder to read than interpolation.", "Write '${a}${b}'."),
 	call: func(p *pass, call *ast.Call) {
-		if call.Name.Name != "concat" || len(call.Args) < 2 || !isString(p.TypeOf(call)) || model.Contains(call, isBad) {
+		if call.Name.Name != "concat" || len(call.Args) < 2 || model.Contains(call, isBad) {
+			return
+		}
+		// A mistake in a later part does not change what the call joins.
+		if t := p.TypeOf(call); !isString(t) && (t != types.Error || !isString(p.TypeOf(call.Args[0]))) {
 			return
 		}
 		p.report(call.Span())
