@@ -92,36 +92,26 @@ func declChildren(decl Decl, visit func(Node)) {
 	case *TargetScope:
 		visit(n.Value)
 	case *Metadata:
-		visit(n.Name)
-		visit(n.Value)
+		each([]Node{n.Name, n.Value}, visit)
 	case *Param:
-		visit(n.Name)
-		visit(n.Type)
+		each([]Node{n.Name, n.Type}, visit)
 		optional(n.Default, visit)
 	case *Var:
 		visit(n.Name)
 		optional(n.Type, visit)
 		visit(n.Value)
 	case *TypeDecl:
-		visit(n.Name)
-		visit(n.Type)
+		each([]Node{n.Name, n.Type}, visit)
 	case *Output:
-		visit(n.Name)
-		visit(n.Type)
-		visit(n.Value)
+		each([]Node{n.Name, n.Type, n.Value}, visit)
 	case *Func:
 		visit(n.Name)
 		each(n.Params, visit)
-		visit(n.Result)
-		visit(n.Body)
+		each([]Node{n.Result, n.Body}, visit)
 	case *Resource:
-		visit(n.Name)
-		visit(n.Type)
-		visit(n.Value)
+		each([]Node{n.Name, n.Type, n.Value}, visit)
 	case *Module:
-		visit(n.Name)
-		visit(n.Path)
-		visit(n.Value)
+		each([]Node{n.Name, n.Path, n.Value}, visit)
 	case *Import:
 		each(n.Items, visit)
 		optional(n.Wildcard, visit)
@@ -131,23 +121,18 @@ func declChildren(decl Decl, visit func(Node)) {
 		optional(n.Config, visit)
 		optional(n.Alias, visit)
 	case *Assert:
-		visit(n.Name)
-		visit(n.Value)
+		each([]Node{n.Name, n.Value}, visit)
 	case *Test:
-		visit(n.Name)
-		visit(n.Path)
-		visit(n.Value)
+		each([]Node{n.Name, n.Path, n.Value}, visit)
 	case *Using:
 		optional(n.Path, visit)
 		optional(n.Config, visit)
 	case *Extends:
 		visit(n.Path)
 	case *Assignment:
-		visit(n.Name)
-		visit(n.Value)
+		each([]Node{n.Name, n.Value}, visit)
 	case *ExtensionConfig:
-		visit(n.Alias)
-		visit(n.Config)
+		each([]Node{n.Alias, n.Config}, visit)
 	}
 }
 
@@ -162,11 +147,9 @@ func typeChildren(t Type, visit func(Node)) {
 		visit(n.Name)
 		each(n.Args, visit)
 	case *TypeSelect:
-		visit(n.X)
-		visit(n.Name)
+		each([]Node{n.X, n.Name}, visit)
 	case *TypeIndex:
-		visit(n.X)
-		visit(n.Key)
+		each([]Node{n.X, n.Key}, visit)
 	case *TypeValues:
 		visit(n.X)
 	case *TypeItems:

@@ -78,11 +78,7 @@ func (p *parser) loop(body func() ast.Expr) ast.Expr {
 	muted := !p.requireWord("in") && isAbsent(p.skip(p.mark(), len(p.errors) > before.errors, toBracket))
 	loop.Source = p.exprOr(anyValue, muted, toBracket|orColon)
 	muted = p.expect(tColon, isAbsent(loop.Source), toBracket)
-	m := p.mark()
-	if loop.Body = body(); loop.Body == nil {
-		loop.Body = p.skip(m, muted, toBracket)
-	}
-	if !isBad(loop.Body) {
+	if loop.Body = p.or(p.mark(), body(), muted, toBracket); !isBad(loop.Body) {
 		p.skipNewlines()
 	}
 	p.expect(tCloseBracket, isAbsent(loop.Body), toBracket)

@@ -49,11 +49,7 @@ func (p *parser) binary(where context, floor int) ast.Expr {
 			break
 		}
 		p.next()
-		m := p.mark()
-		y := p.binary(where, strength)
-		if y == nil {
-			y = p.skip(m, false, toCloser)
-		}
+		y := p.or(p.mark(), p.binary(where, strength), false, toCloser)
 		x = &ast.Binary{Base: p.base(start), Op: op, X: x, Y: y}
 		p.link()
 	}
@@ -71,14 +67,10 @@ func (p *parser) prefixOperator() (op ast.Operator, found bool) {
 func (p *parser) unary(where context) ast.Expr {
 	start := p.start()
 	op, found := p.prefixOperator()
-	m := p.mark()
-	x := p.postfix(where)
 	if !found {
-		return x
+		return p.postfix(where)
 	}
-	if x == nil {
-		x = p.skip(m, false, toCloser)
-	}
+	x := p.or(p.mark(), p.postfix(where), false, toCloser)
 	return &ast.Unary{Base: p.base(start), Op: op, X: x}
 }
 
@@ -125,12 +117,17 @@ func (p *parser) index(start int32, x ast.Expr, where context) ast.Expr {
 	} else {
 		index.Key = p.exprOr(where, false, toBracket)
 	}
-	if !p.at(tCloseBracket) {
-		p.expect(tCloseBracket, isBad(index.Key), toBracket)
-	}
-	p.accept(tCloseBracket)
+	p.closeIndex(isBad(index.Key))
 	index.Base = p.base(start)
 	return index
+}
+
+// closeIndex reads a ], past whatever stands before it on its line.
+func (p *parser) closeIndex(muted bool) {
+	if !p.require(tCloseBracket) {
+		p.skip(p.mark(), muted, toBracket)
+		p.accept(tCloseBracket)
+	}
 }
 
 func (p *parser) call(start int32, receiver ast.Expr, name *ast.Ident, where context) ast.Expr {

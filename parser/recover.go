@@ -130,13 +130,17 @@ func (p *parser) nameOrMissing(message *messages.Message) *ast.Ident {
 	return nameless(p.missing(message))
 }
 
+// or returns what was parsed since the mark, or skips if that failed.
+func (p *parser) or(m mark, x ast.Expr, muted bool, stop kinds) ast.Expr {
+	if x == nil {
+		return p.skip(m, muted, stop)
+	}
+	return x
+}
+
 // exprOr parses an expression, and never fails.
 func (p *parser) exprOr(where context, muted bool, stop kinds) ast.Expr {
-	m := p.mark()
-	if x := p.expr(where); x != nil {
-		return x
-	}
-	return p.skip(m, muted, stop)
+	return p.or(p.mark(), p.expr(where), muted, stop)
 }
 
 // typeOr parses a type with parse, and never fails.
@@ -150,11 +154,7 @@ func (p *parser) typeOr(parse func(*parser) ast.Type, muted bool, stop kinds) as
 
 // objectOr parses an object, and never fails.
 func (p *parser) objectOr(withResources, muted bool, stop kinds) ast.Expr {
-	m := p.mark()
-	if x := p.object(withResources); x != nil {
-		return x
-	}
-	return p.skip(m, muted, stop)
+	return p.or(p.mark(), p.object(withResources), muted, stop)
 }
 
 // stringOr parses a string, and never fails. Anything else costs the rest of the line.

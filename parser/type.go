@@ -128,15 +128,11 @@ func (p *parser) indexedType(start int32, t ast.Type) ast.Type {
 		return &ast.ArrayType{Base: p.base(start), Item: t}
 	}
 	if p.accept(tStar) {
-		if !p.require(tCloseBracket) {
-			return nil
-		}
+		p.closeIndex(false)
 		return &ast.TypeItems{Base: p.base(start), X: t}
 	}
-	key := p.expr(noCollections)
-	if key == nil || !p.require(tCloseBracket) {
-		return nil
-	}
+	key := p.exprOr(noCollections, false, toBracket)
+	p.closeIndex(isBad(key))
 	return &ast.TypeIndex{Base: p.base(start), X: t, Key: key}
 }
 

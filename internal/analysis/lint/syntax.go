@@ -1,13 +1,13 @@
 package lint
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 // access is base.key or base[key].
@@ -36,39 +36,8 @@ func (a access) name() string {
 	return name
 }
 
-// shape returns a text that is equal for expressions that differ only in layout and comments.
-func shape(x ast.Expr) string {
-	var out []byte
-	var write func(ast.Node)
-	write = func(node ast.Node) {
-		out = fmt.Appendf(out, "%T(", node)
-		switch n := node.(type) {
-		case *ast.Ident:
-			out = append(out, n.Name...)
-		case *ast.Int:
-			out = strconv.AppendUint(out, n.Value, 10)
-		case *ast.Bool:
-			out = strconv.AppendBool(out, n.Value)
-		case *ast.String:
-			out = strconv.AppendQuote(out, n.Head)
-			for _, hole := range n.Holes {
-				out = strconv.AppendQuote(out, hole.After)
-			}
-		case *ast.Unary:
-			out = append(out, n.Op.String()...)
-		case *ast.Binary:
-			out = append(out, n.Op.String()...)
-		case *ast.Select:
-			out = strconv.AppendBool(out, n.Safe)
-		case *ast.Index:
-			out = strconv.AppendBool(strconv.AppendBool(out, n.Safe), n.FromEnd)
-		}
-		ast.Children(node, write)
-		out = append(out, ')')
-	}
-	write(x)
-	return string(out)
-}
+// shape returns a printable text that is equal for expressions that differ only in layout, comments and parentheses.
+func shape(x ast.Expr) string { return strconv.Quote(builder.Key(x)) }
 
 // propertyAt follows names through objects that are written out, and returns the last property or nil.
 func propertyAt(x ast.Expr, names ...string) (property *ast.Property) {

@@ -9,16 +9,23 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
+var (
+	_ = registerDescribed("use-description-outputs", "output", model.OutputValue)
+	_ = registerDescribed("use-description-params", "parameter", model.Param)
+	_ = registerDescribed("use-description-types", "type", model.TypeAlias)
+	_ = registerDescribed("use-description-vars", "variable", model.Variable)
+)
+
 func descriptionMessage(name, what string) *messages.Message {
 	return messages.Rule(name, config.Off, "The "+what+` "{name}" has no description.`, "Say what it is for in @description.")
 }
 
-func describedSymbols(kind model.SymbolKind) func(*pass, *model.Symbol) {
-	return func(p *pass, symbol *model.Symbol) {
-		if symbol.Kind == kind {
+func registerDescribed(name, what string, kind model.SymbolKind) *rule {
+	return register(&rule{Message: descriptionMessage(name, what), symbol: func(p *pass, symbol *model.Symbol) {
+		if symbol.Kind == kind && (kind != model.TypeAlias || symbol.Decorator("discriminator") == nil) {
 			p.checkDescription(symbol.Decorator("description"), symbol.Name, symbol.At)
 		}
-	}
+	}})
 }
 
 func (p *pass) checkDescription(description *ast.Call, name string, at ast.Span) {

@@ -9,6 +9,16 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
+var (
+	_ = registerLimit("max-asserts", "assertions", model.Assertion, 32)
+	_ = registerLimit("max-outputs", "outputs", model.OutputValue, 64)
+	_ = registerLimit("max-params", "parameters", model.Param, 256)
+)
+
+func registerLimit(name, what string, kind model.SymbolKind, limit int) *rule {
+	return register(&rule{Message: limitMessage(name, what), file: func(p *pass) { p.checkCount(kind, 0, limit) }})
+}
+
 func limitMessage(name, what string) *messages.Message {
 	return messages.Rule(name, diag.Error, "This file has {count} "+what+", and ARM takes at most {limit}.", "Group some of them, or move some into a module.")
 }
