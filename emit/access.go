@@ -55,7 +55,7 @@ func (f frame) itemIndex(loop *model.Symbol, x *ast.Index) *value {
 		return nil
 	}
 	if x.FromEnd {
-		return f.Call("sub", f.Call("length", f.top().Value(loopOf(loop).Source)), f.Value(x.Key))
+		return f.Call("sub", f.Call("length", f.top().Value(loop.Loop().Source)), f.Value(x.Key))
 	}
 	return f.Value(x.Key)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -40,7 +41,7 @@ type builder struct {
 	nested      map[string]*template // by the name of the module
 	inlined     map[*model.Symbol]operand
 	names, ids  map[pick]*value
-	graph       dependencyGraph
+	shortcuts   map[*model.Symbol]*facts.Mention
 	extensions  []extension
 	at          *model.Symbol // the declaration in hand, for a refusal
 	steps, nest int
@@ -50,12 +51,13 @@ type builder struct {
 type unit struct {
 	*builder
 	file    *model.File
+	facts   *facts.File
 	hoisted map[*ast.Call]string // the generated variable of each load function that has one
 	outside frame                // of every loop
 }
 
 func (b *builder) newUnit(file *model.File) *unit {
-	u := &unit{builder: b, file: file, hoisted: hoistedCalls(file)}
+	u := &unit{builder: b, file: file, facts: facts.Of(file), hoisted: hoistedCalls(file)}
 	u.outside = frame{unit: u}.bind(nil, nil)
 	return u
 }

@@ -42,7 +42,7 @@ func (f frame) thisFunction(x *ast.Call) *value {
 	if x.Name.Name == "exists" {
 		return f.Call("not", f.Call("empty", full))
 	}
-	if resource, _ := readerOf(f.file, x); !resource.IsAzure() {
+	if resource := f.facts.Locate(x).Reader; !resource.IsAzure() {
 		return f.Call("target")
 	}
 	return full

@@ -129,7 +129,7 @@ func (f frame) symbol(symbol *model.Symbol) operand {
 			return operand{plain: v, given: &byID{name: resource.Name}}
 		}
 	case model.Variable, model.Imported:
-		if symbol.Inline {
+		if f.facts.IsInline(symbol) {
 			return f.inline(symbol)
 		}
 		v = f.Call("variables", f.Str(f.nameOf(symbol)))

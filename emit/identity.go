@@ -9,9 +9,8 @@ import (
 )
 
 const (
-	deploymentType      = "Microsoft.Resources/deployments"
-	deploymentVersion   = "2025-04-01"
-	managementGroupType = "Microsoft.Management/managementGroups"
+	deploymentType    = "Microsoft.Resources/deployments"
+	deploymentVersion = "2025-04-01"
 )
 
 func typeOf(symbol *model.Symbol) types.ResourceName {
@@ -95,7 +94,7 @@ func (u *unit) placeOf(p pick) place {
 	for armOf(p.symbol).Parent != nil {
 		p = u.parent(p)
 	}
-	scope := &armOf(p.symbol).Scope
+	scope := u.facts.Scope(armOf(p.symbol))
 	where := place{level: cmp.Or(scope.Level, u.file.TargetScope)}
 	f := u.inside(p)
 	if scope.Resource != nil {
@@ -162,7 +161,7 @@ func (u *unit) idFunction(where place) *value {
 }
 
 func (u *unit) managementGroupID(name *value) *value {
-	return u.Call("tenantResourceId", u.Str(managementGroupType), name)
+	return u.Call("tenantResourceId", u.Str(types.ManagementGroupType), name)
 }
 
 func (u *unit) subscriptionOf(where place) *value {
@@ -186,7 +185,7 @@ func (u *unit) addPlace(entry *value, where place) {
 		switch {
 		case where.managementGroup == nil:
 		case target.Has(types.TenantScope | types.ManagementGroupScope):
-			u.add(entry, "scope", u.Call("format", u.Str(managementGroupType+"/{0}"), where.managementGroup))
+			u.add(entry, "scope", u.Call("format", u.Str(types.ManagementGroupType+"/{0}"), where.managementGroup))
 		default:
 			u.add(entry, "scope", u.managementGroupID(where.managementGroup))
 		}

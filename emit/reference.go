@@ -15,15 +15,6 @@ func armOf(symbol *model.Symbol) *model.Arm { return symbol.Block.Arms[0] }
 
 func isExisting(symbol *model.Symbol) bool { return armOf(symbol).Mode == ast.Existing }
 
-// loopOf returns the loop of a resource, module or variable, or nil.
-func loopOf(symbol *model.Symbol) *ast.For {
-	if variable, ok := symbol.Decl.(*ast.Var); ok {
-		loop, _ := variable.Value.(*ast.For)
-		return loop
-	}
-	return symbol.Block.Loop
-}
-
 func (o operand) isResource() bool {
 	return o.given != nil || o.symbol != nil && o.symbol.Kind == model.Resource
 }
@@ -51,7 +42,7 @@ func (u *unit) inside(p pick) frame {
 	if p.index == nil {
 		return u.top()
 	}
-	return u.top().bind(loopOf(p.symbol), p.index)
+	return u.top().bind(p.symbol.Loop(), p.index)
 }
 
 // force returns an operand as a value. A resource or module becomes all that ARM can tell about it.
@@ -73,7 +64,7 @@ func (u *unit) entryName(p pick) *value {
 }
 
 // hasEntry reports whether the template knows a resource or module by its symbolic name.
-func (u *unit) hasEntry(symbol *model.Symbol) bool { return u.symbolic && !symbol.Inline }
+func (u *unit) hasEntry(symbol *model.Symbol) bool { return u.symbolic && !u.facts.IsInline(symbol) }
 
 // address returns what reference(), the list functions and dependsOn know a resource or module by.
 func (u *unit) address(p pick) *value {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -16,7 +17,7 @@ func (u *unit) resources() *value {
 	if u.symbolic {
 		entries = u.Object(0)
 	}
-	u.graph = newDependencyGraph(u.file)
+	u.shortcuts = map[*model.Symbol]*facts.Mention{}
 	for _, symbol := range slices.Concat(nestedFirst(u.file), u.file.Modules) {
 		if isExisting(symbol) && !u.hasEntry(symbol) {
 			continue

@@ -81,7 +81,7 @@ func (u *unit) declare(s *sections, symbol *model.Symbol) {
 	case *ast.Param:
 		u.add(s.parameters, symbol.Name, u.parameter(decl))
 	case *ast.Var:
-		if !symbol.Inline {
+		if !u.facts.IsInline(symbol) {
 			u.Push(s.variables, u.Str(symbol.Name), u.top().named(symbol.Name, decl.Value))
 		}
 	case *ast.Output:

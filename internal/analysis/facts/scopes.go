@@ -149,11 +149,9 @@ func (f *File) canMove(args []ast.Expr, use ast.Expr) bool {
 			return true
 		}
 		call, ok := f.Parent(arg).(*ast.Call)
-		return !ok || !slices.Contains(call.Args, arg) || model.Contains(arg, func(n ast.Node) bool {
-			local := f.SymbolOf(n)
-			return local != nil && local.Kind >= model.LoopItem && !arg.Span().Contains(local.At) &&
-				(local.Kind == model.LambdaParam || !local.Decl.Span().Contains(use.Span()) || use.Span().Contains(local.At))
-		})
+		return !ok || !slices.Contains(call.Args, arg) || f.FreeLocal(arg, func(local *model.Symbol) bool {
+			return local.Kind == model.LambdaParam || !local.Decl.Span().Contains(use.Span()) || use.Span().Contains(local.At)
+		}) != nil
 	})
 }
 

@@ -3,6 +3,7 @@ package lint
 import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -31,7 +32,7 @@ var _ = register(&rule{
 			// Of a resource or module, or a variable that stands for one, the two forms can be different reads.
 			safe := !model.Contains(a.base, func(n ast.Node) bool {
 				symbol := p.SymbolOf(n)
-				return symbol != nil && (symbol.Block != nil || symbol.Inline)
+				return symbol != nil && (symbol.Block != nil || facts.Of(p.File).IsInline(symbol))
 			})
 			p.replace(safe, "Write "+form, brackets, form)
 		}

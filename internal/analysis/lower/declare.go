@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -189,7 +190,7 @@ func (l *lowerer) anchorText(v *variant) string {
 // scopeText returns the scope of a declared variant that has no anchor.
 func (l *lowerer) scopeText(v *variant, scope ast.Expr) string {
 	selected, group := v.selected(v.block.index), l.groupOf(v.arm)
-	if !l.isLowered(group) && (selected == "" || v.arm.Scope.Level == 0 || len(group.symbols) > 0 && group.index == nil) {
+	if !l.isLowered(group) && (selected == "" || facts.Of(l.file).Scope(v.arm).Level == 0 || len(group.symbols) > 0 && group.index == nil) {
 		return l.text(scope)
 	}
 	return l.scopeCall(l.placeOf(v.arm, selected))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -139,7 +140,7 @@ func (l *lowerer) cannotFail(x ast.Expr) bool {
 			return ok && call.Name.Name == "resourceGroup" && l.file.Calls[call].Function != nil && len(call.Args) == 0 && selected.Name.Name == "location"
 		}
 		name, ok := leaf.(*ast.Ident)
-		return ok && l.file.SymbolOf(name) != nil && !l.file.SymbolOf(name).Inline && !l.isLate(name)
+		return ok && l.file.SymbolOf(name) != nil && !facts.Of(l.file).IsInline(l.file.SymbolOf(name)) && !l.isLate(name)
 	})
 }
 

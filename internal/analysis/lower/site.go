@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -160,7 +161,7 @@ func (l *lowerer) groupOf(arm *model.Arm) ref {
 
 // rootSite returns the site of an arm that has no anchor.
 func (l *lowerer) rootSite(arm *model.Arm) site {
-	if level := arm.Scope.Level; level != 0 {
+	if level := facts.Of(l.file).Scope(arm).Level; level != 0 {
 		return site{level: level, local: level == types.TenantScope}
 	}
 	return site{level: l.file.TargetScope, local: true}
@@ -201,8 +202,8 @@ func (l *lowerer) placeOf(arm *model.Arm, live string) place {
 		}
 		return guard(live, l.text(x), fallback)
 	}
-	at.subscription = argument(arm.Scope.Subscription, fallbackSubscription)
-	at.name = argument(arm.Scope.Group, fallbackName) + argument(arm.Scope.ManagementGroup, fallbackName)
+	at.subscription = argument(facts.Of(l.file).Scope(arm).Subscription, fallbackSubscription)
+	at.name = argument(facts.Of(l.file).Scope(arm).Group, fallbackName) + argument(facts.Of(l.file).Scope(arm).ManagementGroup, fallbackName)
 	return at
 }
 

@@ -114,7 +114,5 @@ func (v *validator) lambdaParamIn(x ast.Expr) *model.Symbol {
 	if len(v.at.lambdaParams) == 0 {
 		return nil
 	}
-	return v.findSymbol(x, func(symbol *model.Symbol) bool {
-		return symbol.Kind == model.LambdaParam && !x.Span().Contains(symbol.At)
-	})
+	return v.file.FreeLocal(x, func(local *model.Symbol) bool { return local.Kind == model.LambdaParam })
 }

@@ -190,7 +190,7 @@ func (v *validator) checkItemsDiffer(arm *model.Arm) {
 		if _, missing := property.Value.(*ast.Bad); missing || !tellsItemsApart(arm, name, flags) {
 			continue
 		}
-		if v.findSymbol(property.Value, func(symbol *model.Symbol) bool { return symbol.Decl == loop }) != nil {
+		if v.file.FreeLocal(property.Value, func(symbol *model.Symbol) bool { return symbol.Decl == loop }) != nil {
 			return
 		}
 		identifying = append(identifying, name)

@@ -25,15 +25,6 @@ func (v *validator) holder(x ast.Expr) (parent ast.Node, child ast.Expr) {
 	return v.file.Parent(child), child
 }
 
-// findSymbol returns the first symbol named in x that matches, or nil.
-func (v *validator) findSymbol(x ast.Node, matches func(*model.Symbol) bool) *model.Symbol {
-	use := model.Find(x, func(n ast.Node) bool { return v.file.SymbolOf(n) != nil && matches(v.file.SymbolOf(n)) })
-	if use == nil {
-		return nil
-	}
-	return v.file.SymbolOf(use)
-}
-
 func isExtension(symbol *model.Symbol) bool {
 	return symbol != nil && symbol.Kind == model.Namespace && symbol.Decl != nil
 }

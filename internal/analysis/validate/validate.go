@@ -19,13 +19,6 @@ import (
 func File(file *model.File) {
 	v := &validator{file: facts.Of(file), isVersion2: sync.OnceValue(file.NeedsVersion2)}
 	v.visit = v.node
-	for _, symbol := range slices.Concat(file.Symbols, file.Resources) {
-		if symbol.Inline = v.file.IsInline(symbol); symbol.Block != nil {
-			for _, arm := range symbol.Block.Arms {
-				arm.Scope = model.Placement(v.file.Scope(arm))
-			}
-		}
-	}
 	for _, decl := range file.Tree.Decls {
 		v.at = position{decl: decl}
 		v.node(decl)

@@ -72,3 +72,15 @@ func (f *File) FlagsOf(call *ast.Call) builtins.Flags {
 	}
 	return 0
 }
+
+// FreeLocal returns the first variable of a loop or lambda around x that x names and that matches, or nil.
+func (f *File) FreeLocal(x ast.Node, matches func(*Symbol) bool) (local *Symbol) {
+	isFree := func(n ast.Node) bool {
+		local = f.SymbolOf(n)
+		return local != nil && local.Kind >= LoopItem && !x.Span().Contains(local.At) && matches(local)
+	}
+	if !Contains(x, isFree) {
+		return nil
+	}
+	return local
+}

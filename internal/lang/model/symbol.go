@@ -56,10 +56,6 @@ type Symbol struct {
 	// Source is the value of a Variable without parentheses and !, or if that names another variable, its Source. It is
 	// nil for other symbols and in a cycle.
 	Source ast.Expr
-	// Inline is set for a Variable that ARM cannot hold as a variable, so that its value stands at each use, and for an
-	// Assignment that needs an external input. On an existing Azure Resource it says that its name, parent or scope
-	// needs a run-time value, so that it has no entry in the template and is addressed by its id.
-	Inline bool
 }
 
 // Block is what a resource or module declaration deploys or reads.
@@ -87,24 +83,6 @@ type Arm struct {
 	Parent *Symbol
 	// ParentIndex picks the item where the parent property names a loop.
 	ParentIndex *ast.Index
-	Scope       Placement
-}
-
-// Placement is where a resource or module is deployed. Level is 0 for the scope of the deployment itself, however the
-// source spells it.
-//
-// A resource with a Parent has a copy of its topmost ancestor's placement, whose expressions may use that ancestor's
-// loop variables. Where scope names a resource group or management group that the file declares, Level is that of the
-// group, Group or ManagementGroup is the group's name as written, Subscription is from the group's own placement, and
-// Resource and Index are set as well, to bind the group's loop variables.
-type Placement struct {
-	Level           types.Scope
-	ManagementGroup ast.Expr // each of the three is nil for the current one
-	Subscription    ast.Expr
-	Group           ast.Expr
-	Guard           ast.Expr   // if set, Subscription and Group hold only when it is true, and else the current ones do
-	Resource        *Symbol    // what scope names, if it is a resource
-	Index           *ast.Index // picks the item where that is a loop
 }
 
 // MayBeAbsent reports whether no arm may be live.
