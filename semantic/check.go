@@ -5,11 +5,12 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/lang/bodies"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/workspace"
 )
 
 // Checking a file takes three steps. Declaring and binding give every name its symbol, and record what each declaration
@@ -19,11 +20,9 @@ import (
 // A mistake is reported where it is found, and the expression gets types.Error, which fits everywhere and spreads to
 // the expressions around it. So nothing further is said about a value that has a mistake in it.
 
-// checkEnv is what the files of one run share.
 type checkEnv struct {
-	azure  types.Provider
-	files  builtins.Files
-	bodies *bodies.Cache
+	workspace.Env
+	files host.Host
 }
 
 type checker struct {
@@ -99,8 +98,8 @@ const (
 )
 
 // check binds and types a parsed file whose Targets and Extensions are loaded.
-func check(file *model.File, env checkEnv) {
-	c := &checker{File: file, env: env, globals: make(map[string]*model.Symbol, len(file.Tree.Decls))}
+func check(file *model.File, env workspace.Env) {
+	c := &checker{File: file, env: checkEnv{env, env.Host}, globals: make(map[string]*model.Symbol, len(file.Tree.Decls))}
 	for _, d := range file.Diagnostics {
 		if d.Severity == diag.Error {
 			c.syntaxErrors = append(c.syntaxErrors, d.Start.Offset)

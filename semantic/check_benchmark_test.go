@@ -12,6 +12,7 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/tools/bench/workload"
+	"github.com/bicepx/bicepx/internal/workspace"
 	"github.com/bicepx/bicepx/parser"
 )
 
@@ -21,7 +22,7 @@ func BenchmarkCheck(b *testing.B) {
 	text, err := os.ReadFile(filepath.Join(filepath.Dir(entries[0]), "machines.bicep"))
 	require.NoError(b, err)
 	tree, _ := parser.Parse("machines.bicep", string(text))
-	env := checkEnv{azure: catalog.Embedded(), bodies: &bodies.Cache{}}
+	env := workspace.Env{Azure: catalog.Embedded(), Bodies: &bodies.Cache{}}
 	b.SetBytes(int64(len(text)))
 	b.ReportAllocs()
 	for b.Loop() {

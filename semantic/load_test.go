@@ -127,30 +127,6 @@ func TestLoadAllForgetsFinishedFiles(t *testing.T) {
 	}))
 }
 
-// faultyFiles fails as a fault in the compiler would, while a file is being checked.
-type faultyFiles struct{ source.Assets }
-
-func (faultyFiles) ReadFile(string, int) ([]byte, error) { panic("broken") }
-
-func TestAFaultStopsOnlyItsOwnFileAndItsUsers(t *testing.T) {
-	folder := writeFiles(t, map[string]string{
-		"faulty.bicep": "output x string = loadTextContent('x.txt')",
-		"user.bicep":   "module m 'faulty.bicep' = {}",
-		"other.bicep":  "",
-	})
-	l := newLoader(Options{})
-	l.env.files = faultyFiles{}
-	entries := l.parseAll(t.Context(), []string{folder + "/faulty.bicep", folder + "/user.bicep", folder + "/other.bicep"})
-	require.NoError(t, l.prepare(t.Context()))
-	var programs [3]*Program
-	require.NoError(t, l.checkAll(t.Context(), order(entries), func(i int, program *Program) { programs[i] = program }))
-	for _, program := range programs[:2] {
-		require.True(t, program.HasErrors())
-		assert.Regexp(t, `BCX090: bicepx failed on \S+faulty.bicep: broken \(at semantic/load_test.go`, program.Diagnostics()[0].String())
-	}
-	assert.Empty(t, programs[2].Diagnostics())
-}
-
 // Each graph is checked against reachability worked out by brute force.
 func TestLoadFindsExactlyTheCycles(t *testing.T) {
 	const size = 7

@@ -1,16 +1,14 @@
 // Package semantic loads Bicep programs and checks them.
-//
-// Loading has three steps. First every file that the entries reach is parsed (load_parse.go). Then the cycles among
-// them are cut and the rest is put in order (load_order.go). Then each file is checked once, after the files that it
-// uses (load_phases.go), and frozen. A file is forgotten as soon as no file that is still to be checked needs it.
 package semantic
 
 import (
 	"context"
 
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/workspace"
 )
 
 // Options says how files are found. The zero value reads the disk, and restores the modules that are not cached.
@@ -21,6 +19,14 @@ type Options struct {
 	ForceRestore bool
 	// Overlay holds unsaved text by absolute path. It is read in place of the disk.
 	Overlay map[string]string
+}
+
+func (o Options) setup() workspace.Setup {
+	setup := workspace.Setup{Host: host.Overlay{Host: host.OS{}, Texts: o.Overlay}, Check: check, ForceRestore: o.ForceRestore}
+	if !o.NoRestore {
+		setup.Restore = restorer()
+	}
+	return setup
 }
 
 // Program is a checked .bicep or .bicepparam file with every file that it uses. It is safe for concurrent use.
@@ -38,12 +44,7 @@ func Load(ctx context.Context, path string, options Options) (*Program, error) {
 // ready with the index of each path as soon as its program is checked, from several goroutines at a time. Memory stays
 // small if ready does not keep the programs.
 func LoadAll(ctx context.Context, paths []string, options Options, ready func(index int, program *Program)) error {
-	l := newLoader(options)
-	entries := l.parseAll(ctx, paths)
-	if err := l.prepare(ctx); err != nil {
-		return err
-	}
-	return l.checkAll(ctx, order(entries), ready)
+	return options.setup().LoadAll(ctx, paths, func(index int, program *model.Program) { ready(index, (*Program)(program)) })
 }
 
 // Diagnostics returns those of the entry and then those of the files that it uses, each file's in source order.

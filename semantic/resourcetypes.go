@@ -20,9 +20,9 @@ type foundType struct {
 
 func (c *checker) inForm(found *foundType, form bodies.Form) *types.Resource {
 	if found.published == nil {
-		return c.env.bodies.Unknown(found.name, form)
+		return c.env.Bodies.Unknown(found.name, form)
 	}
-	return c.env.bodies.Resource(found.published, form)
+	return c.env.Bodies.Resource(found.published, form)
 }
 
 // typeOfResource returns a declaration's type, or nil once it has been reported as wrong.
@@ -119,7 +119,7 @@ func (c *checker) matchResourceType(name types.ResourceName, namespaces []*model
 	for _, namespace := range namespaces {
 		switch builtin, extension := c.state(namespace).namespace, c.extensionOf(namespace); {
 		case builtin == "az" && c.TargetScope != types.LocalScope:
-			if published := c.env.azure.Resource(name); published != nil {
+			if published := c.env.Azure.Resource(name); published != nil {
 				matches = append(matches, foundType{name: published.Name, published: published})
 			} else if isAzureName(name) {
 				standIns = append(standIns, foundType{name: name})
@@ -169,7 +169,7 @@ func (c *checker) warnIfUnknown(at ast.Node, found *foundType) {
 	d := messages.UnknownResourceType.At(at.Span(), found.name.String())
 	if found.published != nil && found.published.Extension != nil {
 		d.Hint = "Check its spelling, and the version of the extension."
-	} else if versions := c.env.azure.Versions(found.name.Type); len(versions) > 0 {
+	} else if versions := c.env.Azure.Versions(found.name.Type); len(versions) > 0 {
 		d.Hint = "Its newest known API version is " + versions[len(versions)-1] + `; for later ones, run "bicepx types update".`
 	}
 	c.add(d)

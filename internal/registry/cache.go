@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"path/filepath"
 	"strings"
+
+	"github.com/bicepx/bicepx/internal/lang/config"
 )
 
 // The files of a cache entry that a build reads.
@@ -38,4 +40,19 @@ func capitals(tag string) string {
 		}
 	}
 	return strings.TrimPrefix(mask.Text(16), "0")
+}
+
+// Request names something to put in the module cache.
+type Request struct {
+	Reference Reference
+	Extension bool // or else a module
+	Config    *config.Config
+}
+
+// File returns the file in the cache that a build reads.
+func (r Request) File() string {
+	if r.Extension {
+		return filepath.Join(r.Reference.Dir, TypesFile)
+	}
+	return r.Reference.File()
 }

@@ -8,21 +8,21 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/config"
 )
 
 const subscription = "0A1B2C3D-0000-1111-2222-333344445555"
 
 func testSettings(t *testing.T) *config.Config {
-	settings := config.NewFinder(source.Overlay{"/repo/bicepconfig.json": `{
+	settings := config.NewFinder(&host.Memory{Files: map[string]string{"/repo/bicepconfig.json": `{
 		"cacheRootDirectory": "/cache",
 		"moduleAliases": {
 			"br": {"team": {"registry": "team.example", "modulePath": "shared/bicep"}, "bare": {"registry": "team.example"}},
 			"ts": {"specs": {"subscription": "` + subscription + `", "resourceGroup": "Specs"}}
 		},
 		"moduleAliasesMock": {"br": {"local": {"mapToFilePath": "mocks"}}}
-	}`}).For("/repo/main.bicep")
+	}`}}).For("/repo/main.bicep")
 	require.Nil(t, settings.Problem)
 	settings.ModuleAliases.Registries["empty"] = config.RegistryAlias{}
 	settings.ModuleAliases.TemplateSpecs["nosub"] = config.TemplateSpecAlias{ResourceGroup: "g"}

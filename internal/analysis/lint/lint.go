@@ -5,6 +5,8 @@
 package lint
 
 import (
+	"time"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/analysis/validate"
@@ -39,8 +41,8 @@ func register(r *rule) *rule {
 }
 
 // File adds the findings of the rules that the file's configuration leaves on to its diagnostics.
-func File(file *model.File, azure types.Provider) {
-	l := &linter{File: file, azure: azure}
+func File(file *model.File, azure types.Provider, now func() time.Time) {
+	l := &linter{File: file, azure: azure, now: now}
 	l.run()
 	file.Diagnostics = append(file.Diagnostics, l.findings...)
 }
@@ -49,6 +51,7 @@ func File(file *model.File, azure types.Provider) {
 type linter struct {
 	*model.File
 	azure    types.Provider
+	now      func() time.Time
 	findings []diag.Diagnostic
 
 	secrets   types.Secrets

@@ -95,7 +95,7 @@ func (p *pass) checkAPIVersion(name types.ResourceName, at ast.Span) bool {
 	}
 	maxAge := max(0, config.Option(p.Config, recentVersionsRule, "maxAgeInDays", 730))
 	grace := max(0, config.Option(p.Config, recentVersionsRule, "gracePeriodInDays", 90))
-	today := time.Now().UTC().Truncate(24 * time.Hour)
+	today := p.now().UTC().Truncate(24 * time.Hour)
 	oldest := today.AddDate(0, 0, -maxAge)
 	isTooNew := func(version apiVersion) bool { return grace > 0 && version.date.After(today.AddDate(0, 0, -grace)) }
 	if isTooNew(used) {

@@ -18,6 +18,7 @@ import (
 	"github.com/bicepx/bicepx/internal/cli/inputs"
 	"github.com/bicepx/bicepx/internal/cli/report"
 	"github.com/bicepx/bicepx/internal/cli/textdiff"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/config"
@@ -60,7 +61,7 @@ func (f Format) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	configs, outcomes := config.NewFinder(source.Disk{}), make([]formatOutcome, len(files))
+	configs, outcomes := config.NewFinder(host.OS{}), make([]formatOutcome, len(files))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
@@ -105,7 +106,7 @@ func (f Format) file(path, output string, settings *config.Config) (outcome form
 			outcome = formatOutcome{err: fmt.Errorf("internal fault while formatting %s; please report it: %v", path, fault)}
 		}
 	}()
-	text, err := source.ReadText(source.Disk{}, path)
+	text, err := source.ReadText(host.OS{}, path)
 	if err != nil {
 		return formatOutcome{err: fmt.Errorf("cannot read %s: %s", path, source.Reason(err))}
 	}

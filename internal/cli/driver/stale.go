@@ -8,6 +8,7 @@ import (
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli/textdiff"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
@@ -18,7 +19,7 @@ func checkTemplate(path string, file *model.File) error {
 	if err != nil {
 		return err
 	}
-	saved, err := source.ReadText(source.Disk{}, path)
+	saved, err := source.ReadText(host.OS{}, path)
 	if err != nil {
 		return fmt.Errorf("cannot check %s: %s", path, source.Reason(err))
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -70,7 +71,7 @@ func (n *needs) contents(at layout) (map[string][]byte, error) {
 		return nil
 	}
 	copyTo := func(path, from string) error {
-		data, err := source.Disk{}.ReadFile(from)
+		data, err := source.Read(host.OS{}, from)
 		if err != nil {
 			return fmt.Errorf("cannot read %s: %s", from, source.Reason(err))
 		}

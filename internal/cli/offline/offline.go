@@ -19,6 +19,7 @@ import (
 	"github.com/bicepx/bicepx/internal/deploy/plan"
 	"github.com/bicepx/bicepx/internal/deploy/snapshot"
 	"github.com/bicepx/bicepx/internal/deploy/undo"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
 )
@@ -56,7 +57,7 @@ func (c *Command) snapshotPath() string {
 
 func (c *Command) read() (*snapshot.Snapshot, error) {
 	path := c.snapshotPath()
-	text, err := source.ReadText(source.Disk{}, path)
+	text, err := source.ReadText(host.OS{}, path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("there is no snapshot %s; bicepx snapshot takes one", path)

@@ -15,6 +15,7 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli/driver"
 	"github.com/bicepx/bicepx/internal/cli/inputs"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -62,7 +63,7 @@ func overridden(path string) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := source.ReadText(source.Disk{}, path)
+	text, err := source.ReadText(host.OS{}, path)
 	if err != nil {
 		return nil, nil //nolint:nilerr // the loader says so, as a diagnostic
 	}

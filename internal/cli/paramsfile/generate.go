@@ -13,6 +13,7 @@ import (
 	"github.com/bicepx/bicepx/internal/cli"
 	"github.com/bicepx/bicepx/internal/cli/driver"
 	"github.com/bicepx/bicepx/internal/cli/inputs"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
 )
@@ -47,7 +48,7 @@ func (o GenerateOptions) Run(ctx context.Context, stdout, stderr io.Writer) erro
 	}
 	var existing, text string
 	if output != "" {
-		if existing, err = source.ReadText(source.Disk{}, output); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if existing, err = source.ReadText(host.OS{}, output); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("cannot update %s: %s", output, source.Reason(err))
 		}
 	}

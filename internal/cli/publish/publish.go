@@ -10,6 +10,7 @@ import (
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli/driver"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -36,7 +37,7 @@ func Publish(ctx context.Context, path string, options Options, stderr io.Writer
 		return err
 	}
 	entry := (*model.Program)(program).Entry()
-	settings := config.NewFinder(source.Disk{}).For(entry.Path)
+	settings := config.NewFinder(host.OS{}).For(entry.Path)
 	if settings.Problem != nil {
 		return errors.New(settings.Problem.Message)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/cli"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/source"
 )
 
@@ -29,7 +30,7 @@ func (t *terminal) print(out io.Writer, d diag.Diagnostic) {
 
 	if t.path != d.Path {
 		t.path = d.Path
-		t.text, _ = source.ReadText(source.Disk{}, d.Path) // without it there is just no excerpt
+		t.text, _ = source.ReadText(host.OS{}, d.Path) // without it there is just no excerpt
 	}
 	number := strconv.Itoa(d.Start.Line)
 	margin := strings.Repeat(" ", len(number))

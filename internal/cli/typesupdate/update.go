@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/bicepx/bicepx/internal/cli"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/catalog"
@@ -25,7 +26,7 @@ const downloadTimeout = 30 * time.Minute
 
 // Update replaces the user's catalog with one built from a path or URL. On an error the old one stays.
 func Update(ctx context.Context, from string, progress io.Writer) error {
-	target, err := catalog.UpdatedPath()
+	target, err := catalog.UpdatedPath(host.OS{})
 	if err != nil {
 		return fmt.Errorf("there is no cache folder (%w); set BICEPX_CACHE", err)
 	}
@@ -89,7 +90,7 @@ func (r *reader) local(path string) error {
 
 // Describe says which catalog is in use and how new it is.
 func Describe(out io.Writer) error {
-	c, err := catalog.Open()
+	c, err := catalog.Open(host.OS{})
 	if err != nil {
 		return err
 	}

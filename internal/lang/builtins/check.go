@@ -9,6 +9,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -18,7 +19,7 @@ type Call struct {
 	Node     *ast.Call
 	Args     []types.Type // none is types.Error
 	Path     string       // of the calling file
-	Files    Files
+	Files    host.Host
 	Loaded   *Loaded         // of the calling file
 	Resource *types.Resource // the receiver, or for this the resource around the call
 	// Metadata is an object of the file's metadata declarations, for deployment(); nil if there are none.

@@ -26,14 +26,6 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
-// Files is how the load functions reach files. It is safe for concurrent use.
-type Files interface {
-	// ReadFile returns the bytes of a regular file, but no more than limit of them. A folder is syscall.EISDIR.
-	ReadFile(path string, limit int) ([]byte, error)
-	// ListFiles returns the names of the files in a folder, without its folders. A file is syscall.ENOTDIR.
-	ListFiles(folder string) ([]string, error)
-}
-
 // Loaded remembers the data that one file has loaded, since it may pick from it in many calls. Its zero value is empty.
 type Loaded struct{ parsed map[loadKey]ojson.Value }
 

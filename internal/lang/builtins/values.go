@@ -1,8 +1,7 @@
 package builtins
 
 import (
-	"os"
-	"strings"
+	"slices"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
@@ -71,19 +70,13 @@ func environmentVariable(c *Call) Result {
 	if !ok {
 		return failed
 	}
-	if text, set := os.LookupEnv(name); set {
+	if text, set := c.Files.LookupEnv(name); set {
 		return known(text)
 	}
 	if fallback, ok := c.Args[len(c.Args)-1].(*types.StringLiteral); ok && len(c.Args) == 2 {
 		return known(fallback.Value)
 	}
-	closest := messages.Closest(name, func(yield func(string) bool) {
-		for _, entry := range os.Environ() {
-			if other, _, _ := strings.Cut(entry, "="); !yield(other) {
-				return
-			}
-		}
-	})
+	closest := messages.Closest(name, slices.Values(c.Files.EnvNames()))
 	return c.failWith(messages.Suggest(messages.CallNoVariable.At(c.span(0), name), closest))
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
@@ -22,7 +23,7 @@ func BenchmarkOpenAndLookUpTenTypes(b *testing.B) {
 	require.NoError(b, os.WriteFile(path, []byte(azureData), 0o600))
 	for name, open := range map[string]func() (*Catalog, error){
 		"built in": func() (*Catalog, error) { return fromText(azureData) },
-		"file":     func() (*Catalog, error) { return openPath(path) },
+		"file":     func() (*Catalog, error) { return openPath(host.OS{}, path) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

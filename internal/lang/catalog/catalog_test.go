@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
@@ -203,15 +204,15 @@ func TestBuiltInCatalogsAreWhole(t *testing.T) {
 
 func TestOpen(t *testing.T) {
 	t.Setenv("BICEPX_CACHE", t.TempDir())
-	c, err := Open()
+	c, err := Open(host.OS{})
 	require.NoError(t, err)
 	assert.Same(t, Embedded(), c)
 
-	path, err := UpdatedPath()
+	path, err := UpdatedPath(host.OS{})
 	require.NoError(t, err)
 	use := func(data []byte) error {
 		require.NoError(t, os.WriteFile(path, data, 0o600))
-		if c, err = Open(); err != nil {
+		if c, err = Open(host.OS{}); err != nil {
 			return err
 		}
 		walkAll(c)
@@ -232,7 +233,7 @@ func TestOpen(t *testing.T) {
 	large := []byte(azureData)
 	large[len(large)/3]++
 	require.NoError(t, os.WriteFile(path, large, 0o600))
-	c, err = Open()
+	c, err = Open(host.OS{})
 	require.NoError(t, err)
 	assert.ErrorContains(t, c.Verify(), "it is damaged")
 }

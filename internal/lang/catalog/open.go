@@ -4,12 +4,11 @@ import (
 	_ "embed"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"sync"
 	"syscall"
 
-	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
@@ -22,12 +21,12 @@ var (
 )
 
 // UpdatedPath returns where the user's own catalog is kept.
-func UpdatedPath() (string, error) {
-	folder := os.Getenv("BICEPX_CACHE")
+func UpdatedPath(h host.Host) (string, error) {
+	folder, _ := h.LookupEnv("BICEPX_CACHE")
 	if folder == "" {
-		userCache, err := os.UserCacheDir()
-		if err != nil {
-			return "", err
+		_, userCache := h.UserFolders()
+		if userCache == "" {
+			return "", errors.New("there is no folder for caches; set BICEPX_CACHE to one")
 		}
 		folder = filepath.Join(userCache, "bicepx")
 	}
@@ -36,9 +35,9 @@ func UpdatedPath() (string, error) {
 
 // Open returns the user's updated catalog of Azure's types, or else the built-in one. It reads a page or two, and the
 // rest on demand. A file stays open until the Catalog is unreachable.
-func Open() (*Catalog, error) {
-	if path, err := UpdatedPath(); err == nil {
-		c, err := openPath(path)
+func Open(h host.Host) (*Catalog, error) {
+	if path, err := UpdatedPath(h); err == nil {
+		c, err := openPath(h, path)
 		if err == nil {
 			return c, nil
 		}
@@ -49,23 +48,13 @@ func Open() (*Catalog, error) {
 	return Embedded(), nil
 }
 
-func openPath(path string) (*Catalog, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, source.ErrNotRegular
-	}
-	file, err := os.Open(path)
+func openPath(h host.Host, path string) (*Catalog, error) {
+	file, size, err := h.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	c := &Catalog{Path: path}
-	if info, err = file.Stat(); err == nil { // an update may have replaced it meanwhile
-		err = c.readRoot(c.openFile(file, info.Size()))
-	}
-	if err != nil {
+	if err := c.readRoot(c.openFile(file, size)); err != nil {
 		file.Close()
 		return nil, err
 	}

@@ -7,11 +7,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/host"
 )
 
 func find(folder, text string) *Config {
-	return NewFinder(source.Overlay{filepath.Join(folder, "bicepconfig.json"): text}).For(filepath.Join(folder, "deep", "main.bicep"))
+	return NewFinder(host.Overlay{Host: host.OS{}, Texts: map[string]string{filepath.Join(folder, "bicepconfig.json"): text}}).For(filepath.Join(folder, "deep", "main.bicep"))
 }
 
 func TestSettingsLieOverTheDefaults(t *testing.T) {

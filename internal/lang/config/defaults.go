@@ -3,12 +3,10 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 )
 
-// Default returns the settings of a file that has no bicepconfig.json.
+// Default returns the settings of a file that has no bicepconfig.json. Only a Finder knows where the cache is.
 func Default() *Config {
 	c := scalarDefaults()
 	_ = c.complete() // only a file's settings can be wrong
@@ -18,7 +16,6 @@ func Default() *Config {
 // scalarDefaults is what a file is decoded over.
 func scalarDefaults() *Config {
 	c := &Config{
-		CacheRootDirectory: "~/.bicep",
 		Cloud: Cloud{
 			CurrentProfile:       "AzureCloud",
 			Profiles:             map[string]CloudProfile{},
@@ -52,7 +49,6 @@ func (c *Config) complete() error {
 	}
 	c.Formatting.IndentSize = min(max(c.Formatting.IndentSize, 0), 1000)
 	c.Formatting.Width = max(c.Formatting.Width, 0)
-	c.CacheRootDirectory = expandFolder(cmp.Or(strings.TrimSpace(c.CacheRootDirectory), "~/.bicep"))
 
 	profile := c.Cloud.Profiles[c.Cloud.CurrentProfile]
 	if profile.ResourceManagerEndpoint == "" || profile.ActiveDirectoryAuthority == "" {
@@ -63,17 +59,4 @@ func (c *Config) complete() error {
 		return fmt.Errorf("a %s managedIdentity takes either a clientId or a resourceId", identity.Type)
 	}
 	return nil
-}
-
-// expandFolder resolves ~, and a relative path from the working directory, as Microsoft's compiler does.
-func expandFolder(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || rest[0] == '/' || rest[0] == '\\') {
-		if home, err := os.UserHomeDir(); err == nil {
-			path = filepath.Join(home, strings.TrimLeft(rest, `/\`))
-		}
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
 }

@@ -1,23 +1,26 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/source"
 )
 
 // Finder finds the configuration of files, and reads each folder's once. It is safe for concurrent use.
 type Finder struct {
-	files   source.Files
+	host    host.Host
 	folders sync.Map // a folder's path to a func() *Config
 }
 
-// NewFinder returns a Finder that reads from files.
-func NewFinder(files source.Files) *Finder { return &Finder{files: files} }
+// NewFinder returns a Finder that reads from a host.
+func NewFinder(h host.Host) *Finder { return &Finder{host: h} }
 
 // For returns the nearest configuration of a file, given by its absolute path. See Config.Problem.
 func (f *Finder) For(path string) *Config { return f.in(filepath.Dir(path)) }
@@ -32,12 +35,24 @@ func (f *Finder) in(folder string) *Config {
 
 func (f *Finder) search(folder string) *Config {
 	path := filepath.Join(folder, "bicepconfig.json")
-	text, err := source.ReadText(f.files, path)
+	text, err := source.ReadText(f.host, path)
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, source.ErrFolder) && !errors.Is(err, syscall.ENOTDIR) {
-		return load(f.files, path, text, err)
+		return f.placeCache(load(f.host, path, text, err))
 	}
 	if parent := filepath.Dir(folder); parent != folder {
 		return f.in(parent)
 	}
-	return Default()
+	return f.placeCache(Default())
+}
+
+// placeCache resolves ~, and a relative path from the working directory, as Microsoft's compiler does.
+func (f *Finder) placeCache(c *Config) *Config {
+	path := cmp.Or(strings.TrimSpace(c.CacheRootDirectory), "~/.bicep")
+	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || rest[0] == '/' || rest[0] == '\\') {
+		if home, _ := f.host.UserFolders(); home != "" {
+			path = filepath.Join(home, strings.TrimLeft(rest, `/\`))
+		}
+	}
+	c.CacheRootDirectory = f.host.Abs(path)
+	return c
 }

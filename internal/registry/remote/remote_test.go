@@ -58,15 +58,15 @@ func newFixture(t *testing.T, intercept func(http.ResponseWriter, *http.Request)
 	return f
 }
 
-func (f *fixture) request(text string) Request {
+func (f *fixture) request(text string) registry.Request {
 	reference, problem := registry.Parse(strings.Replace(text, "HOST", f.host, 1), f.settings)
 	require.Nil(f.t, problem)
-	return Request{Reference: reference, Config: f.settings}
+	return registry.Request{Reference: reference, Config: f.settings}
 }
 
 // get restores a request, and returns the file or else the problem.
-func (f *fixture) get(request Request) string {
-	if problem := f.Restore(f.t.Context(), []Request{request})[0]; problem != nil {
+func (f *fixture) get(request registry.Request) string {
+	if problem := f.Restore(f.t.Context(), []registry.Request{request})[0]; problem != nil {
 		return problem.Error()
 	}
 	data, err := os.ReadFile(request.File())
@@ -76,7 +76,7 @@ func (f *fixture) get(request Request) string {
 	return string(data)
 }
 
-func (f *fixture) cached(request Request) (names []string) {
+func (f *fixture) cached(request registry.Request) (names []string) {
 	entries, _ := os.ReadDir(request.Reference.Dir)
 	for _, entry := range entries {
 		names = append(names, entry.Name())

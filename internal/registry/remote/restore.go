@@ -24,7 +24,6 @@ import (
 
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
-	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/registry"
 )
@@ -45,23 +44,8 @@ const (
 	sourceFile       = "source.tgz"
 )
 
-// Request names something to put in the module cache.
-type Request struct {
-	Reference registry.Reference
-	Extension bool // or else a module
-	Config    *config.Config
-}
-
-// File returns the file in the cache that a build reads.
-func (r Request) File() string {
-	if r.Extension {
-		return filepath.Join(r.Reference.Dir, registry.TypesFile)
-	}
-	return r.Reference.File()
-}
-
 // Restore downloads each request, whether it is cached or not, and returns the problem of each, or nil.
-func (c *Client) Restore(ctx context.Context, requests []Request) []*registry.Problem {
+func (c *Client) Restore(ctx context.Context, requests []registry.Request) []*registry.Problem {
 	problems := make([]*registry.Problem, len(requests))
 	var group errgroup.Group
 	group.SetLimit(parallelRestores)
@@ -78,7 +62,7 @@ func (c *Client) Restore(ctx context.Context, requests []Request) []*registry.Pr
 	return problems
 }
 
-func (c *Client) restore(ctx context.Context, request Request) error {
+func (c *Client) restore(ctx context.Context, request registry.Request) error {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	if request.Reference.Kind == registry.Spec {
@@ -137,7 +121,7 @@ type artifact struct {
 	manifest, main, sources []byte
 }
 
-func pull(ctx context.Context, repository *oras.Repository, request Request) (*artifact, error) {
+func pull(ctx context.Context, repository *oras.Repository, request registry.Request) (*artifact, error) {
 	descriptor, body, err := repository.FetchReference(ctx, cmp.Or(request.Reference.Tag, request.Reference.Digest))
 	if err != nil {
 		return nil, err
@@ -188,7 +172,7 @@ func fetch(ctx context.Context, repository *oras.Repository, layer oci.Descripto
 
 // save fills the cache's entry. Each file appears whole, and the one that builds read comes last, so that two processes
 // need no lock, and one that is killed leaves an entry that counts as missing.
-func (a *artifact) save(request Request) error {
+func (a *artifact) save(request registry.Request) error {
 	folder := request.Reference.Dir
 	if a.sources == nil {
 		_ = os.Remove(filepath.Join(folder, sourceFile)) // of what the tag was before; there is seldom one

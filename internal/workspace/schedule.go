@@ -1,4 +1,4 @@
-package semantic
+package workspace
 
 import (
 	"cmp"
@@ -6,28 +6,19 @@ import (
 	"runtime"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/analysis/lint"
-	"github.com/bicepx/bicepx/internal/analysis/params"
-	"github.com/bicepx/bicepx/internal/analysis/validate"
-	"github.com/bicepx/bicepx/internal/lang/catalog"
+	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
-// prepare gets what checking needs, once every Bicep file is parsed.
-func (l *loader) prepare(ctx context.Context) error {
-	azure, err := catalog.Open()
-	if err != nil {
-		return err
-	}
-	l.azure, l.env.azure = azure, azure
-	l.restore(ctx)
-	return ctx.Err()
-}
-
 // checkAll checks each unit as soon as those that it uses are done.
-func (l *loader) checkAll(ctx context.Context, ordered []*unit, ready func(int, *Program)) error {
-	queue := newWorklist()
+func (l *loader) checkAll(ctx context.Context, entries []*unit, ready func(int, *model.Program)) error {
+	for path, problem := range l.notRestored {
+		if u := l.units[unitKey{path, true}]; u != nil && problem != nil {
+			u.failure = func(at ast.Span, _ string) diag.Diagnostic { return problem.At(at) }
+		}
+	}
+	ordered, queue := order(entries), newWorklist()
 	for _, u := range ordered {
 		if u.waiting == 0 {
 			queue.add(u)
@@ -76,7 +67,7 @@ func (l *loader) checkUnit(u *unit) {
 	}
 	attachTargets(u.file, u.links)
 	l.attachExtensions(u.file, u.extensions)
-	l.runPhases(u.file)
+	phases{l.Check, Env{l.Host, l.azure, &l.bodies}}.run(u.file)
 	u.hasErrors = messages.HasError(u.file.Diagnostics)
 }
 
@@ -92,23 +83,4 @@ func attachTargets(file *model.File, links []link) {
 			file.Diagnostics = append(file.Diagnostics, messages.TargetHasErrors.At(link.at, link.written))
 		}
 	}
-}
-
-// runPhases takes a parsed file, whose Targets are checked, to its frozen result.
-func (l *loader) runPhases(file *model.File) {
-	l.analyze(file)
-	if file.Kind == model.ParamsFile {
-		params.Evaluate(file)
-	} else {
-		l.lower(file)
-	}
-	lint.File(file, l.env.azure)
-	reportConfig(file)
-	settleDiagnostics(file)
-}
-
-// analyze runs the phases that emitting depends on.
-func (l *loader) analyze(file *model.File) {
-	check(file, l.env)
-	validate.File(file)
 }

@@ -1,4 +1,4 @@
-package semantic
+package workspace
 
 import (
 	"math"

@@ -1,8 +1,9 @@
-package semantic
+package workspace
 
 import (
 	"context"
-	"os"
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -14,7 +15,6 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/registry"
-	"github.com/bicepx/bicepx/internal/registry/remote"
 	"github.com/bicepx/bicepx/parser"
 )
 
@@ -24,10 +24,7 @@ func (l *loader) parseAll(ctx context.Context, paths []string) []*unit {
 	entries := make([]*unit, len(paths))
 	queue := newWorklist()
 	for i, path := range paths {
-		if absolute, err := filepath.Abs(path); err == nil {
-			path = absolute
-		}
-		entries[i] = l.unitAt(path, nil, queue)
+		entries[i] = l.unitAt(l.Host.Abs(path), nil, queue)
 		entries[i].entries = append(entries[i].entries, i)
 	}
 	var early sync.WaitGroup
@@ -77,9 +74,9 @@ func (l *loader) read(u *unit) (string, bool) {
 		u.text = nil
 		return *text, true
 	}
-	text, err := source.ReadText(l.files, u.path)
+	text, err := source.ReadText(l.Host, u.path)
 	switch {
-	case err != nil && u.reference != nil && os.IsNotExist(err):
+	case err != nil && u.reference != nil && errors.Is(err, fs.ErrNotExist):
 		u.failure = func(at ast.Span, _ string) diag.Diagnostic { return messages.NotRestored.At(at, u.reference.String()) }
 	case err != nil:
 		u.failure = func(at ast.Span, written string) diag.Diagnostic { return messages.Unreadable(written, err, at) }
@@ -127,7 +124,7 @@ func (l *loader) resolve(file *model.File, at ast.Node, written string, queue *w
 			file.Diagnostics = append(file.Diagnostics, problem.At(at.Span()))
 			return nil
 		}
-		l.want(remote.Request{Reference: reference, Config: file.Config})
+		l.want(registry.Request{Reference: reference, Config: file.Config})
 		return l.unitAt(reference.File(), &reference, queue)
 	}
 	if problem, bad := messages.CheckPath(written, at.Span()); bad {
@@ -135,7 +132,7 @@ func (l *loader) resolve(file *model.File, at ast.Node, written string, queue *w
 		return nil
 	}
 	path := filepath.Join(filepath.Dir(file.Path), written)
-	if circles(path) {
+	if l.circles(path) {
 		file.Report(messages.LinkCycle, at, written)
 		return nil
 	}
@@ -144,17 +141,12 @@ func (l *loader) resolve(file *model.File, at ast.Node, written string, queue *w
 
 // circles reports whether a path enters one folder twice under one name, as it can only through a symbolic link.
 // Files are known by their paths, so following such paths would find new files without end.
-func circles(path string) bool {
+func (l *loader) circles(path string) bool {
 	const separator = string(filepath.Separator)
 	names := strings.Split(path, separator)
 	for i, name := range names {
 		for j := 1; j < i; j++ {
-			if names[j] != name {
-				continue
-			}
-			outer, outerErr := os.Stat(strings.Join(names[:j+1], separator))
-			inner, innerErr := os.Stat(strings.Join(names[:i+1], separator))
-			if outerErr == nil && innerErr == nil && os.SameFile(outer, inner) {
+			if names[j] == name && l.Host.SameFolder(strings.Join(names[:j+1], separator), strings.Join(names[:i+1], separator)) {
 				return true
 			}
 		}

@@ -1,4 +1,4 @@
-package semantic
+package workspace
 
 import (
 	"errors"
@@ -8,11 +8,12 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/registry"
 	"github.com/bicepx/bicepx/internal/registry/extensions"
-	"github.com/bicepx/bicepx/internal/registry/remote"
 )
 
 // extensionUse is an extension that a file declares, or that its configuration implies.
@@ -36,7 +37,7 @@ func (l *loader) locateExtensions(file *model.File) (uses []extensionUse) {
 	add := func(use extensionUse, problems []diag.Diagnostic) {
 		file.Diagnostics = append(file.Diagnostics, problems...)
 		if use.Reference != nil {
-			l.want(remote.Request{Reference: *use.Reference, Extension: true, Config: file.Config})
+			l.want(registry.Request{Reference: *use.Reference, Extension: true, Config: file.Config})
 		}
 		if use.Location != (extensions.Location{}) {
 			uses = append(uses, use)
@@ -106,7 +107,7 @@ func (l *loader) readExtension(file *model.File, use extensionUse) *types.Extens
 	archive := shared.(*extensionArchive)
 	archive.once.Do(func() {
 		var data []byte
-		if data, archive.unreadable = l.files.ReadFile(use.Path); archive.unreadable == nil {
+		if data, archive.unreadable = source.Read(l.Host, use.Path); archive.unreadable == nil {
 			archive.extension, archive.malformed = extensions.Read(data)
 		}
 	})

@@ -1,4 +1,4 @@
-package semantic
+package workspace
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ import (
 
 // lower checks a file's additions and, if it has any, gives it its plain form. A mistake in that form is the
 // compiler's own, and is reported as such.
-func (l *loader) lower(file *model.File) {
+func (p phases) lower(file *model.File) {
 	output := lower.File(file)
 	if output == nil {
 		return
@@ -29,7 +29,7 @@ func (l *loader) lower(file *model.File) {
 	var plain *model.File
 	for _, module := range append(output.Modules, lower.Module{Path: filepath.Base(file.Path), Source: output.Source}) {
 		plain = &model.File{Kind: model.BicepFile, Path: filepath.Join(filepath.Dir(file.Path), module.Path), Config: file.Config}
-		l.analyzePlain(plain, module.Source, file, targets)
+		p.analyzePlain(plain, module.Source, file, targets)
 		if fault := faultIn(plain); fault != "" {
 			file.Diagnostics = append(file.Diagnostics, messages.InternalFault.At(ast.Span{}, file.Path, fault))
 			return
@@ -49,7 +49,7 @@ func targetKey(file *model.File, decl ast.Decl) string {
 }
 
 // analyzePlain parses and checks lowered text, with the targets and extensions of the file that it came from.
-func (l *loader) analyzePlain(plain *model.File, text string, origin *model.File, targets map[string]*model.File) {
+func (p phases) analyzePlain(plain *model.File, text string, origin *model.File, targets map[string]*model.File) {
 	if plain.Tree, plain.Diagnostics = parser.Parse(plain.Path, text); len(plain.Diagnostics) > 0 {
 		return
 	}
@@ -60,13 +60,22 @@ func (l *loader) analyzePlain(plain *model.File, text string, origin *model.File
 		}
 	}
 	plain.ImplicitExtensions, plain.Extensions = origin.ImplicitExtensions, map[*ast.Extension]*types.Extension{}
-	written := declarations[*ast.Extension](origin.Tree)
-	for i, decl := range declarations[*ast.Extension](plain.Tree) {
+	written := extensionsOf(origin.Tree)
+	for i, decl := range extensionsOf(plain.Tree) {
 		if extension := origin.Extensions[written[i]]; extension != nil {
 			plain.Extensions[decl] = extension
 		}
 	}
-	l.analyze(plain)
+	p.analyze(plain)
+}
+
+func extensionsOf(tree *ast.File) (found []*ast.Extension) {
+	for _, decl := range tree.Decls {
+		if extension, ok := decl.(*ast.Extension); ok {
+			found = append(found, extension)
+		}
+	}
+	return found
 }
 
 // faultIn says what is wrong with lowered text, if anything is.

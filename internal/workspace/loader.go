@@ -1,46 +1,36 @@
-package semantic
+package workspace
 
 import (
 	"sync"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/bodies"
 	"github.com/bicepx/bicepx/internal/lang/catalog"
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/registry"
-	"github.com/bicepx/bicepx/internal/registry/remote"
 )
 
-// loader is one call of LoadAll.
+// loader is one load.
 type loader struct {
-	options Options
-	files   source.Files
+	Setup
 	configs *config.Finder
 	azure   *catalog.Catalog
-	env     checkEnv
+	bodies  bodies.Cache
 
 	mutex sync.Mutex
 	units map[unitKey]*unit
 
 	// These are by the path of a file in the module cache, or of an extension's archive.
-	wanted      map[string]remote.Request
+	wanted      map[string]registry.Request
 	notRestored map[string]*registry.Problem
 	archives    sync.Map // of *extensionArchive
 }
 
-func newLoader(options Options) *loader {
-	files := source.Overlay(options.Overlay)
-	return &loader{
-		options: options,
-		files:   files,
-		configs: config.NewFinder(files),
-		env:     checkEnv{files: source.Assets{Overlay: files}, bodies: &bodies.Cache{}},
-		units:   map[unitKey]*unit{},
-	}
+func newLoader(setup Setup) *loader {
+	return &loader{Setup: setup, configs: config.NewFinder(setup.Host), units: map[unitKey]*unit{}, wanted: map[string]registry.Request{}}
 }
 
 type unitKey struct {
@@ -92,11 +82,11 @@ func (u *unit) guard(step func(*unit)) {
 }
 
 // program returns the program that starts at a checked unit.
-func (u *unit) program() *Program {
+func (u *unit) program() *model.Program {
 	file := u.file
 	if u.failure != nil {
 		failure := messages.AtStart(u.path, u.failure(ast.Span{}, u.path))
 		file = &model.File{Kind: u.kind, Path: u.path, Config: config.Default(), Diagnostics: []diag.Diagnostic{failure}}
 	}
-	return (*Program)(model.NewProgram(file))
+	return model.NewProgram(file)
 }

@@ -1,0 +1,51 @@
+// Package workspace knows which files a program has and what depends on what, and takes each through the phases.
+//
+// Loading has three steps. First every file that the entries reach is parsed (parse.go). Then the cycles among them are
+// cut and the rest is put in order (order.go). Then each file is checked once, after the files that it uses
+// (schedule.go, phases.go), and frozen. A file is forgotten as soon as no file that is still to be checked needs it.
+package workspace
+
+import (
+	"context"
+
+	"github.com/bicepx/bicepx/internal/host"
+	"github.com/bicepx/bicepx/internal/lang/bodies"
+	"github.com/bicepx/bicepx/internal/lang/catalog"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/registry"
+)
+
+// Setup is what files are loaded with. The checker and the registry client come as values: the public package that
+// holds the one loads through this package, and the other must stay out of builds that have no network.
+type Setup struct {
+	Host  host.Host
+	Check func(*model.File, Env)
+	// Restore is nil if a module that is not in the cache is an error.
+	Restore Restorer
+	// ForceRestore downloads the modules that are in the cache too.
+	ForceRestore bool
+}
+
+// Env is what checking a file may consult, besides the file and its Targets.
+type Env struct {
+	Host   host.Host
+	Azure  types.Provider
+	Bodies *bodies.Cache
+}
+
+// Restorer downloads each request into the module cache, and returns the problem of each, or nil.
+type Restorer func(context.Context, []registry.Request) []*registry.Problem
+
+// LoadAll restores and checks files once, and keeps nothing. It calls ready with the index of each path as soon as its
+// program is checked, from several goroutines at a time.
+func (s Setup) LoadAll(ctx context.Context, paths []string, ready func(int, *model.Program)) error {
+	l := newLoader(s)
+	entries := l.parseAll(ctx, paths)
+	var err error
+	if l.azure, err = catalog.Open(s.Host); err != nil {
+		return err
+	}
+	l.notRestored = l.restore(ctx)
+	return l.checkAll(ctx, entries, ready)
+}
