@@ -70,8 +70,8 @@ func respell(v ojson.Value) ojson.Value {
 func toString(a args) (ojson.Value, error) { return ojson.String(plainText(a[0])), nil }
 
 func toBool(a args) (ojson.Value, error) {
-	if n, ok := a[0].(ojson.Int); ok {
-		return ojson.Bool(n != 0), nil
+	if kindOf(a[0])&number != 0 {
+		return ojson.Bool(asFloat(a[0], big.ToZero) != 0), nil
 	}
 	word := strings.ToLower(strings.TrimSpace(plainText(a[0])))
 	if word != "true" && word != "false" {

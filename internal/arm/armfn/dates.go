@@ -92,6 +92,11 @@ func dateTimeToEpoch(a args) (ojson.Value, error) {
 }
 
 func dateTimeFromEpoch(a args) (ojson.Value, error) {
+	seconds, err := toInt(a)
+	if err != nil {
+		return nil, err
+	}
+	a = args{seconds}
 	if a.int(0) < firstSecond || a.int(0) > lastSecond {
 		return nil, errDateRange
 	}

@@ -33,7 +33,7 @@ var table = [...]Func{
 	{"range", 2, 2, []kinds{integer}, rangeOf},
 
 	// Conversions
-	{"bool", 1, 1, []kinds{scalar}, toBool},
+	{"bool", 1, 1, []kinds{scalar | fraction}, toBool},
 	{"int", 1, 1, []kinds{integer | text}, toInt},
 	{"float", 1, 1, []kinds{number | text}, toFloat},
 	{"string", 1, 1, []kinds{scalar | array | object | inFull}, toString},
@@ -111,5 +111,5 @@ var table = [...]Func{
 	// Dates
 	{"dateTimeAdd", 2, 3, []kinds{text}, dateTimeAdd},
 	{"dateTimeToEpoch", 1, 1, []kinds{text}, dateTimeToEpoch},
-	{"dateTimeFromEpoch", 1, 1, []kinds{integer}, dateTimeFromEpoch},
+	{"dateTimeFromEpoch", 1, 1, []kinds{number | text}, dateTimeFromEpoch},
 }

@@ -111,9 +111,10 @@ func withProvider(scope, resourceType string, names []string) (string, error) {
 	if len(names) != len(parts)-1 {
 		return "", fmt.Errorf("the type %s takes %d name(s), not %d", resourceType, len(parts)-1, len(names))
 	}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	var path []string
 	for _, name := range names {
-		if name != "" {
+		if name != "" && len(path)/2+1 < len(parts) {
 			path = append(path, parts[len(path)/2+1], name)
 		}
 	}

@@ -58,6 +58,7 @@ func TestCall(t *testing.T) {
 		{group, "resourceId A.B/c/d  y", "/subscriptions/s/resourceGroups/g/providers/A.B/c/y"},
 		{group, "resourceId  A.B/c x", "/subscriptions/s/resourceGroups//providers/A.B/c/x"},
 		{group, "resourceId " + GroupType + " x", "/subscriptions/s/resourceGroups/g/providers/" + GroupType + "/x"},
+		{tenant, "resourceId /A.B/c x y", "/providers/A.B/c/x"},
 		{group, "resourceId A.B/c/d x/y", ""},
 		{group, "resourceId a b c A.B/c x", ""},
 		{subscription, "resourceId " + GroupType + " x", "/subscriptions/s/resourceGroups/x"},

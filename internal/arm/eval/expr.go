@@ -144,7 +144,7 @@ func picksPart(function string) bool {
 // coalesce stops at the first argument that is known not to be null.
 func (e env) coalesce(args []*armexpr.Expr) (ojson.Value, error) {
 	var candidates []ojson.Value
-	for _, arg := range args {
+	for i, arg := range args {
 		v, err := e.expr(arg)
 		if err != nil && candidates == nil {
 			return nil, err
@@ -153,6 +153,9 @@ func (e env) coalesce(args []*armexpr.Expr) (ojson.Value, error) {
 			candidates = append(candidates, v)
 		}
 		if !ojson.IsNull(v) && !isUnknown(actual(v)) {
+			if err := e.makeReads(args[i+1:]); err != nil {
+				return nil, err
+			}
 			break
 		}
 	}

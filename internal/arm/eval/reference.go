@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/armfn"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
@@ -14,8 +15,31 @@ func wantsFull(args []ojson.Value) bool {
 	return len(args) > 1 && strings.EqualFold(ojson.StringAt(args[len(args)-1]), "full")
 }
 
+// readError says that a resource could not be read.
+type readError struct{ error }
+
+func (e readError) Unwrap() error { return e.error }
+
+// makeReads is for the arguments that coalesce skips: ARM reads resources first, whether or not it needs them.
+func (e env) makeReads(skipped []*armexpr.Expr) error {
+	for i := 0; i < len(skipped) && !e.early; i++ {
+		if _, err := e.expr(skipped[i]); errors.As(err, new(readError)) {
+			return err
+		}
+	}
+	return nil
+}
+
 // read is reference(), references() or a list function.
 func (e env) read(function string, args []ojson.Value) (ojson.Value, error) {
+	v, err := e.findAndRead(function, args)
+	if err != nil {
+		return nil, readError{err}
+	}
+	return v, nil
+}
+
+func (e env) findAndRead(function string, args []ojson.Value) (ojson.Value, error) {
 	if err := armfn.CheckCount(len(args), 1, 3); err != nil {
 		return nil, fmt.Errorf("%s(): %w", function, err)
 	}
