@@ -16,13 +16,13 @@ func ReaderOf(program *semantic.Program, path string) *model.File {
 	if err != nil {
 		return nil
 	}
-	// The extension rules out nearly all without asking the disk.
+	// The extension, and leaving out what was restored, spare nearly every question to the disk.
 	isPath := func(other string) bool {
 		return strings.EqualFold(filepath.Ext(other), filepath.Ext(path)) && SameFile(other, path)
 	}
 	for file := range (*model.Program)(program).Files() {
 		for _, target := range file.Targets {
-			if isPath(target.Path) {
+			if target.Reference == "" && isPath(target.Path) {
 				return file
 			}
 		}
@@ -33,9 +33,9 @@ func ReaderOf(program *semantic.Program, path string) *model.File {
 				}
 			}
 		}
-		if isPath(file.Path) || file.Config != nil && isPath(file.Config.Path) {
-			return file
-		}
+	}
+	if entry := (*model.Program)(program).Entry(); isPath(entry.Path) || isPath(entry.Config.Path) {
+		return entry
 	}
 	return nil
 }
