@@ -48,8 +48,10 @@ func (in *instance) deploy() error {
 func (in *instance) awaitDependencies() error {
 	f := in.env.frame
 	queue, err := in.dependencies()
-	if err := f.excuse(in, err); err != nil {
-		return err
+	if in.live() {
+		if err := f.excuse(in, err); err != nil {
+			return err
+		}
 	}
 	if in.live() && in.ID != nil {
 		// ARM keeps dependencies by id, so those of a twin whose condition is false bind this one too.
@@ -76,14 +78,14 @@ func (in *instance) awaitDependencies() error {
 	return nil
 }
 
-// dependencies returns the other resources that dependsOn names. One whose condition is false has none if that or its
-// id fails.
+// dependencies returns the other resources that dependsOn names. Where the condition is false, ARM ignores an error.
 func (in *instance) dependencies() (found []*instance, err error) {
+	if err := in.identify(); err != nil {
+		return nil, err
+	}
 	for _, source := range ojson.ArrayAt(in.source, "dependsOn") {
 		target, err := in.env.value(source)
-		if !in.live() && (err != nil || in.identityErr != nil) {
-			return nil, nil
-		} else if err != nil {
+		if err != nil {
 			return nil, err
 		}
 		found = append(found, in.env.addressed[in.env.key(target)]...)

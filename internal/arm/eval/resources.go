@@ -139,8 +139,9 @@ func (in *instance) prepare() error {
 	}
 	if err := in.identify(); err != nil && in.live() {
 		return err
-	} else if err != nil || in.foreign() {
-		return nil
+	}
+	if in.identityErr != nil || in.foreign() {
+		return nil //nolint:nilerr // the resource is not deployed
 	}
 	f := in.env.frame
 	f.address(f.key(in.ID), in)
