@@ -161,7 +161,7 @@ func (o *outline) Next() (lexer.Token, error) {
 	if tokens[first].kind == tEnd {
 		return lexer.EOFToken(lexer.Position{Offset: first}), nil
 	}
-	for tokens[o.pos].kind != tEnd && !o.spelledOut(tokens[o.pos]) {
+	for t := &tokens[first]; t.kind != tEnd && (t.kind != tName || !spelledOut(o.p.text(*t))); t = &tokens[o.pos] {
 		o.pos++
 	}
 	if o.pos > first {
@@ -171,15 +171,8 @@ func (o *outline) Next() (lexer.Token, error) {
 	return lexer.Token{Value: o.p.text(tokens[first]), Pos: lexer.Position{Offset: first}}, nil
 }
 
-func (o *outline) spelledOut(t token) bool {
-	if t.kind != tName {
-		return false
-	}
-	switch o.p.text(t) {
-	case "if", "existing", "update", "with", "as":
-		return true
-	}
-	return false
+func spelledOut(word string) bool {
+	return word == "if" || word == "existing" || word == "update" || word == "with" || word == "as"
 }
 
 // lead moves a cursor of the outline up to the parser's position.

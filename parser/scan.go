@@ -20,7 +20,8 @@ type scanner struct {
 	tokens   []token
 	comments []ast.Comment
 	errors   []diag.Diagnostic
-	holes    []hole // the interpolations that are open, innermost last
+	holes    []hole   // the interpolations that are open, innermost last
+	open     [3][]int // the positions of the braces, parentheses and brackets that are open
 }
 
 func spanOf(start, end int) ast.Span { return ast.Span{Start: int32(start), End: int32(end)} }
@@ -148,6 +149,9 @@ func (s *scanner) symbol(i int) int {
 		}
 	}
 	if k := punctuation[s.source[i]]; k != tEnd {
+		if isBracket(k) {
+			s.count(k)
+		}
 		return s.add(k, i, i+1)
 	}
 	return s.stray(i)

@@ -15,21 +15,13 @@ import (
 func isBracket(k kind) bool { return tOpenBrace <= k && k <= tCloseBracket }
 func isOpener(k kind) bool  { return isBracket(k) && (k-tOpenBrace)%2 == 0 }
 
-// unmatched returns the positions of the brackets that no closer is left for, last first.
-func unmatched(tokens []token) (openers []int) {
-	var spare [tAt + 1]int
-	for i, t := range slices.Backward(tokens) {
-		switch {
-		case !isBracket(t.kind):
-		case !isOpener(t.kind):
-			spare[t.kind]++
-		case spare[t.kind+1] > 0:
-			spare[t.kind+1]--
-		default:
-			openers = append(openers, i)
-		}
+// count keeps track of the brackets that are open, each kind for itself.
+func (s *scanner) count(bracket kind) {
+	if open := &s.open[(bracket-tOpenBrace)/2]; isOpener(bracket) {
+		*open = append(*open, len(s.tokens))
+	} else {
+		*open = (*open)[:max(len(*open)-1, 0)]
 	}
-	return openers
 }
 
 // opening is a list or an interpolation that has not ended yet.
@@ -40,8 +32,8 @@ type opening struct {
 
 // supplyClosers inserts and reports the closers that the tokens lack.
 func (s *scanner) supplyClosers(file *ast.File) {
-	lacking := unmatched(s.tokens)
-	if lacking == nil {
+	lacking := slices.Concat(s.open[:]...)
+	if slices.Sort(lacking); len(lacking) == 0 {
 		return
 	}
 	var open []opening
@@ -80,8 +72,8 @@ func (s *scanner) supplyClosers(file *ast.File) {
 		case len(open) > 0 && open[len(open)-1].closer == t.kind:
 			open = open[:len(open)-1]
 		}
-		if last := len(lacking) - 1; last >= 0 && lacking[last] == p.pos {
-			owed[t.kind+1], lacking = owed[t.kind+1]+1, lacking[:last]
+		if len(lacking) > 0 && lacking[0] == p.pos {
+			owed[t.kind+1], lacking = owed[t.kind+1]+1, lacking[1:]
 		}
 		next = max(next, p.pos+1)
 		s.tokens, p.pos = append(s.tokens, p.tokens[p.pos:next]...), next

@@ -227,7 +227,7 @@ func (c *checker) unknownProperty(owner types.Type, key ast.Node, name string, w
 	names = slices.Compact(names)
 	d := messages.NoReadableProperties.At(key.Span(), types.Name(owner), name)
 	if suggestion := messages.Closest(name, slices.Values(names)); suggestion != "" {
-		d = respell(messages.MisspelledProperty.At(key.Span(), types.Name(owner), name), key, name, suggestion)
+		d = messages.Respell(messages.MisspelledProperty.At(key.Span(), types.Name(owner), name), key, name, suggestion)
 	} else if names != nil {
 		d = messages.NoSuchProperty.At(key.Span(), types.Name(owner), name, messages.List(names))
 	}

@@ -165,7 +165,7 @@ func (c *checker) unknownFunction(x *ast.Call, message, misspelled *messages.Mes
 		message = misspelled
 	}
 	if name := x.Name.Name; name != "" {
-		c.add(respell(message.At(x.Name.Span(), owner, name), x.Name, name, suggestion))
+		c.add(messages.Respell(message.At(x.Name.Span(), owner, name), x.Name, name, suggestion))
 	}
 	return types.Error
 }

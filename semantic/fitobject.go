@@ -18,7 +18,7 @@ func (f fitting) fitObject(v value, want *types.Object) {
 	if got.Rest == nil {
 		f.requireProperties(v, got, want)
 	}
-	written := propertiesOf(literal)
+	written := writtenProperties{object: literal}
 	for i := range got.Properties {
 		given := &got.Properties[i]
 		part, key := v.part(nil), v.at
@@ -54,8 +54,6 @@ type writtenProperties struct {
 	object *ast.Object
 	byName map[string]*ast.Property
 }
-
-func propertiesOf(object *ast.Object) writtenProperties { return writtenProperties{object: object} }
 
 func (w *writtenProperties) find(name string, guess int) *ast.Property {
 	if w.object == nil {
@@ -168,7 +166,7 @@ func (f fitting) refuseKey(key ast.Node, name string, got, want *types.Object) {
 	d := messages.UnknownKey.At(f.where(key), types.Name(want), name)
 	switch suggestion := messages.Closest(name, slices.Values(unused)); {
 	case suggestion != "" && f.origin == nil:
-		d = respell(messages.MisspelledKey.At(key.Span(), types.Name(want), name), key, name, suggestion)
+		d = messages.Respell(messages.MisspelledKey.At(key.Span(), types.Name(want), name), key, name, suggestion)
 	case suggestion != "":
 		d = messages.Suggest(d, suggestion)
 	case unused != nil:
@@ -214,6 +212,6 @@ func (f fitting) requireTag(v value, got *types.Object, want *types.Tagged) {
 	misspelled := closest(f.checker, want.Tag, got.Properties, func(p types.Property) string { return p.Name })
 	if literal, _ := v.x.(*ast.Object); literal.Property(misspelled) != nil {
 		key := cmp.Or[ast.Node](f.origin, literal.Property(misspelled).Key)
-		f.add(lenient(respell(messages.MisspelledKey.At(key.Span(), types.Name(want), misspelled), key, misspelled, want.Tag), warn))
+		f.add(lenient(messages.Respell(messages.MisspelledKey.At(key.Span(), types.Name(want), misspelled), key, misspelled, want.Tag), warn))
 	}
 }

@@ -39,7 +39,7 @@ func (c *checker) declareImport(decl *ast.Import) {
 func (c *checker) resolveImport(symbol *model.Symbol, item *ast.ImportItem, name string) {
 	switch export := c.exportNamed(symbol.Target, name); {
 	case export == nil:
-		c.add(respell(messages.NoSuchExport.At(item.Name.Span(), name), item.Name, name, closest(c, name, symbol.Target.Exports, exportName)))
+		c.add(messages.Respell(messages.NoSuchExport.At(item.Name.Span(), name), item.Name, name, closest(c, name, symbol.Target.Exports, exportName)))
 	case export.Ambiguous:
 		c.report(messages.AmbiguousImport, item.Name, name)
 	default:

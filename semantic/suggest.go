@@ -39,23 +39,6 @@ func closest[T any](c *checker, word string, candidates []T, name func(T) string
 	})
 }
 
-// respell adds a "did you mean", and a fix if the node is the misspelled name or string itself.
-func respell(d diag.Diagnostic, at ast.Node, word, suggestion string) diag.Diagnostic {
-	x, _ := at.(ast.Expr)
-	written, _ := ast.KeyName(x)
-	text, fits := suggestion, types.IsIdentifier(suggestion)
-	switch n := at.(type) {
-	case *ast.TypeName:
-		written = n.Name
-	case *ast.String:
-		text, fits = types.Quote(suggestion), suggestion != ""
-	}
-	if fits && written == word {
-		d = messages.Offer(d, "Change to "+text, at.Span(), text)
-	}
-	return messages.Suggest(d, suggestion)
-}
-
 func (c *checker) undefinedName(x *ast.Ident) types.Type {
 	_, decorates := c.Parent(x).(*ast.Decorator)
 	banned, isBanned := builtins.Banned(x.Name, x.Span())
@@ -93,7 +76,7 @@ func (c *checker) reportUndefined(name *ast.Ident, builtin string) {
 		c.add(d) // a type's name is no value, so it would be no fix
 		return
 	}
-	c.add(respell(d, name, name.Name, cmp.Or(declared, builtin)))
+	c.add(messages.Respell(d, name, name.Name, cmp.Or(declared, builtin)))
 }
 
 func (c *checker) undefinedType(use ast.Node, name string) types.Type {
@@ -103,7 +86,7 @@ func (c *checker) undefinedType(use ast.Node, name string) types.Type {
 			known = append(known, symbol.Name)
 		}
 	}
-	c.add(respell(messages.UndefinedType.At(use.Span(), name), use, name, messages.Closest(name, slices.Values(known))))
+	c.add(messages.Respell(messages.UndefinedType.At(use.Span(), name), use, name, messages.Closest(name, slices.Values(known))))
 	return types.Error
 }
 
@@ -137,10 +120,7 @@ func (c *checker) closestLiteral(got, want types.Type) string {
 func (c *checker) offerProperties(d diag.Diagnostic, object *ast.Object, names []string) diag.Diagnostic {
 	source, closer := c.Tree.Source, object.Range.End-1
 	line := source[c.Tree.Lines[c.Tree.Line(object.Range.Start)-1]:]
-	margin := "\n" + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	if len(c.Tree.Lines) > 1 && strings.HasSuffix(source[:c.Tree.Lines[1]], "\r\n") {
-		margin = "\r" + margin
-	}
+	margin := messages.LineEnd(c.Tree) + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	var text strings.Builder
 	for _, name := range names {
 		text.WriteString(margin + "  " + types.QuoteKey(name) + ": ")

@@ -5,9 +5,14 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
 
+	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/tools/sourcetest"
 )
 
 func TestFixes(t *testing.T) {
@@ -64,4 +69,26 @@ resource r 'Microsoft.KeyVault/vaults@2023-07-01' existing = { name: 'store' }
 			}
 		}
 	}
+}
+
+func TestFixesInAParametersFile(t *testing.T) {
+	const using = "using 'other.bicep'\n"
+	for before, after := range map[string]string{
+		"param size = 1\nparam name = 'a'\nparam colr = 'b'\n": "param size = 1\nparam name = 'a'\nparam color = 'b'\n",
+		"param color = 'b' // why\n":                           "param color = 'b' // why\nparam size = \nparam name = \n",
+	} {
+		file := sourcetest.Load(t, &txtar.Archive{Files: []txtar.File{
+			{Name: "main.bicepparam", Data: []byte(using + before)},
+			{Name: "other.bicep", Data: []byte("param size int\nparam name string\nparam color string = ''\n")},
+		}})[0]
+		require.Len(t, file.Diagnostics, 1)
+		assert.Equal(t, using+after, messages.Apply(using+before, file.Diagnostics[0].Fixes()))
+	}
+}
+
+func TestAnUnclosedBodyHasItsTypes(t *testing.T) {
+	file := sourcetest.Check(t, "param p { a: int }\nresource r 'Microsoft.Network/routeTables@2023-11-01' = {\n  name: p.\n  properties: {\n")
+	body := file.Resources[0].Block.Arms[0].Body
+	assert.Equal(t, "{ a: int }", types.Name(file.TypeOf(body.Value("name").(*ast.Select).X)))
+	assert.NotNil(t, file.Facts[body.Value("properties").ID()].Expected.(*types.Object).Property("routes"))
 }

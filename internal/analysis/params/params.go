@@ -7,6 +7,7 @@ package params
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
@@ -80,7 +81,7 @@ func match(file *model.File, using *ast.Using, template *model.File, assigned []
 		given[name] = a.Type != types.Null
 		if !declared[name] && a.File == file {
 			closest := messages.Closest(name, slices.Values(candidates))
-			file.Diagnostics = append(file.Diagnostics, messages.Suggest(messages.ParamsUnknown.At(a.Decl.Span(), name), closest))
+			file.Diagnostics = append(file.Diagnostics, messages.Respell(messages.ParamsUnknown.At(a.Decl.Span(), name), a.Decl.(*ast.Assignment).Name, name, closest))
 		}
 		return !declared[name] && a.File != file
 	})
@@ -91,7 +92,9 @@ func match(file *model.File, using *ast.Using, template *model.File, assigned []
 		}
 	}
 	if missing != nil {
-		file.Report(messages.ParamsMissing, using.Path, messages.List(missing))
+		end, lineEnd := int32(len(strings.TrimRight(file.Tree.Source, "\r\n"))), messages.LineEnd(file.Tree)
+		file.Diagnostics = append(file.Diagnostics, messages.Offer(messages.ParamsMissing.At(using.Path.Span(), messages.List(missing)),
+			"Add the required parameters", ast.Span{Start: end, End: end}, lineEnd+"param "+strings.Join(missing, " = "+lineEnd+"param ")+" = "))
 	}
 	return assigned
 }

@@ -19,6 +19,14 @@ func Offer(d diag.Diagnostic, title string, span ast.Span, text string) diag.Dia
 	return d.WithFix(diag.Fix{Title: title, Edits: Replacing(span, text)})
 }
 
+// LineEnd returns what ends the first line of a file, for the lines that a fix adds.
+func LineEnd(file *ast.File) string {
+	if len(file.Lines) > 1 && strings.HasSuffix(file.Source[:file.Lines[1]], "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
 // Apply returns a source after the fixes. Of two that overlap, the one that starts later is left out whole.
 func Apply(source string, fixes []diag.Fix) string {
 	var out strings.Builder

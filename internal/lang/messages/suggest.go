@@ -6,7 +6,9 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 // Closest returns the candidate that name is most likely a misspelling of, or "".
@@ -36,4 +38,21 @@ func Suggest(d diag.Diagnostic, suggestion string) diag.Diagnostic {
 		d.Hint = `Did you mean "` + suggestion + `"?`
 	}
 	return d
+}
+
+// Respell is Suggest with a fix, if the node is the misspelled name or string itself.
+func Respell(d diag.Diagnostic, at ast.Node, word, suggestion string) diag.Diagnostic {
+	x, _ := at.(ast.Expr)
+	written, _ := ast.KeyName(x)
+	text, fits := suggestion, spelling.IsIdentifier(suggestion)
+	switch n := at.(type) {
+	case *ast.TypeName:
+		written = n.Name
+	case *ast.String:
+		text, fits = spelling.Quote(suggestion), suggestion != ""
+	}
+	if fits && written == word {
+		d = Offer(d, "Change to "+text, at.Span(), text)
+	}
+	return Suggest(d, suggestion)
 }
