@@ -1,7 +1,7 @@
 package emit
 
 import (
-	"slices"
+	"cmp"
 	"strconv"
 	"sync"
 
@@ -131,40 +131,33 @@ func (b *builder) spend() {
 
 // refuse gives up on the template, with an error at the declaration in hand.
 func (b *builder) refuse(message *messages.Message, args ...string) {
-	refuseAt(b.written, spanIn(b.written, b.at), message, args...)
+	refuseAt(cmp.Or(b.written.Lowered, b.written), spanOf(b.at), message, args...)
 }
 
 func (b *builder) refuseAsTooLarge() {
 	b.refuse(messages.TemplateTooLarge, strconv.Itoa(maxTemplateSize>>20))
 }
 
-// refuseNode gives up with an error at a node of the unit, unless that is generated text.
+// refuseNode gives up with an error at a node of the unit.
 func (u *unit) refuseNode(at ast.Node, message *messages.Message, args ...string) {
-	if u.file == u.written.Lowered {
-		u.refuse(message, args...)
-	}
 	refuseAt(u.file, at.Span(), message, args...)
 }
 
 func refuseAt(file *model.File, span ast.Span, message *messages.Message, args ...string) {
-	panic(refused{located(file, message.At(span, args...))})
+	panic(refused{located(file, span, message, args...)})
 }
 
-func located(file *model.File, d diag.Diagnostic) *diag.Diagnostic {
-	one := []diag.Diagnostic{d}
+func located(file *model.File, span ast.Span, message *messages.Message, args ...string) *diag.Diagnostic {
+	file, span = file.Place(span)
+	one := []diag.Diagnostic{message.At(span, args...)}
 	messages.Locate(file.Tree, one)
 	return &one[0]
 }
 
-// spanIn returns where a file declares a symbol, or one of its name if the symbol is from the lowered text. Failing
-// that it returns the start of the file.
-func spanIn(file *model.File, symbol *model.Symbol) ast.Span {
-	if symbol != nil {
-		for _, own := range slices.Concat(file.Symbols, file.Resources) {
-			if own == symbol || file.Lowered != nil && own.Kind == symbol.Kind && own.Name == symbol.Name {
-				return own.At
-			}
-		}
+// spanOf returns where a symbol is declared, or for nil the start of the file.
+func spanOf(symbol *model.Symbol) ast.Span {
+	if symbol == nil {
+		return ast.Span{}
 	}
-	return ast.Span{}
+	return symbol.At
 }

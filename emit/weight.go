@@ -43,9 +43,9 @@ func weightWarning(file *model.File, t *template) *diag.Diagnostic {
 	}
 	var span ast.Span
 	if module := t.heaviestModule(cmp.Or(file.Lowered, file)); module != nil {
-		span = spanIn(file, module)
+		span = module.At
 	}
-	warning := located(file, message.At(span, megabytes(t.compactSize()), heaviest))
+	warning := located(cmp.Or(file.Lowered, file), span, message, megabytes(t.compactSize()), heaviest)
 	warning.Severity = level
 	return warning
 }

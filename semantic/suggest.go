@@ -118,6 +118,9 @@ func (c *checker) closestLiteral(got, want types.Type) string {
 
 // offerProperties offers to add properties at the end of an object, each on a line, with their values left to fill in.
 func (c *checker) offerProperties(d diag.Diagnostic, object *ast.Object, names []string) diag.Diagnostic {
+	if c.Origin != nil {
+		return d // a generated file has no text to mend
+	}
 	source, closer := c.Tree.Source, object.Range.End-1
 	line := source[c.Tree.Lines[c.Tree.Line(object.Range.Start)-1]:]
 	margin := messages.LineEnd(c.Tree) + line[:len(line)-len(strings.TrimLeft(line, " \t"))]

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"github.com/bicepx/bicepx/internal/analysis/lint"
+	"github.com/bicepx/bicepx/internal/analysis/lower"
 	"github.com/bicepx/bicepx/internal/analysis/params"
 	"github.com/bicepx/bicepx/internal/analysis/validate"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -19,7 +20,7 @@ func (p phases) run(file *model.File) {
 	if file.Kind == model.ParamsFile {
 		params.Evaluate(file)
 	} else {
-		p.lower(file)
+		lower.File(file, p.analyze)
 	}
 	lint.File(file, p.env.Azure, p.env.Host.Now)
 	reportConfig(file)

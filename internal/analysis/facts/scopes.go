@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/condition"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -117,13 +118,12 @@ func (f *File) isGuardedGroup(arm *model.Arm, value ast.Expr) bool {
 	if !ok || arm.Owner.Kind != model.Module || arm.Cond == nil || f.UsesAdditions {
 		return false
 	}
-	text := func(x ast.Expr) string { return f.Tree.Text(ast.Unwrap(x).Span()) }
 	group := func(x ast.Expr, named bool) bool {
 		call, called := x.(*ast.Call)
 		ref, ok := f.TypeOf(x).(*types.ScopeRef)
 		return called && ok && ref.Level == types.ResourceGroupScope && named == (len(call.Args) > 0)
 	}
-	return text(choice.Cond) == text(arm.Cond) && group(choice.Then, true) && group(choice.Else, false)
+	return group(choice.Then, true) && group(choice.Else, false) && condition.NewTable(f.File).Same(choice.Cond, arm.Cond)
 }
 
 // scopeNamed returns what the value of a scope property names. Its Level is 0 if that cannot be told.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/condition"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -13,9 +15,9 @@ import (
 )
 
 // check reports the misuses of the additions. The file may have other errors.
-func check(file *model.File) {
+func check(file *facts.File, meaning *condition.Table) {
 	for _, symbol := range slices.Concat(file.Resources, file.Modules) {
-		warnOfDeadArms(file, symbol)
+		warnOfDeadArms(file, meaning, symbol)
 		if symbol.Block.Type == nil || slices.ContainsFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return arm.Body == nil }) {
 			continue
 		}
@@ -32,7 +34,7 @@ func check(file *model.File) {
 	warnOfNewVaults(file)
 }
 
-func checkID(file *model.File, arm *model.Arm) {
+func checkID(file *facts.File, arm *model.Arm) {
 	id := arm.ID()
 	if id == nil {
 		return
@@ -54,8 +56,8 @@ func checkID(file *model.File, arm *model.Arm) {
 }
 
 // typeOfID returns the type of the resource that an id names, or "" if only the deployment can tell.
-func typeOfID(file *model.File, id ast.Expr) (resourceType string, wellFormed bool) {
-	if text, known := literalOf(file, id); known {
+func typeOfID(file *facts.File, id ast.Expr) (resourceType string, wellFormed bool) {
+	if text, known := file.Constant(id); known {
 		_, resourceType, wellFormed = parseID(text)
 		return resourceType, wellFormed
 	}
@@ -70,7 +72,7 @@ func typeOfID(file *model.File, id ast.Expr) (resourceType string, wellFormed bo
 		}
 		// The type is the first argument with a slash; those before it name a subscription and a group.
 		for _, arg := range x.Args {
-			if text, _ := literalOf(file, arg); strings.Contains(text, "/") {
+			if text, _ := file.Constant(arg); strings.Contains(text, "/") {
 				if provider, _, _ := strings.Cut(text, "/"); strings.Contains(provider, ".") {
 					return strings.TrimSuffix(text, "/"), true
 				}
@@ -81,7 +83,7 @@ func typeOfID(file *model.File, id ast.Expr) (resourceType string, wellFormed bo
 	return "", true
 }
 
-func checkUpdate(file *model.File, arm *model.Arm) {
+func checkUpdate(file *facts.File, arm *model.Arm) {
 	resource := arm.Owner.Block.Type
 	at := arm.Owner.Decl.(*ast.Resource).Type
 	switch {
@@ -102,7 +104,7 @@ func lostValues(t types.Type, patch *ast.Object, prefix string, depth int) (path
 	}
 	for _, property := range object.Properties {
 		value := patch.Value(property.Name)
-		inner, isObject := value.(*ast.Object)
+		inner, isObject := ast.Unwrap(value).(*ast.Object)
 		required := property.Flags.Has(types.Required) || prefix == "" && property.Name == "properties"
 		switch {
 		case property.Flags.Has(types.ReadOnly) || prefix == "" && property.Name == "name":
@@ -123,7 +125,7 @@ func withoutResources(object *ast.Object) *ast.Object {
 }
 
 // checkTwins requires that a::b means one kind of thing, if anything names it.
-func checkTwins(file *model.File, symbol *model.Symbol) {
+func checkTwins(file *facts.File, symbol *model.Symbol) {
 	twins := symbol.Block.Twins
 	if len(twins) == 0 || twins[0] == symbol || twins[0].Block.Type == nil {
 		return
@@ -141,7 +143,7 @@ func checkTwins(file *model.File, symbol *model.Symbol) {
 	}
 }
 
-func checkOnDestroy(file *model.File, symbol *model.Symbol) {
+func checkOnDestroy(file *facts.File, symbol *model.Symbol) {
 	call := symbol.Decorator("onDestroy")
 	if call == nil || len(call.Args) != 1 {
 		return
@@ -158,7 +160,7 @@ func checkOnDestroy(file *model.File, symbol *model.Symbol) {
 	}
 }
 
-func checkRestore(file *model.File, object *ast.Object, within []types.Type, exact bool, prefix string) {
+func checkRestore(file *facts.File, object *ast.Object, within []types.Type, exact bool, prefix string) {
 	for _, member := range object.Members {
 		property, ok := member.(*ast.Property)
 		if !ok {
@@ -166,9 +168,9 @@ func checkRestore(file *model.File, object *ast.Object, within []types.Type, exa
 		}
 		name, known := ast.KeyName(property.Key)
 		inner, names := step(within, name)
-		switch value, isObject := property.Value.(*ast.Object); {
+		switch value, isObject := ast.Unwrap(property.Value).(*ast.Object); {
 		case !known:
-		case prefix == "" && !isContent(property):
+		case prefix == "" && !isContent(name):
 			file.Report(messages.OnDestroyIdentity, property.Key, name)
 		case len(inner) == 0 && exact:
 			file.Diagnostics = append(file.Diagnostics,
@@ -179,7 +181,7 @@ func checkRestore(file *model.File, object *ast.Object, within []types.Type, exa
 	}
 }
 
-func checkStable(file *model.File, symbol *model.Symbol) {
+func checkStable(file *facts.File, symbol *model.Symbol) {
 	call := symbol.Decorator("stable")
 	if call == nil || len(call.Args) != 1 {
 		return
@@ -192,7 +194,7 @@ func checkStable(file *model.File, symbol *model.Symbol) {
 		file.Report(messages.StableNeedsPaths, call.Args[0])
 	}
 	for _, item := range stableItems(symbol) {
-		path, known := literalOf(file, item)
+		path, known := file.Constant(item)
 		parts := strings.Split(path, ".")
 		if !known || slices.Contains(parts, "") || strings.ContainsAny(path, "[]") {
 			file.Report(messages.StableNeedsPaths, item)

@@ -2,97 +2,88 @@ package lower
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/model"
-	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
-// writeBlock writes a block, and after it those nested in it, for the top level. Its comments begin at from.
-func (l *lowerer) writeBlock(b *block, from int32) {
+// writeBlock writes a block, and after it those nested in it, for the top level.
+func (l *lowerer) writeBlock(b *block) {
 	l.hoisted = append(l.hoisted, b)
 	outer := l.detached
-	var pieces []string
-	if variables := b.declare(b.selector.name, b.selector.value) + b.declare(b.gate.name, b.gate.value); variables != "" {
-		pieces = append(pieces, strings.TrimSuffix(variables, "\n"))
-	}
+	b.decls = []ast.Decl{b.declare(b.selector.name, b.selector.value), b.declare(b.gate.name, b.gate.value)}
 	for _, v := range b.variants {
-		l.detached = v.live("") != ""
-		pieces = append(pieces, strings.TrimSuffix(l.variantText(v), "\n"))
+		l.detached = v.mayBeDead()
+		b.decls = append(b.decls, l.variantDeclarations(v)...)
 	}
 	l.detached = outer
 	for _, arm := range b.symbol.Block.Arms {
-		from := arm.Body.Span().Start
-		for _, member := range arm.Body.Members {
-			l.hoist(member, from)
-			from = member.Span().End
+		for _, child := range arm.Children {
+			l.writeBlock(l.blockOf(child))
 		}
 	}
-	b.text = l.strayComments(ast.Span{Start: from, End: b.symbol.Decl.Span().End}) + strings.Join(pieces, "\n\n")
 }
 
-// hoist writes a member for the top level if it is a nested resource that is lowered.
-func (l *lowerer) hoist(member ast.Member, from int32) bool {
-	nested, ok := member.(*ast.Resource)
-	if ok = ok && l.blockOf(l.file.SymbolOf(nested)) != nil; ok {
-		l.writeBlock(l.blockOf(l.file.SymbolOf(nested)), from)
-	}
-	return ok
-}
-
-// declare returns a variable with a value for the block, or for each item of its loop.
-func (b *block) declare(name, value string) string {
+// declare returns a variable with a value for the block, or for each item of its loop. Without a name it returns nil.
+func (b *block) declare(name string, value ast.Expr) ast.Decl {
 	if name == "" {
-		return ""
+		return nil
 	}
-	return "var " + name + " = " + b.each(value) + "\n"
+	return &ast.Var{Name: builder.Name(name), Value: b.each(value)}
 }
 
-func (b *block) each(body string) string {
-	if b.header == "" {
+func (b *block) each(body ast.Expr) ast.Expr {
+	if b.loop == nil {
 		return body
 	}
-	return "[" + b.header + ": " + body + "]"
+	return &ast.For{Item: b.loop.Item, Index: b.loop.Index, Source: b.loop.Source, Body: body}
 }
 
 // conditional returns the value of a variant's declaration.
-func (l *lowerer) conditional(v *variant, lines string) string {
-	body, live := "{"+lines+"\n}", v.live(v.block.index)
+func (l *lowerer) conditional(v *variant, body ast.Expr) ast.Expr {
+	live := v.live(v.block.index)
 	if v.waits && v.form == declared {
-		live = both(live, l.demand[v.block.symbol])
+		live = all(live, l.demand[v.block.symbol])
 	}
 	if v.repeats {
-		live = "false"
+		live = &ast.Bool{}
 	}
-	if live != "" {
-		body = "if (" + live + ") " + body
-	}
-	return v.block.each(body)
+	return v.block.each(builder.If(live, body))
 }
 
-func (l *lowerer) variantText(v *variant) string {
+func (l *lowerer) variantDeclarations(v *variant) []ast.Decl {
 	if v.form == declared {
-		return l.declaration(v)
+		return []ast.Decl{l.declaration(v)}
 	}
-	text := l.idDeclarations(v)
+	decls := l.idDeclarations(v)
 	if v.form == generated {
-		text += "\n" + l.moduleDeclaration(v) + "\n"
+		decls = append(decls, l.moduleDeclaration(v))
 	}
-	if v.handle != "" {
-		id := v.idAt(v.block.index)
-		lines := "\nname: " + l.nameInID(v, v.block.index, 1) + "\nscope: " + l.scopeCall(l.placeOfID(id, v.site.level))
-		text += "\n// Only getSecret uses this, so it is never read.\nresource " + v.handle + " " + types.Quote(v.resourceName().String()) +
-			" existing = " + v.block.each("if (false) {"+lines+"\n}")
+	if at := v.block.index; v.handle != "" {
+		body := builder.Block(builder.Property("name", v.nameInID(at, 1)), builder.Property("scope", placeOfID(v.idAt(at), v.site.Level).call()))
+		handle := &ast.Resource{Name: builder.Name(v.handle), Type: builder.Text(v.resourceName().String()), Mode: ast.Existing, Value: v.block.each(builder.If(&ast.Bool{}, body))}
+		decls = append(decls, builder.Decorate(handle, builder.Note("// Only getSecret uses this, so it is never read.")))
 	}
-	return text
+	return decls
 }
 
-// decorators returns those of a declaration that apply to a variant, each on a line.
-func (l *lowerer) decorators(v *variant, keep func(name string) bool) string {
-	var out strings.Builder
+// properties returns those of a body with new values. One whose new value is nil is left out.
+func (l *lowerer) properties(body *ast.Object, change func(key string, value ast.Expr) ast.Expr) (members []ast.Member) {
+	for _, member := range body.Members {
+		if property, ok := member.(*ast.Property); ok {
+			key, _ := ast.KeyName(property.Key)
+			if value := change(key, property.Value); value != nil {
+				members = append(members, l.copyWith(property, property.Value, value).(ast.Member))
+			}
+		}
+	}
+	return members
+}
+
+// decorators returns those of a declaration that apply to a variant.
+func (l *lowerer) decorators(v *variant, keep func(name string) bool) (kept []ast.Expr) {
 	for _, decorator := range v.block.symbol.Decl.(ast.Decl).Decorations() {
 		name := decorator.X.(*ast.Call).Name.Name
 		applies := v.arm.Mode == ast.Deploy
@@ -107,59 +98,46 @@ func (l *lowerer) decorators(v *variant, keep func(name string) bool) string {
 			applies = v.arm.Mode != ast.Existing
 		}
 		if applies && keep(name) {
-			out.WriteString(l.text(decorator) + "\n")
+			kept = append(kept, l.copy(decorator.X))
 		}
 	}
-	return out.String()
+	return kept
 }
 
-func (l *lowerer) declaration(v *variant) string {
-	b, symbol := v.block, v.block.symbol
-	live := v.live(b.index)
-	var lines string
+func (l *lowerer) declaration(v *variant) ast.Decl {
+	symbol, live := v.block.symbol, v.live(v.block.index)
+	var members []ast.Member
 	if symbol.Block.Container != nil {
-		lines = "\nparent: " + l.anchorText(v)
+		members = append(members, builder.Property("parent", l.anchor(v)))
 	}
-	lines += l.members(v.arm.Body, func(member ast.Member, _ int32) string {
-		property, ok := member.(*ast.Property)
-		if !ok {
-			return ""
-		}
-		var value string
-		switch key, _ := ast.KeyName(property.Key); {
+	members = append(members, l.properties(v.arm.Body, func(key string, value ast.Expr) ast.Expr {
+		switch {
 		case key == "dependsOn":
-			return ""
+			return nil
 		case symbol.Kind == model.Resource && !symbol.IsAzure() && key != "parent":
-			value = l.guardedProperty(symbol, key, property.Value, live)
-		case key == "parent" || key == "scope" && len(v.anchor.symbols) > 0:
-			value = l.anchorText(v)
+		case key == "parent" || key == "scope" && len(v.anchor.Symbols) > 0:
+			return l.anchor(v)
 		case key == "scope":
-			value = l.scopeText(v, property.Value)
+			return l.scope(v, value)
 		case key == "name":
-			value = l.guardedName(v, property.Value)
-		default:
-			value = l.guardedProperty(symbol, key, property.Value, live)
+			return l.guardedName(v, value)
 		}
-		return l.text(property.Key) + ": " + value
-	})
-
-	head := l.decorators(v, func(string) bool { return true }) + l.batchSize(v)
-	switch decl := symbol.Decl.(type) {
-	case *ast.Module:
-		head += "module " + v.name + " " + l.text(decl.Path)
-	case *ast.Resource:
-		resourceType := l.text(decl.Type)
-		if symbol.Block.Container != nil {
-			resourceType = types.Quote(fullType(symbol))
-		}
-		if head += "resource " + v.name + " " + resourceType; v.arm.Mode == ast.Existing {
-			head += " existing"
-		}
-		if v.repeats {
-			head = "// It is read by id: ARM refuses two live declarations of one resource.\n" + head
-		}
+		return l.guardedProperty(symbol, key, value, live)
+	})...)
+	decorators := append(l.decorators(v, func(string) bool { return true }), l.batchSize(v)...)
+	value := l.conditional(v, builder.From(v.arm.Body, builder.Block(append(members, l.dependsOn(v)...)...)))
+	name := builder.From(builder.Declared(symbol.Decl)[0], builder.Name(v.name))
+	if decl, isModule := symbol.Decl.(*ast.Module); isModule {
+		return builder.Decorate(&ast.Module{Name: name, Path: decl.Path, Value: value}, decorators...)
 	}
-	return head + " = " + l.conditional(v, lines+l.dependsOn(v))
+	resourceType := symbol.Decl.(*ast.Resource).Type
+	if symbol.Block.Container != nil {
+		resourceType = builder.Text(fullType(symbol))
+	}
+	if v.repeats {
+		decorators = append(decorators, builder.Note("// It is read by id: ARM refuses two live declarations of one resource."))
+	}
+	return builder.Decorate(&ast.Resource{Name: name, Type: resourceType, Mode: v.arm.Mode, Value: value}, decorators...)
 }
 
 // fullType returns the type of a nested resource as the top level must spell it.
@@ -175,82 +153,82 @@ func fullType(symbol *model.Symbol) string {
 	return written[:strings.IndexByte(written, ':')+1] + name
 }
 
-// anchorText returns the parent or scope of a declared variant.
-func (l *lowerer) anchorText(v *variant) string {
-	index := l.indexText(v.anchor)
-	if index != "" && !l.isInRange(v.anchor, v.block.symbol) {
-		index = guard(v.selected(v.block.index), index, "0")
+// anchor returns the parent or scope of a declared variant.
+func (l *lowerer) anchor(v *variant) ast.Expr {
+	at := l.itemOf(v.anchor)
+	if at.key != nil && !l.isInRange(v.anchor, v.block.symbol) {
+		at.key = guard(v.selected(v.block.index), at.key, builder.Int(0))
 	}
 	if v.above != nil {
-		return v.above.name + subscript(index)
+		return at.of(v.above.name)
 	}
-	return v.anchor.symbols[0].QualifiedName() + subscript(index)
+	return at.in(qualified(v.anchor.Symbols[0]))
 }
 
-// scopeText returns the scope of a declared variant that has no anchor.
-func (l *lowerer) scopeText(v *variant, scope ast.Expr) string {
+// scope returns the scope of a declared variant that has no anchor.
+func (l *lowerer) scope(v *variant, written ast.Expr) ast.Expr {
 	selected, group := v.selected(v.block.index), l.groupOf(v.arm)
-	if !l.isLowered(group) && (selected == "" || facts.Of(l.file).Scope(v.arm).Level == 0 || len(group.symbols) > 0 && group.index == nil) {
-		return l.text(scope)
+	if !l.isLowered(group) && (selected == nil || l.file.Scope(v.arm).Level == 0 || len(group.Symbols) > 0 && group.Index == nil) {
+		return l.copy(written)
 	}
-	return l.scopeCall(l.placeOf(v.arm, selected))
+	return l.placeOf(v.arm, selected).call()
 }
 
-// plainBody returns the body of a declaration that is not lowered, if more than its values must change.
-func (l *lowerer) plainBody(arm *model.Arm) (string, bool) {
-	var loops []string
+// plainBody returns the body of a declaration that is not lowered. The lowered resources in it leave for the top level.
+func (l *lowerer) plainBody(arm *model.Arm) ast.Expr {
+	var loops []dependency
 	if arm.Mode == ast.Deploy {
-		loops = namesOf(gather(l.reads[arm.Owner], l.exposedBy))
+		loops = gather(l.reads[arm.Owner], l.exposedBy)
 	}
-	dependsOn := arm.Body.Value("dependsOn")
+	dependsOn := arm.Body.Property("dependsOn")
 	rebuilds := len(loops) > 0 || dependsOn != nil && l.mentionsLowered(dependsOn)
-	if !rebuilds && !slices.ContainsFunc(arm.Children, func(child *model.Symbol) bool { return l.blockOf(child) != nil }) {
-		return "", false
-	}
-	lines := l.members(arm.Body, func(member ast.Member, from int32) string {
-		if property, ok := member.(*ast.Property); l.hoist(member, from) || ok && rebuilds && property.Value == dependsOn {
-			return ""
+	body := builder.MapChildren(arm.Body, func(member ast.Node) ast.Node {
+		if b := l.blocks[l.file.SymbolOf(member)]; b != nil {
+			l.writeBlock(b)
+		} else if !rebuilds || member != dependsOn {
+			return builder.Rewrite(member, l.replace)
 		}
-		return l.text(member)
+		return nil
 	})
-	if rebuilds {
-		lines += dependsOnProperty(l.explicit(dependsOn, arm.Owner, false), loops)
+	if !rebuilds {
+		return body
 	}
-	return "{" + lines + "\n}", true
+	rebuilt := dependsOnProperty(l.explicit(arm.Body.Value("dependsOn"), arm.Owner, false), namesOf(loops))
+	return builder.Block(slices.Concat(body.Members, rebuilt)...)
 }
 
 // liveDeclaration returns the variable that says which arm of a block is live, and its identity. Reading it makes the
 // reader wait for whatever deploys that arm.
-func (l *lowerer) liveDeclaration(b *block) string {
+func (l *lowerer) liveDeclaration(b *block) ast.Decl {
 	if b.live == "" {
-		return ""
+		return nil
 	}
-	entry := func(v *variant, arm int) string {
-		fields := []string{"arm: " + strconv.Itoa(arm)}
+	entry := func(v *variant, arm int) ast.Expr {
+		fields := []ast.Member{builder.Property("arm", builder.Int(arm))}
 		if b.symbol.IsAzure() {
-			fields = append(fields, "id: "+v.idAt(b.index))
+			fields = append(fields, builder.Property("id", v.idAt(b.index)))
 		}
 		if b.symbol.IsAzure() || b.symbol.Kind == model.Module {
-			fields = append(fields, "name: "+l.nameAt(v, b.index))
+			fields = append(fields, builder.Property("name", v.nameAt(b.index)))
 		}
 		if v.form == generated {
-			fields = append(fields, "deployment: "+v.name+subscript(b.index)+".name")
+			fields = append(fields, builder.Property("deployment", builder.Select(b.index.of(v.name), "name")))
 		}
-		return "{ " + strings.Join(fields, ", ") + " }"
+		return builder.Object(fields...)
 	}
-	choices := make([]choice, len(b.variants))
-	for i, v := range b.variants {
-		choices[i] = choice{v.selected(b.index), entry(v, 1+slices.Index(b.symbol.Block.Arms, v.arm))}
-	}
-	var fallback string
+	choices := mapped(b.variants, func(v *variant) choice {
+		return choice{v.selected(b.index), entry(v, 1+slices.Index(b.symbol.Block.Arms, v.arm))}
+	})
+	var fallback ast.Expr
 	if b.absent {
 		fallback = entry(b.variants[len(b.variants)-1], 0)
 	}
-	text := strings.TrimSuffix(b.declare(b.live, choose(choices, fallback)), "\n")
-	if !b.liveIsRead {
-		text = unusedVariable + text
+	if b.liveIsRead {
+		return b.declare(b.live, choose(choices, fallback))
 	}
-	return "\n\n" + text
+	return unread(b.declare(b.live, choose(choices, fallback)))
 }
 
-const unusedVariable = "#disable-next-line no-unused-vars\n"
+func unread(variable ast.Decl) ast.Decl {
+	return builder.Decorate(variable, builder.Note("#disable-next-line no-unused-vars"))
+}

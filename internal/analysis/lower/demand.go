@@ -2,16 +2,17 @@ package lower
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 // planDemand handles the existing resources that a dead arm cannot read by id, because they must wait for something.
 // ARM would read such a resource for the dead arm too, so it gets a condition: that one of its readers is live.
 func (l *lowerer) planDemand() {
-	l.demand = map[*model.Symbol]string{}
+	l.demand = map[*model.Symbol]ast.Expr{}
 	through := map[*model.Symbol][]*model.Arm{}
 	for _, symbol := range l.file.Resources {
 		if !l.isWaitingRead(symbol) {
@@ -19,7 +20,7 @@ func (l *lowerer) planDemand() {
 		}
 		var readers []*model.Arm
 		for _, u := range l.usesOf[symbol] {
-			weak := u.kind == aliasUse || u.kind == anchorUse || u.kind == identityUse && !u.safe
+			weak := u.Kind == facts.AliasUse || u.Kind == facts.AnchorUse || u.Kind == facts.IdentityUse && !u.Safe
 			if !weak {
 				readers = append(readers, l.readersAt(u.top, through)...)
 			}
@@ -35,33 +36,26 @@ func (l *lowerer) isWaitingRead(symbol *model.Symbol) bool {
 		return slices.ContainsFunc(b.variants, func(v *variant) bool { return v.waits })
 	}
 	arm := symbol.Block.Arms[0]
-	return arm.Mode == ast.Existing && symbol.IsAzure() && len(arm.Children) == 0 && !l.hasLateIdentity(symbol) && len(l.deploymentsOf(symbol)) > 0
+	return arm.Mode == ast.Existing && symbol.IsAzure() && len(arm.Children) == 0 && !l.file.HasLateID(symbol) && len(l.deploymentsOf(symbol)) > 0
 }
 
 // readersAt returns the arms whose bodies hold a node, or a variable that holds it. nil stands for any other reader.
 func (l *lowerer) readersAt(n ast.Node, through map[*model.Symbol][]*model.Arm) []*model.Arm {
-	for at := n; at != nil; at = l.file.Parent(at) {
-		symbol := l.file.SymbolOf(at)
-		switch at.(type) {
-		case *ast.Var:
-			return remember(through, symbol, func() []*model.Arm {
-				return merge(mapped(symbol.Uses, func(use ast.Node) []*model.Arm { return l.readersAt(use, through) })...)
-			})
-		case *ast.Resource, *ast.Module:
-			arm := slices.IndexFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return arm.Body.Span().Contains(n.Span()) })
-			if arm >= 0 && l.blockOf(symbol) != nil {
-				return symbol.Block.Arms[arm : arm+1]
-			}
-			return []*model.Arm{nil}
-		}
+	switch at := l.file.Locate(n); {
+	case at.Reader.Value() != nil:
+		return remember(through, at.Reader, func() []*model.Arm {
+			return merge(mapped(at.Reader.Uses, func(use ast.Node) []*model.Arm { return l.readersAt(use, through) })...)
+		})
+	case at.Arm != nil && at.Arm.Body.Span().Contains(n.Span()) && l.blockOf(at.Reader) != nil:
+		return []*model.Arm{at.Arm}
 	}
 	return []*model.Arm{nil}
 }
 
-// anyLive returns the test that one of some arms is live. It is empty if that always holds, or if the test would need
+// anyLive returns the test that one of some arms is live. It is nil if that always holds, or if the test would need
 // the resource that it is for.
-func (l *lowerer) anyLive(arms []*model.Arm, resource *model.Symbol) string {
-	var tests []string
+func (l *lowerer) anyLive(arms []*model.Arm, resource *model.Symbol) ast.Expr {
+	var tests []ast.Expr
 	var needs []*model.Symbol
 	for _, arm := range arms {
 		b := l.blockOf(arm.Owner)
@@ -69,21 +63,21 @@ func (l *lowerer) anyLive(arms []*model.Arm, resource *model.Symbol) string {
 		for _, v := range b.variants {
 			switch {
 			case v.arm != arm:
-			case b.header == "":
-				tests = append(tests, v.live(""))
+			case b.loop == nil:
+				tests = append(tests, v.live(item{}))
 			case b.selector.name == "":
-				return ""
+				return nil
 			default:
-				tests = append(tests, l.sys("contains", b.selector.name, strconv.Itoa(v.number)))
+				tests = append(tests, builder.Sys("contains", builder.Name(b.selector.name), builder.Int(v.number)))
 			}
 		}
 	}
 	downstream := l.downstream(resource)
 	if slices.ContainsFunc(needs, func(need *model.Symbol) bool { return downstream[need] }) {
-		return ""
+		return nil
 	}
 	l.link(resource, needs...)
-	return either(merge(tests))
+	return either(distinct(tests))
 }
 
 // choosers returns what the choice among a symbol's variants reads.
@@ -94,19 +88,19 @@ func (l *lowerer) choosers(symbol *model.Symbol) []*model.Symbol {
 		}
 		for _, arm := range symbol.Block.Arms {
 			anchor, _ := l.anchorOf(arm)
-			if len(anchor.symbols) == 0 {
+			if len(anchor.Symbols) == 0 {
 				anchor = l.groupOf(arm)
 			}
 			parts := []ast.Expr{arm.Cond, arm.ID()}
-			if anchor.index != nil {
-				parts = append(parts, anchor.index.Key)
+			if anchor.Index != nil {
+				parts = append(parts, anchor.Index.Key)
 			}
 			for _, part := range parts {
 				if part != nil {
 					reads = append(reads, l.readsOf(part)...)
 				}
 			}
-			reads = append(reads, merge(mapped(anchor.symbols, l.choosers)...)...)
+			reads = append(reads, merge(mapped(anchor.Symbols, l.choosers)...)...)
 		}
 		return merge(reads)
 	})

@@ -2,11 +2,12 @@ package lower
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 // ARM drops a dependency on a false resource, so a dependent names every variant that deploys. It resolves the
@@ -16,23 +17,9 @@ import (
 
 // dependency is a declaration that deploys something.
 type dependency struct {
-	name string
-	loop bool
-}
-
-// merge returns the members of several lists, each once.
-func merge[T comparable](lists ...[]T) []T {
-	var all []T
-	seen := map[T]bool{}
-	for _, list := range lists {
-		for _, member := range list {
-			if !seen[member] {
-				seen[member] = true
-				all = append(all, member)
-			}
-		}
-	}
-	return all
+	container *model.Symbol // or nil
+	name      string
+	loop      bool
 }
 
 func gather(symbols []*model.Symbol, of func(*model.Symbol) []dependency) []dependency {
@@ -55,7 +42,7 @@ func (l *lowerer) deploymentsOf(symbol *model.Symbol) []dependency {
 				return merge(all)
 			}
 			if symbol.Block.Arms[0].Mode == ast.Deploy {
-				return []dependency{{symbol.QualifiedName(), symbol.Block.Loop != nil}}
+				return []dependency{{symbol.Container(), symbol.Name, symbol.Block.Loop != nil}}
 			}
 		}
 		return gather(l.reads[symbol], l.deploymentsOf)
@@ -66,7 +53,7 @@ func (v *variant) deploys() bool { return v.form == generated || v.arm.Mode == a
 
 func (l *lowerer) deploymentsOfVariant(v *variant) []dependency {
 	if v.deploys() {
-		return []dependency{{v.name, v.block.header != ""}}
+		return []dependency{{nil, v.name, v.block.loop != nil}}
 	}
 	return l.prerequisites(v)
 }
@@ -75,9 +62,9 @@ func (l *lowerer) deploymentsOfVariant(v *variant) []dependency {
 func (l *lowerer) prerequisites(v *variant) []dependency {
 	reads := l.readsOf(v.arm.Body)
 	if v.above == nil {
-		return gather(append(reads, v.anchor.symbols...), l.deploymentsOf)
+		return gather(append(reads, v.anchor.Symbols...), l.deploymentsOf)
 	}
-	for _, anchor := range v.anchor.symbols {
+	for _, anchor := range v.anchor.Symbols {
 		if i := slices.Index(reads, anchor); i >= 0 {
 			reads = slices.Delete(reads, i, i+1)
 		}
@@ -86,34 +73,43 @@ func (l *lowerer) prerequisites(v *variant) []dependency {
 }
 
 // isInRange reports whether a loop is known to have the item that a declaration asks for.
-func (l *lowerer) isInRange(r ref, owner *model.Symbol) bool {
-	target := r.symbols[0].Block
-	if target.Container != nil && (isConditional(target.Container.Owner) || l.blockOf(target.Container.Owner) != nil) || r.index.FromEnd {
+func (l *lowerer) isInRange(r facts.Ref, owner *model.Symbol) bool {
+	target := r.Symbols[0].Block
+	if target.Container != nil && (isConditional(target.Container.Owner) || l.blockOf(target.Container.Owner) != nil) || r.Index.FromEnd {
 		return false
 	}
-	if position, literal := l.file.TypeOf(r.index.Key).(*types.IntLiteral); literal {
+	if position, literal := l.file.TypeOf(r.Index.Key).(*types.IntLiteral); literal {
 		shortest, _ := types.Length(l.file.TypeOf(target.Loop.Source))
 		return position.Value >= 0 && shortest.Set && position.Value < shortest.Value
 	}
-	local := l.file.SymbolOf(ast.Unwrap(r.index.Key))
+	local := l.file.SymbolOf(ast.Unwrap(r.Index.Key))
 	if local == nil || owner.Block == nil || local.Decl != ast.Node(owner.Block.Loop) {
 		return false
 	}
-	own, source := l.tree.Text(owner.Block.Loop.Source.Span()), l.tree.Text(target.Loop.Source.Span())
-	if strings.HasPrefix(own, "range(0, ") && !l.declared["range"] && !l.declared["length"] {
-		return own == source || own == "range(0, length("+source+"))"
+	own, source := owner.Block.Loop.Source, target.Loop.Source
+	if bounds := l.argumentsOf("range", own); bounds != nil && builder.Key(bounds[0]) == builder.Key(builder.Int(0)) {
+		measured := l.argumentsOf("length", bounds[1])
+		return l.meaning.Same(own, source) || measured != nil && l.meaning.Same(measured[0], source)
 	}
-	return local.Kind == model.LoopIndex && own == source
+	return local.Kind == model.LoopIndex && l.meaning.Same(own, source)
+}
+
+// argumentsOf returns nil unless x calls a given built-in function.
+func (l *lowerer) argumentsOf(function string, x ast.Expr) []ast.Expr {
+	if call, ok := ast.Unwrap(x).(*ast.Call); ok && call.Name.Name == function && l.file.Calls[call].Function != nil {
+		return call.Args
+	}
+	return nil
 }
 
 // loopsUnder returns the deployed loops that a part of a declaration may ask for an item that they lack.
 func (l *lowerer) loopsUnder(n ast.Node, owner *model.Symbol) []dependency {
 	var loops []dependency
 	l.eachRead(n, func(u *use) {
-		if u.index != nil && !l.isInRange(u.ref, owner) {
-			loops = append(loops, gather(u.symbols, l.loopsBehind)...)
-			if u.kind == readUse || u.kind == wholeUse {
-				loops = append(loops, gather(u.symbols, l.waitingEntries)...)
+		if u.Index != nil && !l.isInRange(u.Ref, owner) {
+			loops = append(loops, gather(u.Symbols, l.loopsBehind)...)
+			if u.Kind == facts.ReadUse || u.Kind == facts.WholeUse {
+				loops = append(loops, gather(u.Symbols, l.waitingEntries)...)
 			}
 		}
 	}, func(*model.Symbol) {})
@@ -151,11 +147,11 @@ func (l *lowerer) waitingEntries(symbol *model.Symbol) (entries []dependency) {
 	if b := l.blockOf(symbol); b != nil {
 		for _, v := range b.variants {
 			if v.waits && v.form == declared {
-				entries = append(entries, dependency{v.name, true})
+				entries = append(entries, dependency{nil, v.name, true})
 			}
 		}
-	} else if symbol.Block.Arms[0].Mode == ast.Existing && len(l.deploymentsOf(symbol)) > 0 && !l.hasLateIdentity(symbol) {
-		entries = append(entries, dependency{symbol.QualifiedName(), true})
+	} else if symbol.Block.Arms[0].Mode == ast.Existing && len(l.deploymentsOf(symbol)) > 0 && !l.file.HasLateID(symbol) {
+		entries = append(entries, dependency{symbol.Container(), symbol.Name, true})
 	}
 	return entries
 }
@@ -191,7 +187,7 @@ func (l *lowerer) exposedBy(symbol *model.Symbol) []dependency {
 func (l *lowerer) inheritsItems(arm *model.Arm) bool {
 	symbol := arm.Owner
 	return arm.Mode == ast.Existing && symbol.IsAzure() && len(gather(l.reads[symbol], l.exposedBy)) > 0 &&
-		!l.hasLateIdentity(symbol) && symbol.Decorator("nullIfNotFound") == nil
+		!l.file.HasLateID(symbol) && symbol.Decorator("nullIfNotFound") == nil
 }
 
 func (l *lowerer) isDeclaredWrite(arm *model.Arm) bool {
@@ -201,26 +197,26 @@ func (l *lowerer) isDeclaredWrite(arm *model.Arm) bool {
 }
 
 // explicit returns the items of a dependsOn. Where it may be dead, they are only what deploys.
-func (l *lowerer) explicit(dependsOn ast.Expr, owner *model.Symbol, mayBeDead bool) (items []string) {
+func (l *lowerer) explicit(dependsOn ast.Expr, owner *model.Symbol, mayBeDead bool) (items []ast.Expr) {
 	if dependsOn == nil {
 		return nil
 	}
 	l.eachRead(dependsOn, func(u *use) {
-		index := ""
-		if u.index != nil && !l.hasFreeLocal(u.index.Key, owner.Block.Loop) && (l.isInRange(u.ref, owner) || !mayBeDead && len(u.symbols) == 1) {
-			index = l.indexText(u.ref)
+		var at item
+		if u.Index != nil && !l.hasFreeLocal(u.Index.Key, owner.Block.Loop) && (l.isInRange(u.Ref, owner) || !mayBeDead && len(u.Symbols) == 1) {
+			at = l.itemOf(u.Ref)
 		}
-		if !l.isLowered(u.ref) {
-			if symbol := u.symbols[0]; !mayBeDead || symbol.Block.Arms[0].Mode == ast.Deploy {
-				items = append(items, symbol.QualifiedName()+subscript(index))
+		if !l.isLowered(u.Ref) {
+			if symbol := u.Symbols[0]; !mayBeDead || symbol.Block.Arms[0].Mode == ast.Deploy {
+				items = append(items, at.in(qualified(symbol)))
 			} else {
 				items = append(items, namesOf(l.deploymentsOf(symbol))...)
 			}
 			return
 		}
-		for _, v := range l.variantsOf(u.ref) {
+		for _, v := range l.variantsOf(u.Ref) {
 			if v.deploys() {
-				items = append(items, v.name+subscript(index))
+				items = append(items, at.of(v.name))
 			} else {
 				items = append(items, namesOf(l.prerequisites(v))...)
 			}
@@ -233,41 +229,41 @@ func (l *lowerer) explicit(dependsOn ast.Expr, owner *model.Symbol, mayBeDead bo
 	return items
 }
 
-func namesOf(dependencies []dependency) []string {
-	names := make([]string, len(dependencies))
-	for i, d := range dependencies {
-		names[i] = d.name
-	}
-	return names
+func namesOf(dependencies []dependency) []ast.Expr {
+	return mapped(dependencies, func(d dependency) ast.Expr {
+		if d.container != nil {
+			return &ast.Nested{X: qualified(d.container), Name: builder.Name(d.name)}
+		}
+		return builder.Name(d.name)
+	})
 }
 
-func dependsOnProperty(items ...[]string) string {
-	all := merge(items...)
-	if len(all) == 0 {
-		return ""
+func dependsOnProperty(items ...[]ast.Expr) []ast.Member {
+	if all := distinct(slices.Concat(items...)); len(all) > 0 {
+		return []ast.Member{builder.Property("dependsOn", builder.Array(all...))}
 	}
-	return "\ndependsOn: " + list(all)
+	return nil
 }
 
-// dependsOn returns the dependsOn of a variant, on a line of its own, or nothing.
-func (l *lowerer) dependsOn(v *variant) string {
-	b, mayBeDead := v.block, v.live("") != ""
+// dependsOn returns the dependsOn of a variant, or nothing.
+func (l *lowerer) dependsOn(v *variant) []ast.Member {
+	b, mayBeDead := v.block, v.mayBeDead()
 	items := l.explicit(v.arm.Body.Value("dependsOn"), b.symbol, mayBeDead)
 	if !v.deploys() {
 		return dependsOnProperty(items)
 	}
 	if v.above != nil && v.above.form == generated {
-		index := ""
-		if v.anchor.index != nil && l.isInRange(v.anchor, b.symbol) {
-			index = l.indexText(v.anchor)
+		var at item
+		if v.anchor.Index != nil && l.isInRange(v.anchor, b.symbol) {
+			at = l.itemOf(v.anchor)
 		}
-		items = append(items, v.above.name+subscript(index))
+		items = append(items, at.of(v.above.name))
 	}
 	// Each variant has a loop of its own, so they take turns where the items must.
-	if l.batchSize(v) != "" {
+	if l.batchSize(v) != nil {
 		for _, earlier := range b.variants[:v.number-1] {
-			if l.batchSize(earlier) != "" {
-				items = append(items, earlier.name)
+			if l.batchSize(earlier) != nil {
+				items = append(items, builder.Name(earlier.name))
 			}
 		}
 	}
@@ -275,7 +271,7 @@ func (l *lowerer) dependsOn(v *variant) string {
 		items = append(items, namesOf(gather(b.after, l.deploymentsOf))...)
 	}
 	loops := slices.DeleteFunc(slices.Clone(l.exposedBy(b.symbol)), func(d dependency) bool {
-		return slices.ContainsFunc(b.variants, func(own *variant) bool { return own.name == d.name })
+		return slices.ContainsFunc(b.variants, func(own *variant) bool { return d.container == nil && own.name == d.name })
 	})
 	if mayBeDead {
 		loops = merge(loops, l.loopsUnder(v.arm.Body, b.symbol))
@@ -287,14 +283,13 @@ func (l *lowerer) dependsOn(v *variant) string {
 
 // batchSize returns the decorator that limits how many items of a variant run at once, or nothing. Updates go one by
 // one, since two items may mean one resource.
-func (l *lowerer) batchSize(v *variant) string {
+func (l *lowerer) batchSize(v *variant) []ast.Expr {
 	switch call := v.block.symbol.Decorator("batchSize"); {
-	case v.block.header == "" || !v.deploys():
-		return ""
+	case v.block.loop == nil || !v.deploys():
 	case call != nil:
-		return "@" + l.text(call) + "\n"
+		return []ast.Expr{l.copy(call)}
 	case v.arm.Mode == ast.Update:
-		return "@" + l.sys("batchSize", "1") + "\n"
+		return []ast.Expr{builder.Expr("sys.batchSize(1)")}
 	}
-	return ""
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -14,7 +15,7 @@ func (l *lowerer) planForms(b *block) {
 	symbol := b.symbol
 	for _, v := range b.variants {
 		if v.name = symbol.Name; len(b.variants) > 1 || symbol.Block.Container != nil {
-			v.name = l.fresh(join(b.stem, v.tag))
+			v.name = l.Fresh(join(b.stem, v.tag))
 		}
 		l.serials++
 		v.serial = l.serials
@@ -24,23 +25,23 @@ func (l *lowerer) planForms(b *block) {
 		v.waits = v.arm.Mode == ast.Existing && (len(l.prerequisites(v)) > 0 || symbol.Decorator("nullIfNotFound") != nil)
 		switch {
 		case l.canDeclare(v):
-			v.repeats = v.arm.Mode == ast.Existing && !v.waits && len(symbol.Block.Arms) > 1 && !l.hasUse(symbol, loopUse) && l.mayRepeat(v.arm)
+			v.repeats = v.arm.Mode == ast.Existing && !v.waits && len(symbol.Block.Arms) > 1 && !l.hasUse(symbol, facts.LoopUse) && l.mayRepeat(v.arm)
 			continue
-		case v.arm.Mode == ast.Existing && !v.waits && !l.hasUse(symbol, loopUse):
+		case v.arm.Mode == ast.Existing && !v.waits && !l.hasUse(symbol, facts.LoopUse):
 			v.form = addressed
 		default:
 			v.form = generated
 			l.planModule(v)
 		}
-		v.id = l.fresh(v.name + "_id")
-		if l.hasUse(symbol, secretUse) {
-			v.handle = l.fresh(v.name + "_vault")
+		v.id = l.Fresh(v.name + "_id")
+		if l.hasUse(symbol, facts.SecretUse) {
+			v.handle = l.Fresh(v.name + "_vault")
 		}
 	}
 }
 
-func (l *lowerer) hasUse(symbol *model.Symbol, kinds ...useKind) bool {
-	return slices.ContainsFunc(l.usesOf[symbol], func(u *use) bool { return slices.Contains(kinds, u.kind) })
+func (l *lowerer) hasUse(symbol *model.Symbol, kinds ...facts.UseKind) bool {
+	return slices.ContainsFunc(l.usesOf[symbol], func(u *use) bool { return slices.Contains(kinds, u.Kind) })
 }
 
 // canDeclare reports whether a resource declaration does what a variant must, whether it is live or not.
@@ -48,10 +49,10 @@ func (l *lowerer) canDeclare(v *variant) bool {
 	if v.arm.Mode == ast.Update || v.arm.ID() != nil || v.above != nil && v.above.form != declared {
 		return false
 	}
-	if v.arm.Mode == ast.Deploy && !v.site.local {
+	if v.arm.Mode == ast.Deploy && v.site.Foreign {
 		return false
 	}
-	if v.live("") == "" {
+	if !v.mayBeDead() {
 		return !l.inheritsItems(v.arm)
 	}
 	// An entry that waits cannot be false, so it would be a duplicate if it named what it waits for.
@@ -64,21 +65,21 @@ func (l *lowerer) canDeclare(v *variant) bool {
 		return false
 	}
 	// A declaration spells out its anchor's name, so that name must be harmless at an index that does not exist.
-	if v.anchor.index != nil && !l.isInRange(v.anchor, v.block.symbol) {
-		return v.above != nil && v.above.selected("") != "" && !v.above.hasIndexedAnchor()
+	if v.anchor.Index != nil && !l.isInRange(v.anchor, v.block.symbol) {
+		return v.above != nil && v.above.selected(item{}) != nil && !v.above.hasIndexedAnchor()
 	}
 	return true
 }
 
 func (v *variant) hasIndexedAnchor() bool {
-	return v.anchor.index != nil || v.above != nil && v.above.hasIndexedAnchor()
+	return v.anchor.Index != nil || v.above != nil && v.above.hasIndexedAnchor()
 }
 
 // planModule refuses what cannot cross into a generated module, and finds the list functions that the module must call:
 // outside it they would not wait for the write.
 func (l *lowerer) planModule(v *variant) {
 	symbol := v.block.symbol
-	if v.arm.Mode != ast.Existing && !l.canReach(v.site.level) {
+	if v.arm.Mode != ast.Existing && !l.canReach(v.site.Level) {
 		l.refuse(messages.ScopeOutOfReach, v.arm.Body, symbol.Name, l.file.TargetScope.String())
 	}
 	if level, resource := v.site.innermost(), symbol.Block.Type; v.arm.Mode != ast.Existing && len(l.refused) == 0 && !(resource.Scopes &^ resource.ReadOnlyScopes).Has(level) {
@@ -94,30 +95,29 @@ func (l *lowerer) planModule(v *variant) {
 		return false
 	})
 	for _, u := range l.usesOf[symbol] {
-		if u.kind == actionUse && l.actionOf(v, u) < 0 {
+		if u.Kind == facts.ActionUse && l.actionOf(v, u) < 0 {
 			v.actions = append(v.actions, u)
-			l.adoptArguments(symbol, u.accessor.(*ast.Call))
+			l.adoptArguments(symbol, u.call())
 		}
 	}
 	for _, u := range l.usesOf[symbol] {
-		if u.kind == loopUse && l.hasSecretOutput(v) {
-			l.refuse(messages.SecretLoopAsValue, u.instance, symbol.Name)
+		if u.Kind == facts.LoopUse && l.hasSecretOutput(v) {
+			l.refuse(messages.SecretLoopAsValue, u.Instance, symbol.Name)
 		}
 	}
 }
 
 // actionOf returns which of a variant's list functions a use calls, or -1.
 func (l *lowerer) actionOf(v *variant, u *use) int {
-	spelled := func(u *use) string {
-		return l.tree.Source[u.accessor.(*ast.Call).Name.Span().Start:u.accessor.Span().End]
-	}
-	return slices.IndexFunc(v.actions, func(other *use) bool { return spelled(other) == spelled(u) })
+	return slices.IndexFunc(v.actions, func(other *use) bool {
+		return other.call().Name.Name == u.call().Name.Name && slices.EqualFunc(other.call().Args, u.call().Args, l.meaning.Same)
+	})
 }
 
 // adoptArguments makes a symbol depend on the arguments of a call, if they can move to its declaration.
 func (l *lowerer) adoptArguments(symbol *model.Symbol, call *ast.Call) {
 	for _, arg := range call.Args {
-		if u := l.uses[arg]; u != nil && u.property == "apiVersion" && u.kind == identityUse && u.symbols[0] == symbol {
+		if u := l.uses[ast.Unwrap(arg)]; u != nil && u.Property == "apiVersion" && u.Kind == facts.IdentityUse && u.Symbols[0] == symbol {
 			continue
 		}
 		reads, downstream := l.readsOf(arg), l.downstream(symbol)
@@ -139,7 +139,7 @@ func (l *lowerer) hasFreeLocal(x ast.Expr, except *ast.For) bool {
 
 // isRead reports whether a variant's module must return the resource.
 func (l *lowerer) isRead(v *variant) bool {
-	return l.hasUse(v.block.symbol, readUse, wholeUse, loopUse)
+	return l.hasUse(v.block.symbol, facts.ReadUse, facts.WholeUse, facts.LoopUse)
 }
 
 // hasSecretOutput reports whether what a variant's module returns must stay out of the deployment's history.
@@ -152,12 +152,12 @@ func (l *lowerer) refuseLateIdentity(symbol *model.Symbol) {
 	if !symbol.IsAzure() {
 		return
 	}
-	if container := symbol.Block.Container; container != nil && l.hasLateIdentity(container.Owner) {
+	if container := symbol.Block.Container; container != nil && l.file.HasLateID(container.Owner) {
 		l.refuse(messages.LateIdentity, symbol.Decl.(*ast.Resource).Name, symbol.Name)
 	}
 	for _, arm := range symbol.Block.Arms {
 		for _, value := range identityOf(arm) {
-			if l.isLate(value) {
+			if l.file.IsLate(value) {
 				l.refuse(messages.LateIdentity, value, symbol.Name)
 			}
 		}

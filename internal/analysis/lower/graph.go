@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -14,27 +15,18 @@ import (
 type graph struct {
 	secrets types.Secrets
 
-	reads    map[*model.Symbol][]*model.Symbol // every twin counts, and so does a container
+	reads    map[*model.Symbol][]*model.Symbol // what it mentions, and what lowering makes it wait for
 	readers  map[*model.Symbol][]*model.Symbol
 	chosenBy map[*model.Symbol][]*model.Symbol
 
-	late, secret, touchesLowered, keptIdentities map[*model.Symbol]bool
-	deployments, exposed, indexed, behind        map[*model.Symbol][]dependency
-}
-
-func remember[T any](memo map[*model.Symbol]T, symbol *model.Symbol, work func() T) T {
-	result, seen := memo[symbol]
-	if !seen {
-		result = work()
-		memo[symbol] = result
-	}
-	return result
+	secret, touchesLowered, keptIdentities map[*model.Symbol]bool
+	deployments, exposed, indexed, behind  map[*model.Symbol][]dependency
 }
 
 func (l *lowerer) buildGraph() {
 	l.graph = graph{
 		reads: map[*model.Symbol][]*model.Symbol{}, readers: map[*model.Symbol][]*model.Symbol{},
-		late: map[*model.Symbol]bool{}, secret: map[*model.Symbol]bool{}, touchesLowered: map[*model.Symbol]bool{},
+		secret: map[*model.Symbol]bool{}, touchesLowered: map[*model.Symbol]bool{},
 		keptIdentities: map[*model.Symbol]bool{},
 		deployments:    map[*model.Symbol][]dependency{}, exposed: map[*model.Symbol][]dependency{},
 		indexed: map[*model.Symbol][]dependency{}, behind: map[*model.Symbol][]dependency{}, chosenBy: map[*model.Symbol][]*model.Symbol{},
@@ -46,10 +38,11 @@ func (l *lowerer) buildGraph() {
 		}
 	}
 	for _, symbol := range symbols {
-		if symbol.Block != nil && symbol.Block.Container != nil {
-			l.link(symbol, symbol.Block.Container.Owner)
+		for _, mention := range l.file.Mentions(symbol) {
+			if !mention.Unevaluated {
+				l.link(symbol, mention.To)
+			}
 		}
-		l.link(symbol, l.readsOf(symbol.Decl)...)
 	}
 
 	// The checker follows a::b to one twin only.
@@ -75,7 +68,7 @@ func (l *lowerer) buildGraph() {
 
 // readsOf returns the resources, modules and variables that a node names.
 func (l *lowerer) readsOf(n ast.Node) (reads []*model.Symbol) {
-	l.eachRead(n, func(u *use) { reads = append(reads, u.symbols...) }, func(symbol *model.Symbol) {
+	l.eachRead(n, func(u *use) { reads = append(reads, u.Symbols...) }, func(symbol *model.Symbol) {
 		if symbol.Kind == model.Variable {
 			reads = append(reads, symbol)
 		}
@@ -108,7 +101,7 @@ func (l *lowerer) downstream(symbol *model.Symbol) map[*model.Symbol]bool {
 func (l *lowerer) hasCall(root ast.Node, flags builtins.Flags) bool {
 	return contains(root, func(n ast.Node) bool {
 		call, ok := n.(*ast.Call)
-		return ok && l.flagsOf(call).Has(flags)
+		return ok && l.file.FlagsOf(call).Has(flags)
 	})
 }
 
@@ -122,39 +115,6 @@ func contains(root ast.Node, test func(ast.Node) bool) (found bool) {
 		return true
 	})
 	return found
-}
-
-// isLate reports whether a node needs a value that only the running deployment has.
-func (l *lowerer) isLate(n ast.Node) bool {
-	late := l.hasCall(n, builtins.RunTime|builtins.SecureParamOnly)
-	l.eachRead(n, func(u *use) {
-		switch u.kind {
-		case identityUse, anchorUse:
-			late = late || u.property != "type" && u.property != "apiVersion" && slices.ContainsFunc(u.symbols, l.hasLateIdentity)
-		case orderUse:
-		default:
-			late = true
-		}
-	}, func(symbol *model.Symbol) {
-		if _, isResource := symbol.Type.(*types.Resource); symbol.Kind == model.Param {
-			late = late || isResource
-		} else {
-			late = late || remember(l.late, symbol, func() bool { return l.isLate(symbol.Decl) })
-		}
-	})
-	return late
-}
-
-// hasLateIdentity reports whether the id of a plain existing resource needs a run-time value.
-func (l *lowerer) hasLateIdentity(symbol *model.Symbol) bool {
-	return remember(l.late, symbol, func() bool {
-		arm := symbol.Block.Arms[0]
-		if arm.Mode != ast.Existing || !symbol.IsAzure() {
-			return false
-		}
-		container := symbol.Block.Container
-		return container != nil && l.hasLateIdentity(container.Owner) || slices.ContainsFunc(identityOf(arm), func(x ast.Expr) bool { return l.isLate(x) })
-	})
 }
 
 // identityOf returns the values that say which resource an arm means.
@@ -171,11 +131,11 @@ func identityOf(arm *model.Arm) (values []ast.Expr) {
 func (l *lowerer) isSecret(n ast.Node) bool {
 	secret := contains(n, func(n ast.Node) bool {
 		call, ok := n.(*ast.Call)
-		return ok && l.flagsOf(call).Has(builtins.RunTime) && call.Name.Name != "reference"
+		return ok && l.file.FlagsOf(call).Has(builtins.RunTime) && call.Name.Name != "reference"
 	})
 	l.eachRead(n, func(u *use) {
-		if u.kind != identityUse && u.kind != anchorUse && u.kind != orderUse {
-			secret = secret || slices.ContainsFunc(u.symbols, l.holdsSecret)
+		if u.Kind != facts.IdentityUse && u.Kind != facts.AnchorUse && u.Kind != facts.OrderUse {
+			secret = secret || slices.ContainsFunc(u.Symbols, l.holdsSecret)
 		}
 	}, func(symbol *model.Symbol) { secret = secret || l.holdsSecret(symbol) })
 	return secret

@@ -9,6 +9,7 @@ import (
 	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 // ARM evaluates much of a resource whose condition is false. At the top level that is everything but properties, and
@@ -16,35 +17,33 @@ import (
 // the list functions. These get a guard with a harmless value for the dead case.
 
 // guardedProperty returns the value of a property at the top level of a declaration.
-func (l *lowerer) guardedProperty(symbol *model.Symbol, key string, value ast.Expr, live string) string {
+func (l *lowerer) guardedProperty(symbol *model.Symbol, key string, value, live ast.Expr) ast.Expr {
 	switch {
-	case live == "":
-		return l.text(value)
 	case key == "properties" || key == "params" || key == "extensionConfigs" || symbol.Kind == model.Resource && !symbol.IsAzure():
-		return l.guardedWithin(value, live, l.isLate)
-	case isLiteral(value):
-		return l.text(value)
+		return l.guardedWithin(value, live, l.file.IsLate)
+	case live == nil || isLiteral(value):
+		return l.copy(value)
 	case hasLoop(value) || key == "scale" || key == "placement" || key == "asserts":
 		// These cannot be one expression.
 		return l.guardedWithin(value, live, func(n ast.Node) bool { return !l.cannotFail(n.(ast.Expr)) })
 	}
-	fallback := l.sys("any", "null")
+	fallback := builder.Expr("sys.any(null)")
 	switch key {
 	case "location", "kind", "managedBy", "resourceGroup", "subscriptionId":
-		if fallback = "''"; !types.Assignable(&types.StringLiteral{}, l.expected(value)) {
-			fallback = l.sys("any", "''")
+		if fallback = builder.Text(""); !types.Assignable(&types.StringLiteral{}, l.expected(value)) {
+			fallback = builder.Sys("any", fallback)
 		}
 		if types.IsString(l.file.TypeOf(ast.Unwrap(value))) && l.cannotFail(value) {
-			return l.text(value)
+			return l.copy(value)
 		}
 	case "tags":
-		if fallback = "{}"; l.cannotFail(value) && l.file.TypeOf(ast.Unwrap(value)) != types.Any {
-			return l.text(value)
+		if fallback = builder.Object(); l.cannotFail(value) && l.file.TypeOf(ast.Unwrap(value)) != types.Any {
+			return l.copy(value)
 		}
 	case "managedByExtended":
-		fallback = "[]"
+		fallback = builder.Array()
 	}
-	return guard(live, l.text(value), fallback)
+	return guard(live, l.copy(value), fallback)
 }
 
 func (l *lowerer) expected(x ast.Expr) types.Type {
@@ -55,35 +54,26 @@ func (l *lowerer) expected(x ast.Expr) types.Type {
 }
 
 // guardedWithin returns a value with a guard on each loop's source, and on each leaf that needs one.
-func (l *lowerer) guardedWithin(value ast.Expr, live string, needsGuard func(ast.Node) bool) string {
-	var replace replacer
-	replace = func(node ast.Node) (string, bool) {
+func (l *lowerer) guardedWithin(value, live ast.Expr, needsGuard func(ast.Node) bool) ast.Expr {
+	if live == nil {
+		return l.copy(value)
+	}
+	return builder.Rewrite(value, func(node ast.Node) (ast.Node, bool) {
 		switch n := node.(type) {
 		case *ast.Property:
-			key := l.text(n.Key) + l.source(n.Key.Span().End, n.Value.Span().Start)
-			return key + l.guardedWithin(n.Value, live, needsGuard), true
+			return l.copyWith(n, n.Value, l.guardedWithin(n.Value, live, needsGuard)), true
 		case *ast.For:
-			return l.splice(n, n.Span().Start, func(part ast.Node) (string, bool) {
-				if part == n.Source {
-					return operand(guard(live, l.text(part), "[]")), true
-				}
-				return l.rewrite(part)
-			}), true
+			return l.copyWith(n, n.Source, guard(live, l.copy(n.Source), builder.Array())), true
 		case *ast.Object, *ast.Array, *ast.Paren:
-			if isWrittenOut(n) && l.uses[n] == nil || hasLoop(n) {
-				return l.splice(n, n.Span().Start, replace), true
+			if isWrittenOut(ast.Unwrap(n.(ast.Expr))) || hasLoop(n) {
+				return nil, false
 			}
 		}
 		if needsGuard(node) {
-			return guard(live, l.text(node), l.sys("any", "null")), true
+			return guard(live, l.copy(node.(ast.Expr)), builder.Expr("sys.any(null)")), true
 		}
-		return l.text(node), true
-	}
-	if live == "" {
-		return l.text(value)
-	}
-	text, _ := replace(value)
-	return text
+		return l.copy(node.(ast.Expr)), true
+	})
 }
 
 // isWrittenOut reports whether an object or array is JSON in the template, rather than one expression.
@@ -133,43 +123,36 @@ func everyLeaf(x ast.Expr, test func(ast.Expr) bool) bool {
 func (l *lowerer) cannotFail(x ast.Expr) bool {
 	return everyLeaf(x, func(leaf ast.Expr) bool {
 		if u := l.uses[leaf]; u != nil {
-			return u.kind == identityUse && u.index == nil && l.isLowered(u.ref)
+			return u.Kind == facts.IdentityUse && u.Index == nil && l.isLowered(u.Ref)
 		}
 		if selected, ok := leaf.(*ast.Select); ok {
-			call, ok := selected.X.(*ast.Call)
+			call, ok := ast.Unwrap(selected.X).(*ast.Call)
 			return ok && call.Name.Name == "resourceGroup" && l.file.Calls[call].Function != nil && len(call.Args) == 0 && selected.Name.Name == "location"
 		}
 		name, ok := leaf.(*ast.Ident)
-		return ok && l.file.SymbolOf(name) != nil && !facts.Of(l.file).IsInline(l.file.SymbolOf(name)) && !l.isLate(name)
+		return ok && l.file.SymbolOf(name) != nil && !l.file.IsInline(l.file.SymbolOf(name)) && !l.file.IsLate(name)
 	})
 }
 
 // guardedName returns the name of a declared variant. ARM keys dependencies by id, so a dead variant that shared the
 // id of a live resource would lend it its dependsOn, and could close a cycle.
-func (l *lowerer) guardedName(v *variant, name ast.Expr) string {
+func (l *lowerer) guardedName(v *variant, name ast.Expr) ast.Expr {
 	b := v.block
-	selected := v.selected(safely(b.index))
-	if selected == "" || b.header == "" && !v.hasIndexedAnchor() && l.isUniqueLiteral(b.symbol, name) {
-		return l.text(name)
+	// A dead follower may ask an empty loop for the name of its item 0.
+	selected := v.selected(b.index.safely())
+	if selected == nil || b.loop == nil && !v.hasIndexedAnchor() && l.isUniqueLiteral(b.symbol, name) {
+		return l.copy(name)
 	}
 	unused := "unused" + strconv.Itoa(v.serial)
 	if b.symbol.Kind == model.Resource && !v.isParent {
 		unused = strings.Repeat("unused/", v.resourceName().Depth()-1) + unused
 	}
-	fallback := types.Quote(unused)
-	if b.header != "" {
-		fallback = l.interpolate(unused+"x", b.index)
+	fallback := builder.Text(unused)
+	if b.loop != nil {
+		fallback = builder.Interpolate(builder.Text(unused+"x"), b.index.key)
 	}
 	if text, isText := l.expected(name).(*types.String); !isText || !text.Matches(unused) || !types.Assignable(&types.StringLiteral{Value: unused}, text) {
-		fallback = l.sys("any", fallback)
+		fallback = builder.Sys("any", fallback)
 	}
-	return guard(selected, l.text(name), fallback)
-}
-
-// safely returns an index that may be out of range: a dead follower may ask an empty loop for the name of its item 0.
-func safely(index string) string {
-	if index == "" {
-		return ""
-	}
-	return "?" + index
+	return guard(selected, l.copy(name), fallback)
 }

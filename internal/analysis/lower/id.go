@@ -1,26 +1,28 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 // sitesOfID returns where the resource that an arm names by id may lie. Reading needs no site, so a type that has
 // several gets one for each only if something must be deployed there.
 func (l *lowerer) sitesOfID(arm *model.Arm) []site {
-	if id, literal := literalOf(l.file, arm.ID()); literal {
+	if id, literal := l.file.Constant(arm.ID()); literal {
 		at, _, _ := parseID(id)
 		return []site{at}
 	}
 	resource := arm.Owner.Block.Type
-	if at, spelled, ok := parseID(l.patternOf(arm.ID())); ok && len(at.hosts) > 0 && resource.Name.Is(spelled) &&
-		!slices.ContainsFunc(at.hosts, func(host types.ResourceName) bool { return strings.Contains(host.Type, "{") }) {
+	if at, spelled, ok := parseID(l.patternOf(arm.ID())); ok && len(at.Hosts) > 0 && resource.Name.Is(spelled) &&
+		!slices.ContainsFunc(at.Hosts, func(host types.ResourceName) bool { return strings.Contains(host.Type, "{") }) {
 		return []site{at}
 	}
 	scopes := resource.Scopes
@@ -28,24 +30,24 @@ func (l *lowerer) sitesOfID(arm *model.Arm) []site {
 		scopes &^= resource.ReadOnlyScopes
 	}
 	switch {
-	case resource.Name.Is(groupType):
+	case resource.Name.Is(types.ResourceGroupType):
 		scopes = types.SubscriptionScope
-	case resource.Name.Is(managementGroupType):
+	case resource.Name.Is(types.ManagementGroupType):
 		scopes = types.TenantScope
 	case !l.needsSite(arm) && (scopes&(scopes-1) != 0 || scopes == types.ResourceScope):
-		return []site{{}}
+		return []site{{Foreign: true}}
 	case resource.Match == types.Unknown:
 		scopes = types.ResourceGroupScope
 	}
 	var sites []site
 	for _, level := range [...]types.Scope{types.ResourceGroupScope, types.SubscriptionScope, types.ManagementGroupScope, types.TenantScope} {
 		if scopes.Has(level) && (l.canReach(level) || scopes == level) {
-			sites = append(sites, site{level: level})
+			sites = append(sites, site{Level: level, Foreign: true})
 		}
 	}
 	if len(sites) == 0 {
 		l.refuse(messages.HostUnknown, arm.ID(), resource.Name.Type)
-		return []site{{level: types.ResourceGroupScope}}
+		return []site{{Level: types.ResourceGroupScope, Foreign: true}}
 	}
 	return sites
 }
@@ -60,89 +62,96 @@ func (l *lowerer) patternOf(x ast.Expr) (pattern string) {
 		}
 	case *ast.Call:
 		if x.Name.Name == "format" && l.file.Calls[x].Function != nil && len(x.Args) > 0 {
-			pattern, _ = ast.Literal(x.Args[0])
+			pattern, _ = ast.Literal(ast.Unwrap(x.Args[0]))
 		}
 	}
 	return pattern
 }
 
 func (l *lowerer) needsSite(arm *model.Arm) bool {
-	return arm.Mode == ast.Update || len(arm.Children) > 0 || l.hasUse(arm.Owner, anchorUse, secretUse)
+	return arm.Mode == ast.Update || len(arm.Children) > 0 || l.hasUse(arm.Owner, facts.AnchorUse, facts.SecretUse)
 }
 
 // siteTest tells an id at one site from those at the later ones. An id that fits none fails at the last.
-func (l *lowerer) siteTest(arm *model.Arm, at site) string {
-	id := l.text(arm.ID())
-	switch at.level {
+func (l *lowerer) siteTest(arm *model.Arm, at site) ast.Expr {
+	id := l.copy(arm.ID())
+	switch at.Level {
 	case types.ResourceGroupScope:
-		return "(" + l.sys("split", id, "'/'") + "[?3] ?? '') =~ 'resourceGroups'"
+		return builder.Expr("(sys.split(_0, '/')[?3] ?? '') =~ 'resourceGroups'", id)
 	case types.SubscriptionScope:
-		return l.sys("startsWith", id, "'/subscriptions/'")
+		return builder.Expr("sys.startsWith(_0, '/subscriptions/')", id)
 	}
-	return l.sys("length", l.sys("split", id, "'/'")) + " == " + strconv.Itoa(len(at.shape(arm.Owner.Block.Type.Name)))
+	return builder.Expr("sys.length(sys.split(_0, '/')) == _1", id, builder.Int(len(at.shape(arm.Owner.Block.Type.Name))))
 }
 
 // idAt returns a variant's id.
-func (v *variant) idAt(index string) string {
+func (v *variant) idAt(at item) ast.Expr {
 	if v.form == declared {
-		return v.name + subscript(index) + ".id"
+		return builder.Select(at.of(v.name), "id")
 	}
-	return v.id + subscript(index)
+	return at.of(v.id)
 }
 
 // nameAt returns a variant's name: as it is written, or the last part of an id that is given.
-func (l *lowerer) nameAt(v *variant, index string) string {
+func (v *variant) nameAt(at item) ast.Expr {
 	switch {
 	case v.form == declared:
-		return v.name + subscript(index) + ".name"
-	case v.site.level == 0:
-		return l.sys("last", l.sys("split", v.idAt(index), "'/'")) + "!"
+		return builder.Select(at.of(v.name), "name")
+	case v.site.Level == 0:
+		return builder.Expr("sys.last(sys.split(_0, '/'))!", v.idAt(at))
 	case v.arm.ID() != nil || v.isParent:
-		return l.nameInID(v, index, 1)
+		return v.nameInID(at, 1)
 	}
-	return l.nameInID(v, index, v.resourceName().Depth())
+	return v.nameInID(at, v.resourceName().Depth())
 }
 
 // nameInID returns the last names of a variant's id, with slashes between them.
-func (l *lowerer) nameInID(v *variant, index string, count int) string {
-	positions := v.site.shape(v.resourceName()).names()
-	var parts []string
-	for _, position := range positions[len(positions)-count:] {
-		parts = append(parts, "/", l.segment(v.idAt(index), position))
-	}
-	if parts[0] = ""; count == 1 {
-		return parts[1]
-	}
-	return l.interpolate(parts...)
+func (v *variant) nameInID(at item, count int) ast.Expr {
+	positions := v.shape().names()
+	return slashed(mapped(positions[len(positions)-count:], func(position int) ast.Expr { return segment(v.idAt(at), position) }))
 }
 
+// slashed returns names with slashes between them.
+func slashed(names []ast.Expr) ast.Expr {
+	if len(names) == 1 {
+		return names[0]
+	}
+	var parts []ast.Expr
+	for _, name := range names {
+		parts = append(parts, builder.Text("/"), name)
+	}
+	return builder.Interpolate(parts[1:]...)
+}
+
+func (v *variant) shape() shape { return v.site.shape(v.resourceName()) }
+
 // idDeclarations returns the variables that hold the id of a variant that has no declaration.
-func (l *lowerer) idDeclarations(v *variant) string {
+func (l *lowerer) idDeclarations(v *variant) []ast.Decl {
 	b, selected := v.block, v.selected(v.block.index)
 	given := v.arm.ID()
 	if given == nil {
-		return b.declare(v.id, guard(selected, l.composedID(v), l.unusedID(v)))
+		return []ast.Decl{b.declare(v.id, guard(selected, l.composedID(v), l.unusedID(v)))}
 	}
-	id := guard(selected, l.text(given), l.unusedID(v))
-	if _, literal := literalOf(l.file, given); literal {
-		return b.declare(v.id, id)
+	id := guard(selected, l.copy(given), l.unusedID(v))
+	if _, literal := l.file.Constant(given); literal {
+		return []ast.Decl{b.declare(v.id, id)}
 	}
-	parts := l.fresh(v.name + "_parts")
-	text := b.declare(parts, l.sys("split", id, "'/'"))
-	parts += subscript(b.index)
-	joined := l.sys("join", parts, "'/'")
-	message := []string{"The id given for " + b.symbol.QualifiedName() + " must have the form " + describe(v)}
-	if !l.isSecret(given) && b.header == "" {
-		message = append(message, joined)
-		message[0] += ", but it is "
+	parts := l.Fresh(v.name + "_parts")
+	joined := builder.Expr("sys.join(_0, '/')", b.index.of(parts))
+	message := builder.Text("The id given for " + b.symbol.QualifiedName() + " must have the form " + describe(v))
+	if !l.isSecret(given) && b.loop == nil {
+		message = builder.Interpolate(message, builder.Text(", but it is "), joined)
 	}
-	checked := guard(l.hasShape(parts, v), joined, l.failure(l.interpolate(message...)))
-	return text + "// Any other id fails the deployment here.\n" + b.declare(v.id, checked)
+	checked := b.declare(v.id, guard(l.hasShape(b.index.of(parts), v), joined, failure(message)))
+	return []ast.Decl{
+		b.declare(parts, builder.Expr("sys.split(_0, '/')", id)),
+		builder.Decorate(checked, builder.Note("// Any other id fails the deployment here.")),
+	}
 }
 
 func describe(v *variant) string {
-	text := strings.ReplaceAll(v.site.shape(v.resourceName()).String(), anyName, "NAME")
-	if v.site.level == 0 {
+	text := strings.ReplaceAll(v.shape().String(), anyName, "NAME")
+	if v.site.Level == 0 {
 		return "SCOPE/" + text
 	}
 	return text
@@ -150,94 +159,86 @@ func describe(v *variant) string {
 
 // hasShape returns a test that the parts of an id are those of a variant's type, and that no name leads elsewhere once
 // it is in a URL.
-func (l *lowerer) hasShape(parts string, v *variant) string {
-	want := v.site.shape(v.resourceName())
-	part, at := l.local("part"), l.local("at")
-	isName := "!" + l.sys("contains", "['', '.', '..']", part) + " && " + l.sys("length", l.sys("split", part, `['?', '#', '%', '\\']`)) + " == 1"
-	masked := func(parts, test string) string {
-		mask := "(" + part + ", " + at + ") => " + guard(both(l.sys("contains", numbers(want.names()), at), test), types.Quote(anyName), part)
-		return l.sys("join", l.sys("map", parts, mask), "'/'") + " =~ " + types.Quote(want.String())
+func (l *lowerer) hasShape(parts ast.Expr, v *variant) ast.Expr {
+	want, part, at := v.shape(), l.local("part"), l.local("at")
+	isWord := builder.Expr("!sys.contains(['', '.', '..'], _0)", part)
+	isPlain := builder.Expr(`sys.length(sys.split(_0, ['?', '#', '%', '\\'])) == 1`, part)
+	isName := builder.Sys("contains", builder.Array(mapped(want.names(), builder.Int)...), at)
+	masked := func(parts, isName ast.Expr) ast.Expr {
+		return builder.Expr("sys.join(sys.map(_0, (_1, _2) => _3 ? _4 : _1), '/') =~ _5", parts, part, at, isName, builder.Text(anyName), builder.Text(want.String()))
 	}
-	if v.site.level != 0 {
-		return masked(parts, isName)
+	if v.site.Level != 0 {
+		return masked(parts, all(isName, isWord, isPlain))
 	}
-	count := l.sys("length", parts)
-	return strings.Join([]string{
-		parts + "[0] == ''",
-		count + " % 2 == 1",
-		l.sys("length", l.sys("filter", parts, part+" => "+isName)) + " == " + count + " - 1",
-		masked(l.sys("skip", parts, count+" - "+strconv.Itoa(len(want))), ""),
-	}, " && ")
+	return all(
+		builder.Expr("_0[0] == '' && sys.length(_0) % 2 == 1 && sys.length(sys.filter(_0, _1 => _2)) == sys.length(_0) - 1", parts, part, all(isWord, isPlain)),
+		masked(builder.Expr("sys.skip(_0, sys.length(_0) - _1)", parts, builder.Int(len(want))), isName),
+	)
 }
 
 // composedID returns the id of a variant that has a name.
-func (l *lowerer) composedID(v *variant) string {
-	var anchorID string
+func (l *lowerer) composedID(v *variant) ast.Expr {
+	var anchorID ast.Expr
 	if v.above != nil {
-		anchorID = v.above.idAt(l.indexText(v.anchor))
-	} else if len(v.anchor.symbols) > 0 {
+		anchorID = v.above.idAt(l.itemOf(v.anchor))
+	} else if len(v.anchor.Symbols) > 0 {
 		anchorID = l.identity(v.anchor, "id")
 	}
 	return l.compose(v.arm, anchorID)
 }
 
-// detachedID returns the id of an existing resource without naming its declaration, if it has one place. Bicep 0.29
-// makes a resource depend on an existing one even for its id.
-func (l *lowerer) detachedID(arm *model.Arm) (id string, ok bool) {
+// detachedID returns the id of an existing resource without naming its declaration, or nil unless it has one place.
+// Bicep 0.29 makes a resource depend on an existing one even for its id.
+func (l *lowerer) detachedID(arm *model.Arm) (id ast.Expr) {
 	anchor, _ := l.anchorOf(arm)
-	if arm.Owner.Block.Loop != nil || l.isLowered(anchor) || len(l.groupOf(arm).symbols) > 0 {
-		return "", false
+	if arm.Owner.Block.Loop != nil || l.isLowered(anchor) || len(l.groupOf(arm).Symbols) > 0 {
+		return nil
 	}
-	if len(anchor.symbols) > 0 {
-		if id, ok = l.detachedID(anchor.symbols[0].Block.Arms[0]); !ok {
-			return "", false
+	if len(anchor.Symbols) > 0 {
+		if id = l.detachedID(anchor.Symbols[0].Block.Arms[0]); id == nil {
+			return nil
 		}
 	}
-	return l.compose(arm, id), true
+	return l.compose(arm, id)
 }
 
 // compose returns the id of an arm that has a name, given that of its anchor if it has one.
-func (l *lowerer) compose(arm *model.Arm, anchorID string) string {
-	parts := []string{"", anchorID}
-	if anchorID == "" {
-		parts = l.prefix(l.placeOf(arm, ""))
+func (l *lowerer) compose(arm *model.Arm, anchorID ast.Expr) ast.Expr {
+	parts := []ast.Expr{anchorID}
+	if anchorID == nil {
+		parts = l.placeOf(arm, nil).prefix()
 	}
-	name, resource := l.text(arm.Body.Value("name")), arm.Owner.Block.Type.Name
+	name, resource := l.copy(arm.Body.Value("name")), arm.Owner.Block.Type.Name
 	segments := strings.Split(resource.Type, "/")
-	if _, isParent := l.anchorOf(arm); isParent || resource.Is(groupType) {
-		return l.interpolate(append(parts, "/"+segments[len(segments)-1]+"/", name)...)
+	if _, isParent := l.anchorOf(arm); isParent || resource.Is(types.ResourceGroupType) {
+		segments = segments[len(segments)-1:]
+	} else {
+		parts, segments = append(parts, builder.Text("/providers/"+segments[0])), segments[1:]
 	}
-	lead := "/providers/" + segments[0]
-	for i, segment := range segments[1:] {
-		if len(segments) == 2 {
-			parts = append(parts, lead+"/"+segment+"/", name)
-		} else {
-			parts = append(parts, lead+"/"+segment+"/", l.segment(name, i))
+	for i, kind := range segments {
+		if parts = append(parts, builder.Text("/"+kind+"/"), name); len(segments) > 1 {
+			parts[len(parts)-1] = segment(name, i)
 		}
-		lead = ""
 	}
-	return l.interpolate(parts...)
+	return builder.Interpolate(parts...)
 }
 
 // unusedID returns an id of a variant's shape that names nothing, as near to the deployment's own scope as can be.
-func (l *lowerer) unusedID(v *variant) string {
+func (l *lowerer) unusedID(v *variant) ast.Expr {
 	at := v.site
-	if at.level == 0 {
-		at.level = types.TenantScope
-	}
-	want := slices.Clone(at.shape(v.resourceName()))
+	at.Level = cmp.Or(at.Level, types.TenantScope)
+	want := at.shape(v.resourceName())
 	for _, position := range want.names() {
 		want[position] = "unused"
 	}
-	if !at.level.Has(types.SubscriptionScope | types.ResourceGroupScope) {
-		return types.Quote(want.String())
-	}
 	switch {
-	case l.file.TargetScope == types.ResourceGroupScope && at.level == types.ResourceGroupScope:
-		return l.interpolate("", l.az("resourceGroup")+".id", "/"+want[5:].String())
+	case !at.Level.Has(types.SubscriptionScope | types.ResourceGroupScope):
+	case l.file.TargetScope == types.ResourceGroupScope && at.Level == types.ResourceGroupScope:
+		return builder.Interpolate(scopeID(types.ResourceGroupScope), builder.Text("/"+want[5:].String()))
 	case l.file.TargetScope.Has(types.ResourceGroupScope | types.SubscriptionScope):
-		return l.interpolate("", l.az("subscription")+".id", "/"+want[3:].String())
+		return builder.Interpolate(scopeID(types.SubscriptionScope), builder.Text("/"+want[3:].String()))
+	default:
+		want[2] = noSubscription
 	}
-	want[2] = noSubscription
-	return types.Quote(want.String())
+	return builder.Text(want.String())
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 // maxDeploymentStem leaves room, within ARM's 64 characters, for a hash and the suffix of an update's write.
@@ -19,98 +20,96 @@ const maxDeploymentStem = 40
 const maxFileStem = 80
 
 // moduleDeclaration returns the module that does a variant's work.
-func (l *lowerer) moduleDeclaration(v *variant) string {
+func (l *lowerer) moduleDeclaration(v *variant) ast.Decl {
 	b := v.block
 	id, live := v.idAt(b.index), v.live(b.index)
-	lines := "\nname: " + l.deploymentName(v)
-	if v.arm.Mode != ast.Existing && !v.site.local && v.site.level != types.TenantScope {
-		lines += "\nscope: " + l.scopeCall(l.placeOfID(id, v.site.level))
+	members := []ast.Member{builder.Property("name", l.deploymentName(v))}
+	if v.arm.Mode != ast.Existing && v.site.Foreign && v.site.Level != types.TenantScope {
+		members = append(members, builder.Property("scope", placeOfID(id, v.site.Level).call()))
 	}
-	params := "\n" + annotations.IDParameter + ": " + id
-	var file string
+	params := []ast.Member{builder.Property(annotations.IDParameter, id)}
+	pass := func(name string, value ast.Expr) { params = append(params, builder.Property(name, value)) }
+	var decls []ast.Decl
 	switch v.arm.Mode {
 	case ast.Deploy:
-		params += "\n" + annotations.BodyParameter + ": " + l.content(v)
-		file = l.addModule(v.name, l.writerSource(v))
+		pass(annotations.BodyParameter, l.content(v))
+		decls = l.writer(v, nil, []target{{name: "target", members: mapped(contentKeys(v.arm.Body), func(key string) ast.Member {
+			return builder.Property(key, builder.Select(builder.Name(annotations.BodyParameter), key))
+		})}})
 	case ast.Update:
-		params += "\n" + annotations.PatchParameter + ": " + l.content(v)
+		pass(annotations.PatchParameter, l.content(v))
 		if _, restore := onDestroy(l.file, b.symbol); restore != nil {
-			params += "\n" + annotations.RestoreParameter + ": " + l.guardedWithin(restore, live, l.isLate)
+			pass(annotations.RestoreParameter, l.guardedWithin(restore, live, l.file.IsLate))
 		}
-		file = l.addModule(v.name, l.updaterSource(v))
+		decls = l.updater(v)
 	default:
 		// The module also stands for the resource in dependsOn, so it runs even if nothing needs the read.
-		if demand := l.demand[b.symbol]; demand != "" {
-			params += "\nneeded: " + demand
+		if demand := l.demand[b.symbol]; demand != nil {
+			pass("needed", demand)
 		}
-		file = l.addModule(v.name, l.readerSource(v))
+		decls = l.reader(v)
 	}
 	for i, u := range v.actions {
-		params += "\n" + actionOutput(v, i) + "Arguments: " + guard(live, "{ values: "+list(l.arguments(u.accessor.(*ast.Call), v.resourceName()))+" }", "{}")
+		values := builder.Property("values", builder.Array(l.arguments(u.call(), v.resourceName())...))
+		pass(actionArguments(v, i), guard(live, builder.Object(values), builder.Object()))
 	}
-	lines += "\nparams: {" + params + "\n}" + l.dependsOn(v)
-	head := l.decorators(v, func(name string) bool { return name == "description" }) + l.batchSize(v)
-	return head + "module " + v.name + " " + types.Quote(file) + " = " + l.conditional(v, lines)
+	members = slices.Concat(members, []ast.Member{builder.Property("params", builder.Block(params...))}, l.dependsOn(v))
+	call := &ast.Module{Name: builder.Name(v.name), Path: l.addModule(v, v.name, decls), Value: l.conditional(v, builder.Block(members...))}
+	return builder.Decorate(call, append(l.decorators(v, func(name string) bool { return name == "description" }), l.batchSize(v)...)...)
 }
 
 // levelOfModule returns where a variant's module is deployed. Any scope can read, and can write to the tenant.
 func (l *lowerer) levelOfModule(v *variant) types.Scope {
-	if v.arm.Mode == ast.Existing || v.site.level == types.TenantScope {
+	if v.arm.Mode == ast.Existing || v.site.Level == types.TenantScope {
 		return l.file.TargetScope
 	}
-	return v.site.level
+	return v.site.Level
 }
 
 // deploymentName differs between declarations, loop items, and the deployments that use this file.
-func (l *lowerer) deploymentName(v *variant) string {
-	seeds := []string{l.az("deployment") + ".name", types.Quote(v.name)}
+func (l *lowerer) deploymentName(v *variant) ast.Expr {
+	seeds := []ast.Expr{builder.Expr("az.deployment().name"), builder.Text(v.name)}
 	if l.file.TargetScope != types.TenantScope {
-		seeds = append(seeds, l.az(l.file.TargetScope.String())+".id")
+		seeds = append(seeds, scopeID(l.file.TargetScope))
 	}
-	if v.block.header != "" {
-		seeds = append(seeds, l.sys("string", v.block.index))
+	if v.block.loop != nil {
+		seeds = append(seeds, builder.Sys("string", v.block.index.key))
 	}
-	return l.interpolate(v.name[:min(len(v.name), maxDeploymentStem)]+"-", l.sys("uniqueString", seeds...))
+	return builder.Interpolate(builder.Text(v.name[:min(len(v.name), maxDeploymentStem)]+"-"), builder.Sys("uniqueString", seeds...))
 }
 
 // content returns what an arm writes: its body without what says where and when.
-func (l *lowerer) content(v *variant) string {
-	return "{" + l.members(v.arm.Body, func(member ast.Member, _ int32) string {
-		property, ok := member.(*ast.Property)
-		if !ok || !isContent(property) {
-			return ""
+func (l *lowerer) content(v *variant) ast.Expr {
+	return builder.From(v.arm.Body, builder.Block(l.properties(v.arm.Body, func(key string, value ast.Expr) ast.Expr {
+		if !isContent(key) {
+			return nil
 		}
-		return l.text(property.Key) + ": " + l.guardedWithin(property.Value, v.live(v.block.index), l.isLate)
-	}) + "\n}"
+		return l.guardedWithin(value, v.live(v.block.index), l.file.IsLate)
+	})...))
 }
 
-func isContent(property *ast.Property) bool {
-	switch key, _ := ast.KeyName(property.Key); key {
-	case "id", "name", "parent", "scope", "dependsOn":
-		return false
-	}
-	return true
+func isContent(key string) bool {
+	return key != "id" && key != "name" && key != "parent" && key != "scope" && key != "dependsOn"
 }
 
 func contentKeys(body *ast.Object) (keys []string) {
 	for _, member := range body.Members {
-		if property, ok := member.(*ast.Property); ok && isContent(property) {
-			key, _ := ast.KeyName(property.Key)
-			keys = append(keys, key)
+		if property, ok := member.(*ast.Property); ok {
+			if key, _ := ast.KeyName(property.Key); isContent(key) {
+				keys = append(keys, key)
+			}
 		}
 	}
 	return keys
 }
 
-// addModule returns the name of a generated file. They lie beside the lowered file, and are named after it.
-func (l *lowerer) addModule(name, source string) string {
-	file, known := l.modulePaths[source]
-	if !known {
-		file = l.freeFileName(name)
-		l.modulePaths[source] = file
-		l.modules = append(l.modules, Module{file, source})
-	}
-	return file
+// addModule returns the path of a generated file. They lie beside the lowered file, and are named after it.
+func (l *lowerer) addModule(v *variant, name string, decls []ast.Decl) ast.Expr {
+	return builder.Text(remember(l.moduleNames, builder.Key(decls...), func() string {
+		file := l.freeFileName(name)
+		l.modules = append(l.modules, module{builder.NewFile(filepath.Join(filepath.Dir(l.file.Path), file), nil, builder.Apart(decls...)...), v.arm.Body})
+		return file
+	}))
 }
 
 // freeFileName returns a name that no module of the file has, in any letter case.
@@ -137,128 +136,122 @@ func (l *lowerer) freeFileName(name string) string {
 }
 
 // preamble returns the start of a generated file, up to the parameter with the id.
-func (l *lowerer) preamble(v *variant, purpose string, note annotations.Generated) string {
+func (l *lowerer) preamble(v *variant, purpose string, note annotations.Generated) []ast.Decl {
 	note.Symbol, note.Type = v.block.symbol.QualifiedName(), v.resourceName().String()
-	return "// " + purpose + "\ntargetScope = " + types.Quote(l.levelOfModule(v).String()) + "\n\n" +
-		metadata(annotations.Key, annotations.Template{Format: annotations.Format, Generated: &note}) +
-		"\nparam " + annotations.IDParameter + " string\n"
+	return []ast.Decl{
+		builder.Decorate(&ast.TargetScope{Value: builder.Text(l.levelOfModule(v).String())}, builder.Note(purpose)),
+		metadata(annotations.Key, annotations.Template{Format: annotations.Format, Generated: &note}),
+		builder.Decl("param _0 string", builder.Name(annotations.IDParameter)),
+	}
 }
 
-func secureParameter(name string) string { return "\n@secure()\nparam " + name + " object\n" }
+func secureParameter(name string) ast.Decl {
+	return builder.Decl("@secure()\nparam _0 object", builder.Name(name))
+}
 
 // results returns the parameters and outputs by which a module hands back a resource and the answers of its list
-// functions. Each output is given for a name: resource, or that of an action.
-func (l *lowerer) results(v *variant, output func(name string, call *ast.Call) string) (params, outputs string) {
-	if l.isRead(v) {
-		if outputs = "\n"; l.hasSecretOutput(v) {
-			outputs += "@secure()\n"
+// functions. value gives each output, by its name and the number of its action, or -1.
+func (l *lowerer) results(v *variant, value func(name string, action int) ast.Expr) (params, outputs []ast.Decl) {
+	output := func(name string, action int) {
+		decl := builder.Decl("output _0 object = _1", builder.Name(name), value(name, action))
+		if action >= 0 || l.hasSecretOutput(v) {
+			decl = builder.Decorate(decl, builder.Sys("secure"))
 		}
-		outputs += "output " + annotations.ResourceOutput + " object = " + output(annotations.ResourceOutput, nil) + "\n"
+		outputs = append(outputs, decl)
 	}
-	for i, u := range v.actions {
-		name := actionOutput(v, i)
-		params += secureParameter(name + "Arguments")
-		outputs += "\n@secure()\noutput " + name + " object = " + output(name, u.accessor.(*ast.Call)) + "\n"
+	if l.isRead(v) {
+		output(annotations.ResourceOutput, -1)
+	}
+	for i := range v.actions {
+		params = append(params, secureParameter(actionArguments(v, i)))
+		output(actionOutput(v, i), i)
 	}
 	return params, outputs
 }
 
-// directResults are the results of the module that has the resource itself. targets tell its declarations apart; a
-// module that only reads has none.
-func (l *lowerer) directResults(v *variant, targets []choice) (params, outputs string) {
-	return l.results(v, func(name string, call *ast.Call) string {
-		var needed string
-		if l.demand[v.block.symbol] != "" {
-			needed = "needed"
-		}
-		if call == nil && len(targets) == 0 {
-			return guard(needed, "reference(id, "+types.Quote(v.resourceName().Version)+", 'Full')", "{}")
-		}
-		if call == nil {
-			return choose(targets, "")
-		}
-		var args string
-		for i := range max(1, len(call.Args)) {
-			args += ", " + name + "Arguments.values[" + strconv.Itoa(i) + "]"
-		}
-		if len(targets) == 0 {
-			return guard(needed, call.Name.Name+"(id"+args+")", "{}")
-		}
-		return choose(mapped(targets, func(c choice) choice { return choice{c.test, call.Name.Name + "(" + c.value + ".id" + args + ")"} }), "")
-	})
+// actionOutput returns the name of the output with the answer of a list function.
+func actionOutput(v *variant, i int) string    { return v.actions[i].call().Name.Name + strconv.Itoa(i+1) }
+func actionArguments(v *variant, i int) string { return actionOutput(v, i) + "Arguments" }
+
+// actionCall returns the call of one of a variant's list functions, as its module makes it.
+func actionCall(v *variant, action int, id ast.Expr) ast.Expr {
+	call, args := v.actions[action].call(), []ast.Expr{id}
+	for i := range max(1, len(call.Args)) {
+		args = append(args, builder.Expr("_0.values[_1]", builder.Name(actionArguments(v, action)), builder.Int(i)))
+	}
+	return builder.Az(call.Name.Name, args...)
 }
 
-func (l *lowerer) readerSource(v *variant) string {
-	params, outputs := l.directResults(v, nil)
-	if l.demand[v.block.symbol] != "" {
-		params = "param needed bool\n" + params
+// reader returns the module that reads a variant's resource.
+func (l *lowerer) reader(v *variant) []ast.Decl {
+	decls := l.preamble(v, "// Reads a resource once what makes it is done: a read by id would not wait.", annotations.Generated{Mode: annotations.Existing})
+	var needed ast.Expr
+	if l.demand[v.block.symbol] != nil {
+		needed, decls = builder.Name("needed"), append(decls, builder.Decl("param needed bool"))
 	}
-	if outputs == "" {
-		outputs = "\noutput id string = id\n"
+	id := builder.Name(annotations.IDParameter)
+	params, outputs := l.results(v, func(_ string, action int) ast.Expr {
+		if action < 0 {
+			return guard(needed, reference(id, v.resourceName()), builder.Object())
+		}
+		return guard(needed, actionCall(v, action, id), builder.Object())
+	})
+	if outputs == nil {
+		outputs = append(outputs, builder.Decl("output id string = id"))
 	}
-	return l.preamble(v, "Reads a resource once what makes it is done: a read by id would not wait.", annotations.Generated{Mode: annotations.Existing}) + params + outputs
+	return slices.Concat(decls, params, outputs)
 }
 
 // target is one declaration of the resource in a module that writes it. Exactly one is live.
-type target struct{ name, condition, lines string }
-
-// writerSource returns the module that writes a variant's body as it is.
-func (l *lowerer) writerSource(v *variant) string {
-	var lines string
-	for _, name := range contentKeys(v.arm.Body) {
-		lines += "\n" + key(name) + ": " + annotations.BodyParameter + member(name)
-	}
-	return l.writer(v, "", []target{{name: "target", lines: lines}})
-}
-
-func member(name string) string {
-	if key(name) == name {
-		return "." + name
-	}
-	return "[" + types.Quote(name) + "]"
+type target struct {
+	name      string
+	condition ast.Expr
+	members   []ast.Member
 }
 
 // writer returns a module that writes the resource with a given id.
-func (l *lowerer) writer(v *variant, variables string, targets []target) string {
-	params, outputs := l.directResults(v, mapped(targets, func(t target) choice { return choice{t.condition, t.name} }))
-	want := v.site.shape(v.resourceName())
-	text := l.preamble(v, "Writes a resource in the scope where it lies.", annotations.Generated{Mode: annotations.Deploy}) +
-		secureParameter(annotations.BodyParameter) + params +
-		"\nvar parts = length(split(id, '/')) == " + strconv.Itoa(len(want)) + " ? split(id, '/') : " +
-		(&names{}).failure("'A name in ${id} has too many slashes'") + "\n" + variables
+func (l *lowerer) writer(v *variant, variables []ast.Decl, targets []target) []ast.Decl {
+	params, outputs := l.results(v, func(_ string, action int) ast.Expr {
+		return choose(mapped(targets, func(t target) choice {
+			if action < 0 {
+				return choice{t.condition, builder.Name(t.name)}
+			}
+			return choice{t.condition, actionCall(v, action, builder.Select(builder.Name(t.name), "id"))}
+		}), nil)
+	})
+	want := v.shape()
+	parts := builder.Decl("var parts = length(split(id, '/')) == _0 ? split(id, '/') : _1", builder.Int(len(want)), failure(builder.Expr("'A name in ${id} has too many slashes'")))
+	decls := slices.Concat(l.preamble(v, "// Writes a resource in the scope where it lies.", annotations.Generated{Mode: annotations.Deploy}),
+		[]ast.Decl{secureParameter(annotations.BodyParameter)}, params, []ast.Decl{parts}, variables)
 
-	nameOf := namesFromParts(want, append(slices.Clip(v.site.hosts), v.resourceName()))
-	var scope string
-	if v.site.level == types.TenantScope && l.file.TargetScope != types.TenantScope {
-		scope = "\nscope: tenant()"
-	}
-	for i, host := range v.site.hosts {
-		name := "host" + strconv.Itoa(i+1)
-		text += "\nresource " + name + " " + types.Quote(host.String()) + " existing = {" + scope + "\nname: any(" + nameOf[i] + ")\n}\n"
-		scope = "\nscope: " + name
-	}
-	decorators := l.decorators(v, func(name string) bool { return name != "description" })
-	for _, t := range targets {
-		name := guard(t.condition, nameOf[len(v.site.hosts)], types.Quote(strings.Repeat("unused/", v.resourceName().Depth()-1)+t.name))
-		head := "resource " + t.name + " " + types.Quote(v.resourceName().String()) + " = "
-		if t.condition != "" {
-			head = "#disable-next-line BCP035\n" + head + "if (" + t.condition + ") "
-		}
-		text += "\n" + decorators + head
-		text += "{" + scope + "\nname: any(" + name + ")" + t.lines + "\n}\n"
-	}
-	return text + outputs
-}
-
-// namesFromParts returns the full names of the resources whose types end an id, in terms of the variable parts.
-func namesFromParts(id shape, chain []types.ResourceName) []string {
-	positions, names := id.names(), make([]string, len(chain))
+	// The id ends with the names of the hosts, and then those of the resource.
+	segments := mapped(want.names(), func(position int) ast.Expr { return builder.Expr("parts[_0]", builder.Int(position)) })
+	chain := append(slices.Clip(v.site.Hosts), v.resourceName())
+	names := make([]ast.Expr, len(chain))
 	for i, resource := range slices.Backward(chain) {
-		first := len(positions) - resource.Depth()
-		segments := mapped(positions[first:], func(position int) string { return "parts[" + strconv.Itoa(position) + "]" })
-		if names[i], positions = segments[0], positions[:first]; len(segments) > 1 {
-			names[i] = "'${" + strings.Join(segments, "}/${") + "}'"
-		}
+		first := len(segments) - resource.Depth()
+		names[i], segments = slashed(segments[first:]), segments[:first]
 	}
-	return names
+	var scope []ast.Member
+	if v.site.Level == types.TenantScope && l.file.TargetScope != types.TenantScope {
+		scope = append(scope, builder.Property("scope", builder.Az("tenant")))
+	}
+	body := func(name ast.Expr, members []ast.Member) ast.Expr {
+		return builder.Block(slices.Concat(scope, []ast.Member{builder.Property("name", builder.Sys("any", name))}, members)...)
+	}
+	for i, host := range v.site.Hosts {
+		name := builder.Name("host" + strconv.Itoa(i+1))
+		decls = append(decls, &ast.Resource{Name: name, Type: builder.Text(host.String()), Mode: ast.Existing, Value: body(names[i], nil)})
+		scope = []ast.Member{builder.Property("scope", name)}
+	}
+	for _, t := range targets {
+		name := guard(t.condition, names[len(names)-1], builder.Text(strings.Repeat("unused/", v.resourceName().Depth()-1)+t.name))
+		decorators := l.decorators(v, func(name string) bool { return name != "description" })
+		if t.condition != nil {
+			decorators = append(decorators, builder.Note("#disable-next-line BCP035"))
+		}
+		write := &ast.Resource{Name: builder.Name(t.name), Type: builder.Text(v.resourceName().String()), Value: builder.If(t.condition, body(name, t.members))}
+		decls = append(decls, builder.Decorate(write, decorators...))
+	}
+	return append(decls, outputs...)
 }

@@ -21,7 +21,7 @@ func (n *namesakes) add(symbol *model.Symbol) {
 			continue
 		}
 		n.all++
-		if literal, known := ast.Literal(name); known {
+		if literal, known := ast.Literal(ast.Unwrap(name)); known {
 			n.literals[lastPart(literal)]++
 		} else {
 			n.computed++
@@ -55,7 +55,7 @@ func (l *lowerer) namesakesOf(symbol *model.Symbol) *namesakes {
 
 // isUniqueLiteral reports whether a name is a literal that no other declaration of its type can have.
 func (l *lowerer) isUniqueLiteral(symbol *model.Symbol, name ast.Expr) bool {
-	literal, known := ast.Literal(name)
+	literal, known := ast.Literal(ast.Unwrap(name))
 	file := l.namesakesOf(symbol)
 	return known && literal != "" && file.computed == 0 && file.literals[lastPart(literal)] == 1
 }
@@ -68,7 +68,7 @@ func (l *lowerer) mayRepeat(arm *model.Arm) bool {
 	}
 	file, own := l.namesakesOf(arm.Owner), namesakes{literals: map[string]int{}}
 	own.add(arm.Owner)
-	literal, known := ast.Literal(arm.Body.Value("name"))
+	literal, known := ast.Literal(ast.Unwrap(arm.Body.Value("name")))
 	if !known {
 		return file.all > own.all
 	}
@@ -88,7 +88,7 @@ func (l *lowerer) waitsForItsLike(arm *model.Arm) bool {
 	var reads []*model.Symbol
 	for _, value := range [...]ast.Expr{arm.Body.Value("name"), arm.Body.Value("dependsOn")} {
 		// A name with text added is another name.
-		if _, isText := value.(*ast.String); value != nil && !isText {
+		if _, isText := ast.Unwrap(value).(*ast.String); value != nil && !isText {
 			reads = append(reads, l.readsOf(value)...)
 		}
 	}

@@ -51,7 +51,7 @@ func (l *lowerer) orderUpdates() {
 // covers reports whether an update always runs, and follows all that a later one would have to.
 func (l *lowerer) covers(earlier, later *model.Symbol) bool {
 	b := l.blockOf(earlier)
-	if len(b.variants) > 1 || b.absent || b.header != "" || !earlier.Block.Type.Name.Is(later.Block.Type.Name.Type) {
+	if len(b.variants) > 1 || b.absent || b.loop != nil || !earlier.Block.Type.Name.Is(later.Block.Type.Name.Type) {
 		return false
 	}
 	name, known := l.lastName(earlier.Block.Arms[0])
@@ -91,6 +91,6 @@ func (l *lowerer) lastName(arm *model.Arm) (string, bool) {
 	if value == nil {
 		value = arm.Body.Value("name")
 	}
-	text, known := literalOf(l.file, value)
+	text, known := l.file.Constant(value)
 	return lastPart(text), known
 }

@@ -1,19 +1,24 @@
 package lower
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/condition"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 // maxVariants is ARM's limit on the resources of a template.
 const maxVariants = 800
+
+// maxTag leaves room for a stem in the name of a variant.
+const maxTag = 100
 
 // block is a resource or module that is lowered.
 type block struct {
@@ -24,8 +29,9 @@ type block struct {
 	absent   bool // no variant may be selected
 	optional bool // that can be so although its container is selected
 
-	header, index string // of its loop: for (item, index) in source
-	emptied       bool   // the loop has no items while its container is dead
+	loop    *ast.For // without a body, or nil
+	index   item     // its own, within the loop
+	emptied bool     // the loop has no items while its container is dead
 
 	// selector holds the number of the selected variant, or 0; where it has no name, each variant has a test instead.
 	selector variable
@@ -36,10 +42,22 @@ type block struct {
 	liveIsRead bool
 
 	after []*model.Symbol // what an update must follow
-	text  string
+	decls []ast.Decl
 }
 
-type variable struct{ name, value string }
+type variable struct {
+	name  string
+	value ast.Expr
+}
+
+// assumptions are conditions that hold, none the opposite of another.
+type assumptions []condition.Formula
+
+func (a assumptions) with(more ...condition.Formula) assumptions {
+	return merge(slices.DeleteFunc(slices.Clone(a), assumptions(more).denies), more)
+}
+
+func (a assumptions) denies(formula condition.Formula) bool { return slices.Contains(a, formula.Not()) }
 
 type form uint8
 
@@ -56,11 +74,11 @@ type variant struct {
 	number int // in its block, from 1
 	serial int // in the file
 	tag    string
-	test   string          // in a block without a selector
-	facts  map[string]bool // the conditions that are known while it is selected
+	test   ast.Expr            // in a block without a selector
+	known  []condition.Formula // the conditions that hold while it is selected
 
-	anchor   ref      // what it is a child or an extension of
-	above    *variant // of the anchor, if that is lowered
+	anchor   facts.Ref // what it is a child or an extension of
+	above    *variant  // of the anchor, if that is lowered
 	isParent bool
 	site     site
 
@@ -94,22 +112,24 @@ func (l *lowerer) blockOf(symbol *model.Symbol) *block {
 	})
 }
 
-func (l *lowerer) isLowered(r ref) bool { return len(r.symbols) > 0 && l.blockOf(r.symbols[0]) != nil }
+func (l *lowerer) isLowered(r facts.Ref) bool {
+	return len(r.Symbols) > 0 && l.blockOf(r.Symbols[0]) != nil
+}
 
-func (l *lowerer) variantsOf(r ref) (variants []*variant) {
-	for _, symbol := range r.symbols {
+func (l *lowerer) variantsOf(r facts.Ref) (variants []*variant) {
+	for _, symbol := range r.Symbols {
 		variants = append(variants, l.blockOf(symbol).variants...)
 	}
 	return variants
 }
 
 // mayBeAbsent reports whether no variant of a lowered ref may be selected.
-func (l *lowerer) mayBeAbsent(r ref) bool {
-	if r.partial || len(r.symbols) == 1 {
-		return r.partial || l.blockOf(r.symbols[0]).absent
+func (l *lowerer) mayBeAbsent(r facts.Ref) bool {
+	if r.Partial || len(r.Symbols) == 1 {
+		return r.Partial || l.blockOf(r.Symbols[0]).absent
 	}
 	// Between them, twins cover every arm of their containers.
-	return slices.ContainsFunc(r.symbols, func(symbol *model.Symbol) bool {
+	return slices.ContainsFunc(r.Symbols, func(symbol *model.Symbol) bool {
 		for b := l.blockOf(symbol); b != nil; b = l.blockOf(b.symbol.Block.Container.Owner) {
 			if b.optional || b.symbol.Block.Container == nil {
 				return b.optional
@@ -129,25 +149,26 @@ func (l *lowerer) plan(symbol *model.Symbol) *block {
 	} else {
 		within, gates = append(within, gates...), nil
 	}
-	within = slices.DeleteFunc(within, func(test string) bool { return test == "" })
+	within = slices.DeleteFunc(within, func(test ast.Expr) bool { return test == nil })
 	l.planLoop(b, within, gates)
 
 	var choices []choice
 	var picks [][]choice
-	facts := map[string]bool{}
+	var failed assumptions
 	for i, arm := range arms {
 		b.labels = append(b.labels, join(b.stem, armTag(arms, i)))
-		test, own := "", maps.Clone(facts)
+		var test ast.Expr
+		known := failed
 		if gates == nil && arm.Cond != nil {
-			key, holds := fact(l.tree, arm.Cond)
-			test, own[key], facts[key] = l.condition(arm.Cond), holds, !holds
+			own := l.meaning.Of(arm.Cond)
+			test, known, failed = l.condition(arm.Cond), failed.with(own), failed.with(own.Not())
 		}
-		picked, fallback := l.planArm(b, i, own)
+		picked, fallback := l.planArm(b, i, known)
 		picks = append(picks, picked)
-		choices = append(choices, choice{test, operand(choose(picked, fallback))})
-		b.optional = b.optional || fallback != ""
+		choices = append(choices, choice{test, choose(picked, fallback)})
+		b.optional = b.optional || fallback != nil
 	}
-	b.optional = b.optional || choices[len(choices)-1].test != ""
+	b.optional = b.optional || choices[len(choices)-1].test != nil
 	b.absent = b.optional || len(within) > 0
 	if len(b.variants) > maxVariants {
 		l.refuse(messages.TooManyVariants, symbol.Decl, symbol.Name, strconv.Itoa(maxVariants))
@@ -156,12 +177,11 @@ func (l *lowerer) plan(symbol *model.Symbol) *block {
 	l.planSelector(b, within, choices, picks)
 	l.planGate(b, gates)
 	l.planForms(b)
-	l.planned = append(l.planned, b)
 	return b
 }
 
 // enter returns the tests that select a nested resource's container, and the plain conditions that stack onto it.
-func (l *lowerer) enter(b *block) (within, gates []string) {
+func (l *lowerer) enter(b *block) (within, gates []ast.Expr) {
 	container := b.symbol.Block.Container
 	if container == nil {
 		return nil, nil
@@ -178,33 +198,33 @@ func (l *lowerer) enter(b *block) (within, gates []string) {
 	}
 	b.stem = join(above.labels[slices.Index(container.Owner.Block.Arms, container)], b.stem)
 	if above.gate.name != "" {
-		gates = []string{above.gate.name}
+		gates = []ast.Expr{builder.Name(above.gate.name)}
 	}
 	if len(container.Owner.Block.Arms) == 1 {
-		return []string{above.present("")}, gates
+		return []ast.Expr{above.present(item{})}, gates
 	}
-	var tests []string
+	var tests []ast.Expr
 	for _, v := range above.variants {
 		if v.arm == container {
-			tests = append(tests, v.selected(""))
+			tests = append(tests, v.selected(item{}))
 		}
 	}
-	return []string{either(tests)}, gates
+	return []ast.Expr{either(tests)}, gates
 }
 
-func (l *lowerer) planLoop(b *block, within, gates []string) {
+func (l *lowerer) planLoop(b *block, within, gates []ast.Expr) {
 	loop := b.symbol.Block.Loop
 	if loop == nil {
 		return
 	}
-	if b.index = l.local("i"); loop.Index != nil {
-		b.index = l.text(loop.Index)
+	index := l.local("i")
+	if loop.Index != nil {
+		index = builder.Rewrite(loop.Index, l.replace)
 	}
 	// The last gate is the loop's own condition.
 	outer := slices.Concat(within, gates[:max(0, len(gates)-1)])
-	source := under(outer, l.text(loop.Source), "[]")
-	b.emptied = len(outer) > 0
-	b.header = "for (" + l.text(loop.Item) + ", " + b.index + ") in " + operand(source)
+	b.index, b.emptied = item{key: index}, len(outer) > 0
+	b.loop = &ast.For{Item: builder.Rewrite(loop.Item, l.replace), Index: index, Source: under(outer, l.copy(loop.Source), builder.Array())}
 }
 
 func armTag(arms []*model.Arm, i int) string {
@@ -228,67 +248,59 @@ func join(a, b string) string {
 	return a + "_" + b
 }
 
-// planArm adds the variants of an arm. It returns how to choose among them, and "0" if none may apply.
-func (l *lowerer) planArm(b *block, number int, facts map[string]bool) (picks []choice, fallback string) {
+// planArm adds the variants of an arm. It returns how to choose among them, and 0 if none may apply.
+func (l *lowerer) planArm(b *block, number int, known assumptions) (picks []choice, fallback ast.Expr) {
 	arm := b.symbol.Block.Arms[number]
 	anchor, isParent := l.anchorOf(arm)
-	if b.header != "" {
-		facts = nil // they may be about the loop's variables
+	if b.loop != nil {
+		known = nil // they may be about the loop's variables
 	}
 	first := len(b.variants)
-	add := func(test, tag string, at site, above *variant) {
-		v := &variant{block: b, arm: arm, number: len(b.variants) + 1, tag: tag, facts: map[string]bool{}, anchor: anchor, above: above, isParent: isParent, site: at}
-		if maps.Copy(v.facts, facts); above != nil {
-			maps.Copy(v.facts, above.facts)
+	add := func(test ast.Expr, tag string, at site, above *variant) {
+		v := &variant{block: b, arm: arm, number: len(b.variants) + 1, tag: tag, known: known, anchor: anchor, above: above, isParent: isParent, site: at}
+		if above != nil {
+			v.known = known.with(above.known...)
 		}
 		b.variants = append(b.variants, v)
-		picks = append(picks, choice{test, strconv.Itoa(v.number)})
+		picks = append(picks, choice{test, builder.Int(v.number)})
 	}
 	switch group := l.groupOf(arm); {
 	case arm.ID() != nil:
 		for _, at := range l.sitesOfID(arm) {
-			add(l.siteTest(arm, at), at.level.String(), at, nil)
+			add(l.siteTest(arm, at), at.Level.String(), at, nil)
 		}
 	case l.isLowered(anchor):
-		index := l.indexText(anchor)
-		if len(anchor.symbols) > 1 && index != "" {
-			index = "?" + index // a twin that is a loop has no items unless its container is selected
-		}
-		for _, above := range possible(l.variantsOf(anchor), b.symbol.Block.Container, facts) {
-			add(above.selected(index), above.tag, above.site.below(anchor.symbols[0], isParent), above)
+		index := l.itemOf(anchor)
+		index.safe = len(anchor.Symbols) > 1 // a twin that is a loop has no items unless its container is selected
+		for _, above := range possible(l.variantsOf(anchor), b.symbol.Block.Container, known) {
+			add(above.selected(index), above.tag, above.site.below(anchor.Symbols[0], isParent), above)
 		}
 		if b.symbol.Block.Container == nil && l.mayBeAbsent(anchor) {
-			fallback = "0"
+			fallback = builder.Int(0)
 		}
-	case len(anchor.symbols) > 0:
-		add("", "", l.siteOf(anchor.symbols[0]).below(anchor.symbols[0], isParent), nil)
+	case len(anchor.Symbols) > 0:
+		add(nil, "", site(l.file.Site(anchor.Symbols[0].Block.Arms[0])).below(anchor.Symbols[0], isParent), nil)
 	case l.isLowered(group) && l.mayBeAbsent(group):
-		add(l.blockOf(group.symbols[0]).present(l.indexText(group)), "", l.rootSite(arm), nil)
-		fallback = "0"
+		add(l.blockOf(group.Symbols[0]).present(l.itemOf(group)), "", site(l.file.Site(arm)), nil)
+		fallback = builder.Int(0)
 	default:
-		add("", "", l.rootSite(arm), nil)
+		add(nil, "", site(l.file.Site(arm)), nil)
 	}
 	for _, v := range b.variants[first:] {
 		if len(picks) == 1 {
 			v.tag = ""
 		}
 		v.tag = join(armTag(b.symbol.Block.Arms, number), v.tag)
-		v.tag = v.tag[:min(len(v.tag), maxStem/2)]
+		v.tag = v.tag[:min(len(v.tag), maxTag)]
 	}
 	return picks, fallback
 }
 
-// possible returns the variants of an anchor that can be selected together with an arm.
-func possible(variants []*variant, container *model.Arm, facts map[string]bool) []*variant {
+// possible returns the variants of an anchor that can be selected together with an arm. Only a condition and its exact
+// opposite count: which variants there are decides their names, and those of deployments must stay.
+func possible(variants []*variant, container *model.Arm, known assumptions) []*variant {
 	variants = slices.DeleteFunc(variants, func(v *variant) bool { return container != nil && v.arm != container })
-	agreeing := slices.DeleteFunc(slices.Clone(variants), func(v *variant) bool {
-		for key, holds := range facts {
-			if other, known := v.facts[key]; known && other != holds {
-				return true
-			}
-		}
-		return false
-	})
+	agreeing := slices.DeleteFunc(slices.Clone(variants), func(v *variant) bool { return slices.ContainsFunc(v.known, known.denies) })
 	if len(agreeing) == 0 {
 		return variants
 	}

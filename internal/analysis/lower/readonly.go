@@ -2,10 +2,11 @@ package lower
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 // kind is what a type says of the objects that may stand at one place. An array has the kind of its items.
@@ -38,9 +39,9 @@ func objectsOf(t types.Type) (objects []*types.Object) {
 	return objects
 }
 
-// readOnlyTable returns, as a Bicep array, the kinds in a type that hold something read-only, the type's own first. It
+// readOnlyTable returns, as an array, the kinds in a type that hold something read-only, the type's own first. It
 // also returns how deep they go: 0 if nothing is read-only.
-func readOnlyTable(body types.Type) (table string, depth int) {
+func readOnlyTable(body types.Type) (table ast.Expr, depth int) {
 	kinds := explore(body)
 	for changed := true; changed; {
 		changed = false
@@ -51,7 +52,7 @@ func readOnlyTable(body types.Type) (table string, depth int) {
 		}
 	}
 	if kinds = slices.DeleteFunc(kinds, func(k *kind) bool { return !k.matters }); len(kinds) == 0 {
-		return "", 0
+		return nil, 0
 	}
 	for i, k := range kinds {
 		k.number = i
@@ -64,7 +65,7 @@ func readOnlyTable(body types.Type) (table string, depth int) {
 		}
 		level = merge(next)
 	}
-	return "[\n" + strings.Join(mapped(kinds, (*kind).String), "\n") + "\n]", depth
+	return builder.Array(mapped(kinds, (*kind).entry)...), depth
 }
 
 // explore returns the kinds within maxDepth of a type, nearest first.
@@ -111,20 +112,20 @@ func explore(body types.Type) []*kind {
 	return kinds
 }
 
-func (k *kind) String() string {
-	var fields, inside []string
+func (k *kind) entry() ast.Expr {
+	var fields, inside []ast.Member
 	if len(k.readOnly) > 0 {
-		fields = append(fields, "readOnly: "+list(mapped(k.readOnly, types.Quote)))
+		fields = append(fields, builder.Property("readOnly", builder.Array(mapped(k.readOnly, builder.Text)...)))
 	}
 	for _, e := range k.inside {
 		if e.key == "" {
-			fields = append(fields, "rest: "+strconv.Itoa(e.to.number))
+			fields = append(fields, builder.Property("rest", builder.Int(e.to.number)))
 		} else {
-			inside = append(inside, key(e.key)+": "+strconv.Itoa(e.to.number))
+			inside = append(inside, builder.Property(e.key, builder.Int(e.to.number)))
 		}
 	}
 	if len(inside) > 0 {
-		fields = append(fields, "inside: { "+strings.Join(inside, ", ")+" }")
+		fields = append(fields, builder.Property("inside", builder.Object(inside...)))
 	}
-	return "{ " + strings.Join(fields, ", ") + " }"
+	return builder.Object(fields...)
 }

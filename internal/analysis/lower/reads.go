@@ -2,35 +2,47 @@ package lower
 
 import (
 	"cmp"
-	"strconv"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
-// maxRead is far above ARM's limit on an expression. It stops reads within reads from multiplying without end.
-const maxRead = 1 << 20
+// maxRead, in nodes, is far above ARM's limit on an expression. It stops reads within reads from multiplying without end.
+const maxRead = 1 << 18
 
-// rewrite returns the text for a node that changes.
-func (l *lowerer) rewrite(node ast.Node) (string, bool) {
+// copy returns the user's expression as plain Bicep.
+func (l *lowerer) copy(x ast.Expr) ast.Expr { return builder.Rewrite(x, l.replace) }
+
+// copyWith copies what lies below a node, but puts a finished value in the place of one child, which may be nil.
+func (l *lowerer) copyWith(n ast.Node, old, value ast.Expr) ast.Node {
+	return builder.MapChildren(n, func(child ast.Node) ast.Node {
+		if child == old {
+			return builder.From(old, value)
+		}
+		return builder.Rewrite(child, l.replace)
+	})
+}
+
+// replace returns what stands for a node that changes.
+func (l *lowerer) replace(node ast.Node) (ast.Node, bool) {
 	if u := l.uses[node]; u != nil {
-		if !l.isLowered(u.ref) {
-			return l.plainUse(u)
+		if !l.isLowered(u.Ref) {
+			x := l.plainUse(u)
+			return x, x != nil
 		}
-		text := l.loweredUse(u)
-		if len(text) > maxRead {
+		x, size := l.loweredUse(u), 0
+		if model.Contains(x, func(ast.Node) bool { size++; return size > maxRead }) {
 			l.refuse(messages.ReadTooLarge, node)
-			return "null", true
+			x = &ast.Null{}
 		}
-		if !l.standsAlone(node) {
-			text = operand(text)
-		}
-		return text, true
+		return x, true
 	}
 	switch n := node.(type) {
 	case *ast.Ident:
@@ -38,45 +50,38 @@ func (l *lowerer) rewrite(node ast.Node) (string, bool) {
 		if symbol != nil && l.detached {
 			l.detach(symbol)
 		}
-		name, renamed := l.renamed[symbol]
-		return name, renamed
-	case *ast.Call:
-		if name, known := l.file.Calls[n].Value.(ojson.String); known && l.flagsOf(n).Has(builtins.IgnoresArgumentValue) && l.namesMoved(n) {
-			return types.Quote(string(name)), true
+		if name, renamed := l.renamed[symbol]; renamed {
+			return builder.Name(name), true
 		}
-		if u := l.byID[n]; u != nil && l.isLowered(u.ref) {
+	case *ast.Call:
+		if name, known := l.file.Calls[n].Value.(ojson.String); known && l.file.FlagsOf(n).Has(builtins.IgnoresArgumentValue) && l.namesMoved(n) {
+			return builder.Text(string(name)), true
+		}
+		if u := l.byID[n]; u != nil && l.isLowered(u.Ref) {
 			return l.callByID(u), true
 		}
 	case *ast.Decorator:
-		if call, ok := n.X.(*ast.Call); ok && call.Name.Name == "stable" {
-			return "", true
-		}
+		call, ok := n.X.(*ast.Call)
+		return nil, ok && call.Name.Name == "stable"
 	case *ast.Object:
-		if owner := l.ownerOf(n); owner != nil {
-			text, replaced := l.plainBody(owner.Block.Arms[0])
-			if demand := l.demand[owner]; demand != "" && !owner.Block.MayBeAbsent() {
-				if !replaced {
-					text = l.splice(n, n.Span().Start, l.rewrite)
-				}
-				return "if (" + demand + ") " + text, true
-			}
-			return text, replaced
+		if owner := l.ownerOf(n); owner != nil && owner.Block.MayBeAbsent() {
+			return l.plainBody(owner.Block.Arms[0]), true
+		} else if owner != nil {
+			return builder.If(l.demand[owner], builder.From(n, l.plainBody(owner.Block.Arms[0]))), true
 		}
-	case *ast.Paren:
-		if arm, isCondition := l.file.Parent(n).(*ast.Arm); isCondition {
-			if owner := l.ownerOf(arm.Body); l.demand[owner] != "" && l.blockOf(owner) == nil {
-				return "(" + guard(l.demand[owner], l.splice(n, n.Span().Start, l.rewrite), "false") + ")", true
-			}
+	case *ast.Arm:
+		if demand := l.demand[l.ownerOf(n.Body)]; demand != nil {
+			return l.copyWith(n, n.Cond, guard(demand, l.condition(n.Cond), &ast.Bool{})), true
 		}
 	}
-	return "", false
+	return nil, false
 }
 
 // namesMoved reports whether the argument of nameof names something that may get another name or place.
 func (l *lowerer) namesMoved(call *ast.Call) bool {
 	return contains(call, func(n ast.Node) bool {
 		name, ok := n.(*ast.Ident)
-		return ok && (l.renamed[l.file.SymbolOf(n)] != "" || len(l.resolve(name).symbols) > 0)
+		return ok && (l.renamed[l.file.SymbolOf(n)] != "" || len(l.file.RefOf(name).Symbols) > 0)
 	})
 }
 
@@ -89,60 +94,57 @@ func (l *lowerer) detach(symbol *model.Symbol) {
 	}
 }
 
-// standsAlone reports whether a ternary can take a node's place without parentheses, which getSecret does not allow.
-func (l *lowerer) standsAlone(n ast.Node) bool {
-	switch parent := l.file.Parent(n).(type) {
-	case *ast.Property, *ast.Var, *ast.Output, *ast.Array, *ast.String, *ast.Paren, *ast.Lambda:
-		return true
-	case *ast.Call:
-		return parent.Receiver != n
-	case *ast.For:
-		return parent.Body == n
-	case *ast.Ternary:
-		return l.uses[n].kind == secretUse
-	}
-	return false
-}
-
-func (l *lowerer) indexText(r ref) string {
+// itemOf returns the item that a ref picks, if any.
+func (l *lowerer) itemOf(r facts.Ref) item {
 	switch {
-	case r.index == nil:
-		return ""
-	case r.index.FromEnd:
-		return l.sys("length", l.text(r.symbols[0].Block.Loop.Source)) + " - (" + l.text(r.index.Key) + ")"
+	case r.Index == nil:
+		return item{}
+	case r.Index.FromEnd:
+		return item{key: builder.Expr("sys.length(_0) - _1", l.copy(r.Symbols[0].Block.Loop.Source), l.copy(r.Index.Key))}
 	}
-	return l.text(r.index.Key)
+	return item{key: l.copy(r.Index.Key)}
 }
 
-// tail returns the accesses of a use from an offset on.
-func (l *lowerer) tail(u *use, from int32) string { return l.splice(u.top, from, l.rewrite) }
+// graft returns a chain of accesses with a new start in the place of one of its links.
+func (l *lowerer) graft(chain, link, start ast.Expr) ast.Expr {
+	if chain.ID() == link.ID() {
+		return start
+	}
+	base := model.BaseOf(chain)
+	switch chain := chain.(type) {
+	case *ast.Paren:
+		return l.graft(chain.X, link, start)
+	case *ast.NonNull:
+		base = chain.X
+	}
+	return l.copyWith(chain, base, l.graft(base, link, start)).(ast.Expr)
+}
 
-// plainUse rewrites a use of what stays as it is, where that is needed.
-func (l *lowerer) plainUse(u *use) (string, bool) {
-	symbol := u.symbols[0]
+// plainUse rewrites a use of what stays as it is. It returns nil where that is not needed.
+func (l *lowerer) plainUse(u *use) ast.Expr {
+	symbol := u.Symbols[0]
 	// A nested resource is named in full, since its reader may have left the container.
-	if !l.detached && symbol.Block.Container == nil || u.kind == aliasUse {
-		return "", false
+	if !l.detached && symbol.Block.Container == nil || u.Kind == facts.AliasUse {
+		return nil
 	}
-	instance := symbol.QualifiedName() + subscript(l.indexText(u.ref))
+	instance := l.itemOf(u.Ref).in(qualified(symbol))
 	arm := symbol.Block.Arms[0]
-	if l.detached && arm.Mode == ast.Existing && symbol.IsAzure() && (u.kind == readUse || u.kind == wholeUse || u.kind == actionUse) &&
-		len(l.deploymentsOf(symbol)) == 0 && !l.hasLateIdentity(symbol) && symbol.Decorator("nullIfNotFound") == nil {
-		id, _ := l.detachedID(arm)
-		text := l.readByID(u, cmp.Or(id, instance+".id"), symbol.Block.Type.Name)
-		if u.safe && isConditional(symbol) {
+	if l.detached && arm.Mode == ast.Existing && symbol.IsAzure() && (u.Kind == facts.ReadUse || u.Kind == facts.WholeUse || u.Kind == facts.ActionUse) &&
+		len(l.deploymentsOf(symbol)) == 0 && !l.file.HasLateID(symbol) && symbol.Decorator("nullIfNotFound") == nil {
+		read := l.readByID(u, cmp.Or(l.detachedID(arm), builder.Select(instance, "id")), symbol.Block.Type.Name)
+		if u.Safe && isConditional(symbol) {
 			// Safe access tests the declaration's condition.
-			text = "(" + guard(instance+".?id != null", text, "null") + ")"
+			return builder.Expr("_0.?id != null ? _1 : null", instance, read)
 		}
-		return text, true
+		return read
 	}
-	if l.file.SymbolOf(ast.Unwrap(u.instance)) == symbol && symbol.Block.Container == nil {
-		return "", false
+	if l.file.SymbolOf(ast.Unwrap(u.Instance)) == symbol && symbol.Block.Container == nil {
+		return nil
 	}
-	if _, asserted := u.instance.(*ast.NonNull); asserted {
-		instance += "!"
+	if _, asserted := u.Instance.(*ast.NonNull); asserted {
+		instance = &ast.NonNull{X: instance}
 	}
-	return instance + l.tail(u, u.instance.Span().End), true
+	return l.graft(u.top, u.Instance, instance)
 }
 
 func isConditional(symbol *model.Symbol) bool {
@@ -152,193 +154,184 @@ func isConditional(symbol *model.Symbol) bool {
 
 // readByID returns a use that does not name its resource's entry in the template. ARM reads an entry that a resource
 // depends on even if that resource's condition is false.
-func (l *lowerer) readByID(u *use, id string, resource types.ResourceName) string {
-	call, isAction := u.accessor.(*ast.Call)
-	if !isAction {
-		return l.az("reference", id, types.Quote(resource.Version), "'Full'") + l.tail(u, u.instance.Span().End)
+func (l *lowerer) readByID(u *use, id ast.Expr, resource types.ResourceName) ast.Expr {
+	if call, isAction := u.Accessor.(*ast.Call); isAction {
+		return l.graft(u.top, call, builder.Az(call.Name.Name, append([]ast.Expr{id}, l.arguments(call, resource)...)...))
 	}
-	return l.az(call.Name.Name, append([]string{id}, l.arguments(call, resource)...)...) + l.tail(u, call.Span().End)
+	return l.graft(u.top, u.Instance, reference(id, resource))
 }
 
 // callByID returns a call that is given a resource's id. Where a generated module stands for the resource, it makes the call.
-func (l *lowerer) callByID(u *use) string {
-	index := l.indexText(u.ref)
+func (l *lowerer) callByID(u *use) ast.Expr {
+	at := l.itemOf(u.Ref)
 	var choices []choice
-	for _, v := range l.variantsOf(u.ref) {
-		if v.form != generated {
-			continue
+	for _, v := range l.variantsOf(u.Ref) {
+		if v.form == generated {
+			choices = append(choices, choice{v.isLive(at.safely()), l.read(u, v, at)})
 		}
-		test := v.selected(safely(index))
-		if gate := v.block.gate.name; gate != "" {
-			test = both(test, gate+subscript(safely(index))+" == true")
-		}
-		choices = append(choices, choice{test, l.read(u, v, index)})
 	}
-	return operand(choose(choices, l.splice(u.top, u.top.Span().Start, l.rewrite)))
+	return choose(choices, l.copyWith(u.top, nil, nil).(ast.Expr))
 }
 
 // arguments returns those of a list function, the API version first.
-func (l *lowerer) arguments(call *ast.Call, resource types.ResourceName) []string {
-	args := []string{types.Quote(resource.Version)}
-	for i, arg := range call.Args {
-		args = append(args[:i], l.text(arg))
+func (l *lowerer) arguments(call *ast.Call, resource types.ResourceName) []ast.Expr {
+	if len(call.Args) == 0 {
+		return []ast.Expr{builder.Text(resource.Version)}
 	}
-	return args
+	return mapped(call.Args, l.copy)
 }
 
-func (l *lowerer) loweredUse(u *use) string {
-	if _, wantsResource := l.file.Expected(u.top).(*types.Resource); wantsResource && u.kind == wholeUse {
-		l.refuse(messages.ArmsAsResourceValue, u.top, u.symbols[0].Name)
+func (l *lowerer) loweredUse(u *use) ast.Expr {
+	if _, wantsResource := l.file.Expected(u.top).(*types.Resource); wantsResource && u.Kind == facts.WholeUse {
+		l.refuse(messages.ArmsAsResourceValue, u.top, u.Symbols[0].Name)
 	}
-	switch u.kind {
-	case anchorUse:
+	switch u.Kind {
+	case facts.AnchorUse:
 		// Only a module's scope comes here: a resource with a lowered anchor is lowered itself.
-		return l.scopeCall(l.placeOf(l.ownerOf(l.file.Parent(l.file.Parent(u.top))).Block.Arms[0], ""))
-	case loopUse:
+		return l.placeOf(u.Arm, nil).call()
+	case facts.LoopUse:
 		return l.wholeLoop(u)
-	case identityUse:
-		if u.safe {
-			return guard(l.exists(u.ref), l.identity(u.ref, u.property), "null")
+	case facts.IdentityUse:
+		if u.Safe {
+			return guard(l.exists(u.Ref), l.identity(u.Ref, u.Property), &ast.Null{})
 		}
-		return l.identity(u.ref, u.property)
+		return l.identity(u.Ref, u.Property)
 	}
-	index, variants := l.indexText(u.ref), l.variantsOf(u.ref)
-	nullable := u.safe || u.accessor == nil
-	mayLack := l.mayBeAbsent(u.ref)
-	choices := make([]choice, len(variants))
-	for i, v := range variants {
-		at := index
-		if len(u.symbols) > 1 && index != "" {
-			at = "?" + index // a twin that is a loop has no items unless its container is selected
+	at := l.itemOf(u.Ref)
+	tested := item{at.key, len(u.Symbols) > 1} // a twin that is a loop has no items unless its container is selected
+	nullable, mayLack := u.Safe || u.Accessor == nil, l.mayBeAbsent(u.Ref)
+	choices := mapped(l.variantsOf(u.Ref), func(v *variant) choice {
+		if v.block.gate.name != "" && (nullable || v.form == generated && u.Kind != facts.SecretUse) {
+			mayLack = true
+			return choice{v.isLive(tested), l.read(u, v, at)}
 		}
-		choices[i] = choice{v.selected(at), l.read(u, v, index)}
-		if v.block.gate.name != "" && (nullable || v.form == generated && u.kind != secretUse) {
-			choices[i].test, mayLack = both(v.selected(at), v.block.gate.name+subscript(at)+" == true"), true
-		}
-	}
+		return choice{v.selected(tested), l.read(u, v, at)}
+	})
 	switch {
 	case !mayLack:
-		return choose(choices, "")
+		return choose(choices, nil)
 	case nullable:
-		return choose(choices, "null")
+		return choose(choices, &ast.Null{})
 	}
-	return choose(choices, l.failure(types.Quote(u.symbols[0].QualifiedName()+" is read, but none of its arms is live")))
+	return choose(choices, failure(builder.Text(u.Symbols[0].QualifiedName()+" is read, but none of its arms is live")))
 }
 
 // exists returns the test that safe access makes.
-func (l *lowerer) exists(r ref) string {
-	index := l.indexText(r)
-	tests := make([]string, len(r.symbols))
-	for i, symbol := range r.symbols {
+func (l *lowerer) exists(r facts.Ref) ast.Expr {
+	at := l.itemOf(r)
+	return either(mapped(r.Symbols, func(symbol *model.Symbol) ast.Expr {
 		b := l.blockOf(symbol)
-		if tests[i] = l.existsAt(b, index); len(r.symbols) > 1 && b.header != "" {
-			tests[i] = "(" + guard("!"+l.sys("empty", b.selector.name), tests[i], "false") + ")"
+		if len(r.Symbols) > 1 && b.loop != nil {
+			return guard(b.hasItems(), b.existsAt(at), &ast.Bool{})
 		}
-	}
-	return either(tests)
+		return b.existsAt(at)
+	}))
 }
 
 // identity returns the id, name, type or apiVersion of a ref. It cannot fail, even if no arm is live.
-func (l *lowerer) identity(r ref, property string) string {
-	index := l.indexText(r)
+func (l *lowerer) identity(r facts.Ref, property string) ast.Expr {
+	at := l.itemOf(r)
 	if !l.isLowered(r) {
-		return r.symbols[0].QualifiedName() + subscript(index) + "." + property
+		return builder.Select(at.in(qualified(r.Symbols[0])), property)
 	}
-	choices := make([]choice, len(r.symbols))
-	for i, symbol := range r.symbols {
+	return choose(mapped(r.Symbols, func(symbol *model.Symbol) choice {
 		b := l.blockOf(symbol)
-		// A twin that is a loop has no items unless its container is selected.
-		if choices[i].test = b.present(""); b.header != "" {
-			choices[i].test = "!" + l.sys("empty", b.selector.name)
+		test := b.present(item{})
+		if b.loop != nil {
+			test = b.hasItems()
 		}
 		switch property {
 		case "type":
-			choices[i].value = types.Quote(symbol.Block.Type.Name.Type)
+			return choice{test, builder.Text(symbol.Block.Type.Name.Type)}
 		case "apiVersion":
-			choices[i].value = types.Quote(symbol.Block.Type.Name.Version)
-		default:
-			b.liveIsRead = true
-			live := l.liveVariable(b)
-			if b.emptied {
-				live = l.sys("array", live) // so that the reader depends on the whole loop, not on an item that it may lack
-			}
-			choices[i].value = live + subscript(index) + "." + property
+			return choice{test, builder.Text(symbol.Block.Type.Name.Version)}
 		}
-	}
-	return choose(choices, "")
+		b.liveIsRead = true
+		var live ast.Expr = builder.Name(l.liveVariable(b))
+		if b.emptied {
+			live = builder.Sys("array", live) // so that the reader depends on the whole loop, not on an item that it may lack
+		}
+		return choice{test, builder.Select(at.in(live), property)}
+	}), nil)
 }
 
 func (l *lowerer) liveVariable(b *block) string {
 	if b.live == "" {
-		b.live = l.fresh(b.stem + "_live")
+		b.live = l.Fresh(b.stem + "_live")
 	}
 	return b.live
 }
 
 // read returns a use as it applies to one variant.
-func (l *lowerer) read(u *use, v *variant, index string) string {
-	instance, accesses := v.name+subscript(index), l.tail(u, u.instance.Span().End)
-	if v.live("") != "" && !u.safe && u.kind == readUse {
-		instance += "!"
+func (l *lowerer) read(u *use, v *variant, at item) ast.Expr {
+	instance := at.of(v.name)
+	if v.mayBeDead() && !u.Safe && u.Kind == facts.ReadUse {
+		instance = &ast.NonNull{X: instance}
 	}
 	switch {
-	case u.kind == secretUse && v.form != declared:
-		return v.handle + subscript(index) + accesses
-	case v.form == generated && u.kind == actionUse:
-		return instance + ".outputs." + actionOutput(v, l.actionOf(v, u)) + l.tail(u, u.accessor.Span().End)
+	case u.Kind == facts.SecretUse && v.form != declared:
+		instance = at.of(v.handle)
+	case v.form == generated && u.Kind == facts.ActionUse:
+		return l.graft(u.top, u.Accessor, outputOf(instance, actionOutput(v, l.actionOf(v, u))))
 	case v.form == generated:
-		return instance + ".outputs." + annotations.ResourceOutput + accesses
+		instance = outputOf(instance, annotations.ResourceOutput)
 	case v.form == addressed:
-		return l.readByID(u, v.idAt(index), v.resourceName())
-	case (l.detached || v.repeats) && u.kind != secretUse && v.arm.Mode == ast.Existing && !v.waits && v.block.symbol.IsAzure():
-		id, _ := l.detachedID(v.arm)
-		return l.readByID(u, cmp.Or(id, v.idAt(index)), v.resourceName())
+		return l.readByID(u, v.idAt(at), v.resourceName())
+	case (l.detached || v.repeats) && u.Kind != facts.SecretUse && v.arm.Mode == ast.Existing && !v.waits && v.block.symbol.IsAzure():
+		return l.readByID(u, cmp.Or(l.detachedID(v.arm), v.idAt(at)), v.resourceName())
 	}
-	return instance + accesses
-}
-
-func actionOutput(v *variant, i int) string {
-	return v.actions[i].accessor.(*ast.Call).Name.Name + strconv.Itoa(i+1)
+	return l.graft(u.top, u.Instance, instance)
 }
 
 // wholeLoop returns the live items of a loop, in order. ARM gives each variant's loop without its dead items.
-func (l *lowerer) wholeLoop(u *use) string {
-	item, before := l.local("item"), l.local("before")
-	var loops []string
-	for _, symbol := range u.symbols {
+func (l *lowerer) wholeLoop(u *use) ast.Expr {
+	each, before := item{key: l.local("item")}, item{key: l.local("before")}
+	loops := mapped(u.Symbols, func(symbol *model.Symbol) ast.Expr {
 		b := l.blockOf(symbol)
-		var choices []choice
-		for _, v := range b.variants {
-			position := item
-			if v.live(before) != "" {
-				position = l.sys("length", l.sys("filter", l.sys("range", "0", item), before+" => "+v.live(before)))
+		value := choose(mapped(b.variants, func(v *variant) choice {
+			position := each.key
+			if v.mayBeDead() {
+				position = builder.Expr("sys.length(sys.filter(sys.range(0, _0), _1 => _2))", each.key, before.key, v.live(before))
 			}
-			value := l.sys("first", l.sys("skip", v.name, position)) + "!"
+			value := builder.Expr("sys.first(sys.skip(_0, _1))!", builder.Name(v.name), position)
 			if v.form == generated {
-				value += ".outputs." + annotations.ResourceOutput
+				value = outputOf(value, annotations.ResourceOutput)
 			}
-			choices = append(choices, choice{v.live(item), value})
-		}
-		count := l.sys("length", l.text(symbol.Block.Loop.Source))
+			return choice{v.live(each), value}
+		}), nil)
+		count := builder.Sys("length", l.copy(symbol.Block.Loop.Source))
 		if b.selector.name != "" {
-			count = l.sys("length", b.selector.name)
+			count = builder.Sys("length", builder.Name(b.selector.name))
 		}
-		items := l.sys("range", "0", count)
-		if test := l.existsAt(b, item); test != "" {
-			items = l.sys("filter", items, item+" => "+test)
+		items := builder.Expr("sys.range(0, _0)", count)
+		if test := b.existsAt(each); test != nil {
+			items = builder.Expr("sys.filter(_0, _1 => _2)", items, each.key, test)
 		}
 		// ARM refuses to list a loop that has no items.
-		loops = append(loops, guard(count+" == 0", "[]", l.sys("map", items, item+" => "+choose(choices, ""))))
-	}
+		return builder.Expr("_0 == 0 ? [] : sys.map(_1, _2 => _3)", count, items, each.key, value)
+	})
 	if len(loops) == 1 {
 		return loops[0]
 	}
-	return l.sys("concat", loops...)
+	return builder.Sys("concat", loops...)
 }
 
-func (l *lowerer) existsAt(b *block, index string) string {
+func (b *block) existsAt(at item) ast.Expr {
 	if b.gate.name != "" {
-		return b.gate.name + subscript(index)
+		return at.of(b.gate.name)
 	}
-	return b.present(index)
+	return b.present(at)
+}
+
+// hasItems tells twins that are loops apart: one has no items unless its container is selected.
+func (b *block) hasItems() ast.Expr {
+	return builder.Expr("!sys.empty(_0)", builder.Name(b.selector.name))
+}
+
+func reference(id ast.Expr, resource types.ResourceName) ast.Expr {
+	return builder.Az("reference", id, builder.Text(resource.Version), builder.Text("Full"))
+}
+
+func outputOf(module ast.Expr, name string) ast.Expr {
+	return builder.Select(builder.Select(module, "outputs"), name)
 }

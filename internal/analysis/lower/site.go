@@ -1,36 +1,32 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
+	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 const (
-	groupType           = "Microsoft.Resources/resourceGroups"
-	managementGroupType = "Microsoft.Management/managementGroups"
-	noSubscription      = "00000000-0000-0000-0000-000000000000"
-	anyName             = "*"
+	noSubscription = "00000000-0000-0000-0000-000000000000"
+	anyName        = "*"
 )
 
-// site is the kind of place where a resource lies. It fixes the shape of the resource's id.
-type site struct {
-	level types.Scope          // 0 if it may be any
-	local bool                 // the file can deploy there
-	hosts []types.ResourceName // of an extension resource: what it extends, outermost first
-}
+// site is the kind of place where a resource lies. It fixes the shape of the resource's id. Level is 0 if it may be any.
+type site facts.Site
 
 // innermost returns the kind of scope that a resource at the site has.
 func (s site) innermost() types.Scope {
-	if len(s.hosts) > 0 {
+	if len(s.Hosts) > 0 {
 		return types.ResourceScope
 	}
-	return s.level
+	return s.Level
 }
 
 // shape is an id split at its slashes, with anyName for each name.
@@ -38,7 +34,7 @@ type shape []string
 
 func (s site) shape(own types.ResourceName) shape {
 	var id shape
-	switch s.level {
+	switch s.Level {
 	case types.ResourceGroupScope:
 		id = shape{"", "subscriptions", anyName, "resourceGroups", anyName}
 	case types.SubscriptionScope:
@@ -48,10 +44,10 @@ func (s site) shape(own types.ResourceName) shape {
 	case types.TenantScope:
 		id = shape{""}
 	}
-	if own.Is(groupType) {
+	if own.Is(types.ResourceGroupType) {
 		return append(id, "resourceGroups", anyName)
 	}
-	for _, name := range append(slices.Clip(s.hosts), own) {
+	for _, name := range append(slices.Clip(s.Hosts), own) {
 		segments := strings.Split(name.Type, "/")
 		id = append(id, "providers", segments[0])
 		for _, segment := range segments[1:] {
@@ -75,183 +71,146 @@ func (s shape) String() string { return strings.Join(s, "/") }
 
 // parseID returns the site and type of a well-formed resource id.
 func parseID(id string) (at site, resourceType string, ok bool) {
-	parts := strings.Split(id, "/")
-	if parts[0] != "" || len(parts)%2 == 0 || strings.ContainsAny(id, `?#%\`) ||
-		slices.ContainsFunc(parts[1:], func(part string) bool { return part == "" || part == "." || part == ".." }) {
+	resource, ok := armid.Parse(id)
+	if !ok || strings.ContainsAny(id, `?#%\`) || strings.Contains(id+"/", "/./") || strings.Contains(id+"/", "/../") {
 		return site{}, "", false
 	}
-	parts = parts[1:]
-	is := func(i int, word string) bool { return i < len(parts) && strings.EqualFold(parts[i], word) }
-	switch {
-	case is(0, "subscriptions") && is(2, "resourceGroups") && len(parts) == 4:
-		return site{level: types.SubscriptionScope}, groupType, true
-	case is(0, "subscriptions") && is(2, "resourceGroups"):
-		at.level, parts = types.ResourceGroupScope, parts[4:]
-	case is(0, "subscriptions"):
-		at.level, parts = types.SubscriptionScope, parts[2:]
-	case is(0, "providers") && is(1, "Microsoft.Management") && is(2, "managementGroups") && is(4, "providers"):
-		at.level, parts = types.ManagementGroupScope, parts[4:]
-	default:
-		at.level = types.TenantScope
+	at = site{Level: types.TenantScope, Foreign: true}
+	switch scope := resource.Scope; {
+	case scope.Group != "":
+		at.Level = types.ResourceGroupScope
+	case scope.Subscription != "":
+		at.Level = types.SubscriptionScope
+	case scope.ManagementGroup != "":
+		at.Level = types.ManagementGroupScope
 	}
-	if !is(0, "providers") {
-		return site{}, "", false
-	}
-	for i := 0; i < len(parts); i += 2 {
-		if !is(i, "providers") {
-			resourceType += "/" + parts[i]
-			continue
-		}
-		if resourceType != "" {
-			// Only the id of a host is needed, so any version will do.
-			at.hosts = append(at.hosts, types.ResourceName{Type: resourceType, Version: "2021-01-01"})
-		}
-		resourceType = parts[i+1]
-	}
-	return at, resourceType, strings.Contains(resourceType, "/")
+	// Only the id of a host is needed, so any version will do.
+	at.Hosts = mapped(resource.Hosts, func(host string) types.ResourceName { return types.ResourceName{Type: host, Version: "2021-01-01"} })
+	return at, resource.Type, true
 }
 
 // isGroup reports whether a resource stands, as a scope, for what lies in it.
 func isGroup(symbol *model.Symbol) bool {
-	return symbol.IsAzure() && (symbol.Block.Type.Name.Is(groupType) || symbol.Block.Type.Name.Is(managementGroupType))
-}
-
-// siteOf returns the site of a resource that stays as it is.
-func (l *lowerer) siteOf(symbol *model.Symbol) site {
-	arm := symbol.Block.Arms[0]
-	anchor, isParent := l.anchorOf(arm)
-	if len(anchor.symbols) == 0 {
-		return l.rootSite(arm)
-	}
-	return l.siteOf(anchor.symbols[0]).below(anchor.symbols[0], isParent)
+	return symbol.IsAzure() && (symbol.Block.Type.Name.Is(types.ResourceGroupType) || symbol.Block.Type.Name.Is(types.ManagementGroupType))
 }
 
 // below returns the site of a child or an extension of a resource at s.
 func (s site) below(anchor *model.Symbol, isParent bool) site {
 	if !isParent {
-		s.hosts = append(slices.Clip(s.hosts), anchor.Block.Type.Name)
+		s.Hosts = append(slices.Clip(s.Hosts), anchor.Block.Type.Name)
 	}
 	return s
 }
 
 // anchorOf returns the resource that an arm is a child or an extension of.
-func (l *lowerer) anchorOf(arm *model.Arm) (anchor ref, isParent bool) {
+func (l *lowerer) anchorOf(arm *model.Arm) (anchor facts.Ref, isParent bool) {
 	if container := arm.Owner.Block.Container; container != nil {
-		return ref{symbols: []*model.Symbol{container.Owner}}, true
+		return facts.Ref{Symbols: []*model.Symbol{container.Owner}}, true
 	}
 	if arm.Owner.Kind == model.Module {
-		return ref{}, false
+		return facts.Ref{}, false
 	}
 	if parent := arm.Body.Value("parent"); parent != nil {
-		return l.resolve(parent), true
+		return l.file.RefOf(parent), true
 	}
-	if scope := l.resolve(arm.Body.Value("scope")); len(scope.symbols) > 0 && !isGroup(scope.symbols[0]) {
+	if scope := l.file.RefOf(arm.Body.Value("scope")); len(scope.Symbols) > 0 && !isGroup(scope.Symbols[0]) {
 		return scope, false
 	}
-	return ref{}, false
+	return facts.Ref{}, false
 }
 
 // groupOf returns the resource group or management group that an arm names as its scope.
-func (l *lowerer) groupOf(arm *model.Arm) ref {
-	if scope := l.resolve(arm.Body.Value("scope")); len(scope.symbols) > 0 && isGroup(scope.symbols[0]) {
+func (l *lowerer) groupOf(arm *model.Arm) facts.Ref {
+	if scope := l.file.RefOf(arm.Body.Value("scope")); len(scope.Symbols) > 0 && isGroup(scope.Symbols[0]) {
 		return scope
 	}
-	return ref{}
+	return facts.Ref{}
 }
 
-// rootSite returns the site of an arm that has no anchor.
-func (l *lowerer) rootSite(arm *model.Arm) site {
-	if level := facts.Of(l.file).Scope(arm).Level; level != 0 {
-		return site{level: level, local: level == types.TenantScope}
-	}
-	return site{level: l.file.TargetScope, local: true}
-}
-
-// place is the arguments of a scope function. An empty one means the deployment's own.
+// place is the arguments of a scope function. One that is nil means the deployment's own.
 type place struct {
 	level              types.Scope
-	subscription, name string
+	subscription, name ast.Expr
 }
 
 // placeOf returns where an arm without an anchor lies. Unless live holds, nothing in it can fail.
-func (l *lowerer) placeOf(arm *model.Arm, live string) place {
-	at := place{level: l.rootSite(arm).level}
-	fallbackSubscription, fallbackName := types.Quote(noSubscription), "'unused'"
+func (l *lowerer) placeOf(arm *model.Arm, live ast.Expr) place {
+	at, scope := place{level: l.file.Site(arm).Level}, l.file.Scope(arm)
+	fallbackSubscription, fallbackName := builder.Text(noSubscription), builder.Text("unused")
 	if l.file.TargetScope.Has(types.SubscriptionScope | types.ResourceGroupScope) {
-		fallbackSubscription = l.az("subscription") + ".subscriptionId"
+		fallbackSubscription = builder.Expr("az.subscription().subscriptionId")
 	}
 	if l.file.TargetScope == types.ResourceGroupScope && at.level == types.ResourceGroupScope {
-		fallbackName = l.az("resourceGroup") + ".name"
+		fallbackName = builder.Expr("az.resourceGroup().name")
 	}
-	if group := l.groupOf(arm); len(group.symbols) > 0 {
-		if group.index == nil {
-			live = ""
+	if group := l.groupOf(arm); len(group.Symbols) > 0 {
+		if group.Index == nil {
+			live = nil
 		}
 		at.name = guard(live, l.identity(group, "name"), fallbackName)
-		if at.level == types.ResourceGroupScope && !l.isLocal(group.symbols[0]) {
-			at.subscription = guard(live, l.segment(l.identity(group, "id"), 2), fallbackSubscription)
+		if at.level == types.ResourceGroupScope && l.isForeign(group.Symbols[0]) {
+			at.subscription = guard(live, segment(l.identity(group, "id"), 2), fallbackSubscription)
 		}
 		return at
 	}
-	argument := func(x ast.Expr, fallback string) string {
-		if x == nil {
-			return ""
+	argument := func(x, fallback ast.Expr) ast.Expr {
+		if _, literal := ast.Literal(ast.Unwrap(x)); literal || x == nil {
+			return x
 		}
-		if _, literal := ast.Literal(x); literal {
-			return l.text(x)
-		}
-		return guard(live, l.text(x), fallback)
+		return guard(live, l.copy(x), fallback)
 	}
-	at.subscription = argument(facts.Of(l.file).Scope(arm).Subscription, fallbackSubscription)
-	at.name = argument(facts.Of(l.file).Scope(arm).Group, fallbackName) + argument(facts.Of(l.file).Scope(arm).ManagementGroup, fallbackName)
+	at.subscription, at.name = argument(scope.Subscription, fallbackSubscription), argument(cmp.Or(scope.Group, scope.ManagementGroup), fallbackName)
 	return at
 }
 
-func (l *lowerer) isLocal(symbol *model.Symbol) bool {
+func (l *lowerer) isForeign(symbol *model.Symbol) bool {
 	if b := l.blockOf(symbol); b != nil {
-		return !slices.ContainsFunc(b.variants, func(v *variant) bool { return !v.site.local })
+		return slices.ContainsFunc(b.variants, func(v *variant) bool { return v.site.Foreign })
 	}
-	return l.siteOf(symbol).local
+	return l.file.Site(symbol.Block.Arms[0]).Foreign
 }
 
 // placeOfID returns where the resource with an id lies.
-func (l *lowerer) placeOfID(id string, level types.Scope) place {
+func placeOfID(id ast.Expr, level types.Scope) place {
 	at := place{level: level}
 	if level.Has(types.SubscriptionScope | types.ResourceGroupScope) {
-		at.subscription = l.segment(id, 2)
+		at.subscription = segment(id, 2)
 	}
 	if level.Has(types.ManagementGroupScope | types.ResourceGroupScope) {
-		at.name = l.segment(id, 4)
+		at.name = segment(id, 4)
 	}
 	return at
 }
 
-func (n *names) segment(id string, position int) string {
-	return n.sys("split", id, "'/'") + "[" + strconv.Itoa(position) + "]"
+func segment(id ast.Expr, position int) ast.Expr {
+	return builder.Expr("sys.split(_0, '/')[_1]", id, builder.Int(position))
 }
 
-// scopeCall returns a place as the value of a scope property.
-func (l *lowerer) scopeCall(at place) string {
-	return l.az(at.level.String(), slices.DeleteFunc([]string{at.subscription, at.name}, func(arg string) bool { return arg == "" })...)
+// call returns a place as the value of a scope property.
+func (at place) call() ast.Expr {
+	return builder.Expr("az._0(_1, _2)", builder.Name(at.level.String()), at.subscription, at.name)
 }
 
-// prefix returns the start of the ids in a place, as interpolate takes it: it ends with an expression, or is empty.
-func (l *lowerer) prefix(at place) []string {
-	subscription := []string{"/subscriptions/", at.subscription}
-	if at.subscription == "" {
-		subscription = []string{"", l.az("subscription") + ".id"}
+// scopeID returns the id of the deployment's own scope of a kind.
+func scopeID(level types.Scope) ast.Expr { return builder.Select(builder.Az(level.String()), "id") }
+
+// prefix returns the parts that start the ids in a place.
+func (at place) prefix() []ast.Expr {
+	subscription := []ast.Expr{builder.Text("/subscriptions/"), at.subscription}
+	if at.subscription == nil {
+		subscription = []ast.Expr{scopeID(types.SubscriptionScope)}
 	}
 	switch {
 	case at.level == types.TenantScope:
 		return nil
 	case at.level == types.SubscriptionScope:
 		return subscription
-	case at.name == "":
-		return []string{"", l.az(at.level.String()) + ".id"}
+	case at.name == nil:
+		return []ast.Expr{scopeID(at.level)}
 	case at.level == types.ResourceGroupScope:
-		return append(subscription, "/resourceGroups/", at.name)
+		return append(subscription, builder.Text("/resourceGroups/"), at.name)
 	}
-	return []string{"/providers/" + managementGroupType + "/", at.name}
+	return []ast.Expr{builder.Text(armid.ManagementGroups), at.name}
 }
 
 // canReach reports whether a nested deployment can go from the file's scope to a level.

@@ -1,57 +1,63 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
 // maxDepth is how many objects deep an update looks. ARM's functions cannot recur, so each level has its own.
 const maxDepth = 10
 
 // onDestroy returns what @onDestroy says, and its object if it has one.
-func onDestroy(file *model.File, symbol *model.Symbol) (annotations.OnDestroy, ast.Expr) {
+func onDestroy(file *facts.File, symbol *model.Symbol) (annotations.OnDestroy, ast.Expr) {
 	call := symbol.Decorator("onDestroy")
 	if call == nil || len(call.Args) != 1 {
 		return annotations.Retain, nil
 	}
-	if word, isWord := literalOf(file, call.Args[0]); isWord {
+	if word, isWord := file.Constant(call.Args[0]); isWord {
 		return annotations.OnDestroy(word), nil
 	}
 	return annotations.Merge, call.Args[0]
 }
 
-// updaterSource returns the module that reads a resource and merges a patch into it. Being a module, it reads only
-// after what it depends on. It writes through another, since reading and writing one id in one template is a cycle.
-func (l *lowerer) updaterSource(v *variant) string {
+// updater returns the module that reads a resource and merges a patch into it. Being a module, it reads only after
+// what it depends on. It writes through another, since reading and writing one id in one template is a cycle.
+func (l *lowerer) updater(v *variant) []ast.Decl {
 	action, restore := onDestroy(l.file, v.block.symbol)
-	text := l.preamble(v, "Reads a resource, merges a patch into it, and writes it back.", annotations.Generated{Mode: annotations.Update, OnDestroy: action}) +
-		secureParameter(annotations.PatchParameter)
+	decls := append(l.preamble(v, "// Reads a resource, merges a patch into it, and writes it back.", annotations.Generated{Mode: annotations.Update, OnDestroy: action}),
+		secureParameter(annotations.PatchParameter))
 	if restore != nil {
-		text += "\n// For bicepx undo.\n@secure()\n#disable-next-line no-unused-params\nparam " + annotations.RestoreParameter + " object\n"
+		decls = append(decls, builder.Decorate(secureParameter(annotations.RestoreParameter), builder.Note("#disable-next-line no-unused-params // It is for bicepx undo.")))
 	}
-	params, outputs := l.results(v, func(name string, _ *ast.Call) string { return "write.outputs." + name })
-	text += params + "\nfunc isObject(boxed array) bool => startsWith(string(boxed), '[{')\n" + mergeFunctions(l.depthOf(v.arm.Body))
+	params, outputs := l.results(v, func(name string, _ int) ast.Expr { return builder.Expr("write.outputs._0", builder.Name(name)) })
+	decls = slices.Concat(decls, params, mergeFunctions(l.depthOf(v.arm.Body)))
 
-	body := "merge1(reference(id, " + types.Quote(v.resourceName().Version) + ", 'Full'), patch)"
-	if table, depth := readOnlyTable(publishedBody(v.block.symbol)); depth > 0 {
-		text += "\n// For each kind of object in the type: its read-only properties, and the kinds of the objects in it.\nvar kinds = " +
-			table + "\n" + stripFunctions(depth)
-		body = "writable1(" + body + ", kinds[0], kinds)"
+	id := builder.Name(annotations.IDParameter)
+	body := builder.Expr("merge1(_0, patch)", reference(id, v.resourceName()))
+	if table, depth := readOnlyTable(v.block.symbol.Block.Type.Published); depth > 0 {
+		decls = append(decls, stripFunctions(table, depth)...)
+		body = builder.Expr("writable1(_0, kinds[0], kinds)", body)
 	}
-	arguments := "\nid: id\nbody: " + body
+	arguments := []ast.Member{builder.Property(annotations.IDParameter, id), builder.Property(annotations.BodyParameter, body)}
 	for i := range v.actions {
-		arguments += "\n" + actionOutput(v, i) + "Arguments: " + actionOutput(v, i) + "Arguments"
+		arguments = append(arguments, builder.Property(actionArguments(v, i), builder.Name(actionArguments(v, i))))
 	}
 	variables, targets := updateTargets(v)
-	writer := l.addModule(v.name+".write", l.writer(v, variables, targets))
-	return text + "\nmodule write " + types.Quote(writer) + " = {\nname: '${deployment().name}-write'\nparams: {" + arguments + "\n}\n}\n" + outputs
+	write := &ast.Module{Name: builder.Name("write"), Path: l.addModule(v, v.name+".write", l.writer(v, variables, targets)), Value: builder.Block(
+		builder.Property("name", builder.Expr("'${deployment().name}-write'")), builder.Property("params", builder.Block(arguments...)))}
+	return append(append(decls, write), outputs...)
 }
+
+func numbered(stem string, level int) *ast.Ident { return builder.Name(stem + strconv.Itoa(level)) }
 
 // depthOf returns how many objects deep a value may be.
 func (l *lowerer) depthOf(x ast.Expr) int {
@@ -65,7 +71,7 @@ func (l *lowerer) depthOf(x ast.Expr) int {
 			case *ast.Spread:
 				return maxDepth
 			case *ast.Property:
-				if l.ownerOf(x) == nil || isContent(member) {
+				if key, _ := ast.KeyName(member.Key); l.ownerOf(x) == nil || isContent(key) {
 					depth = max(depth, l.depthOf(member.Value))
 				}
 			}
@@ -82,117 +88,105 @@ func (l *lowerer) depthOf(x ast.Expr) int {
 }
 
 // mergeFunctions merge objects, replace arrays and remove what is null. union() would ignore null.
-func mergeFunctions(depth int) string {
-	text := "\n// Objects merge, and null removes. Each level of depth has a function of its own.\n"
-	const inner = "isObject([current[?entry.key]]) ? current[entry.key] : {}, entry.value)"
-	for level := 1; level <= depth; level++ {
-		value := "isObject([patch[?entry.key]]) ? merge" + strconv.Itoa(level+1) + "(" + inner + " : entry.value"
-		switch level {
-		case maxDepth:
-			value = "isObject([patch[?entry.key]]) ? union(" + inner + " : entry.value"
-		case depth:
-			value = "entry.value"
-		}
-		text += "func merge" + strconv.Itoa(level) + "(current object, patch object) object => toObject(" +
-			"filter(items(shallowMerge([current, patch])), entry => entry.value != null || !contains(patch, entry.key)), " +
-			"entry => entry.key, entry => " + value + ")\n"
+func mergeFunctions(depth int) []ast.Decl {
+	decls := []ast.Decl{
+		builder.Decl("func isObject(boxed array) bool => startsWith(string(boxed), '[{')"),
+		builder.Note("// Objects merge, and null removes. Each level of depth has a function of its own."),
 	}
-	return text
+	for level := 1; level <= depth; level++ {
+		next := numbered("merge", level+1)
+		if level == maxDepth {
+			next = builder.Name("union")
+		}
+		value := builder.Expr("isObject([patch[?entry.key]]) ? _0(isObject([current[?entry.key]]) ? current[entry.key] : {}, entry.value) : entry.value", next)
+		if level == depth && level < maxDepth {
+			value = builder.Expr("entry.value")
+		}
+		decls = append(decls, builder.Decl(`func _0(current object, patch object) object => toObject(
+			filter(items(shallowMerge([current, patch])), entry => entry.value != null || !contains(patch, entry.key)),
+			entry => entry.key, entry => _1)`, numbered("merge", level), value))
+	}
+	return decls
 }
 
 // stripFunctions leave out what a table of kinds marks read-only.
-func stripFunctions(depth int) string {
-	var text string
+func stripFunctions(table ast.Expr, depth int) []ast.Decl {
+	decls := []ast.Decl{builder.Decorate(builder.Decl("var kinds = _0", table),
+		builder.Note("// For each kind of object in the type: its read-only properties, and the kinds of the objects in it."))}
 	if depth > 1 {
-		text = "\nfunc kindAt(kind object, key string) int => kind.?inside[?key] ?? kind.?rest ?? -1\n"
+		decls = append(decls, builder.Decl("func kindAt(kind object, key string) int => kind.?inside[?key] ?? kind.?rest ?? -1"))
 	}
 	for level := 1; level <= depth; level++ {
-		value := "entry.value"
+		value := builder.Expr("entry.value")
 		if level < depth {
-			next := "writable" + strconv.Itoa(level+1) + "(%, kinds[kindAt(kind, entry.key)], kinds)"
-			value = "kindAt(kind, entry.key) < 0 ? entry.value : isObject([entry.value]) ? " + strings.Replace(next, "%", "entry.value", 1) +
-				" : startsWith(string([entry.value]), '[[') ? map(entry.value, item => isObject([item]) ? " + strings.Replace(next, "%", "item", 1) +
-				" : item) : entry.value"
+			value = builder.Expr(`_1 < 0 ? entry.value
+				: isObject([entry.value]) ? _0(entry.value, kinds[_1], kinds)
+				: startsWith(string([entry.value]), '[[') ? map(entry.value, item => isObject([item]) ? _0(item, kinds[_1], kinds) : item)
+				: entry.value`, numbered("writable", level+1), builder.Expr("kindAt(kind, entry.key)"))
 		}
-		text += "func writable" + strconv.Itoa(level) + "(value object, kind object, kinds array) object => toObject(" +
-			"filter(items(value), entry => !contains(kind.?readOnly ?? [], toLower(entry.key))), entry => entry.key, entry => " + value + ")\n"
+		decls = append(decls, builder.Decl(`func _0(value object, kind object, kinds array) object => toObject(
+			filter(items(value), entry => !contains(kind.?readOnly ?? [], toLower(entry.key))),
+			entry => entry.key, entry => _1)`, numbered("writable", level), value))
 	}
-	return text
+	return decls
 }
 
 // updateTargets returns the declarations that write a merged body. ARM leaves some properties out when they are null,
 // but refuses or sends the others, so there is a declaration for each set of those that the body may have.
-func updateTargets(v *variant) (variables string, targets []target) {
-	published, patched := types.Bodies(publishedBody(v.block.symbol)), contentKeys(v.arm.Body)
+func updateTargets(v *variant) (variables []ast.Decl, targets []target) {
+	resource, patched, body := v.block.symbol.Block.Type, contentKeys(v.arm.Body), builder.Name(annotations.BodyParameter)
 	has := func(name string, readOnly bool) bool {
-		return slices.ContainsFunc(published, func(body *types.Object) bool {
+		return slices.ContainsFunc(types.Bodies(resource.Published), func(body *types.Object) bool {
 			property := body.Property(name)
 			return property != nil && property.Flags.Has(types.ReadOnly) == readOnly
 		})
 	}
-	isReadOnly := func(name string) bool { return has(name, true) && !has(name, false) }
 	// Azure returns some of these although the type leaves them out.
-	line := func(name, value string) string {
-		if has(name, false) {
-			return "\n" + key(name) + ": " + value
+	with := func(members []ast.Member, name string, value ast.Expr) []ast.Member {
+		if !has(name, false) {
+			members = append(members, builder.Note("#disable-next-line BCP187"))
 		}
-		return "\n#disable-next-line BCP187\n" + key(name) + ": " + value
+		return append(members, builder.Property(name, value))
 	}
-	unknown := v.block.symbol.Block.Type.Match == types.Unknown
 
-	var tag, always string
+	var tag string
+	var always []ast.Member
 	var optional []string
 	envelope := []string{"location", "kind", "managedBy", "managedByExtended", "tags", "sku", "identity", "zones", "plan", "extendedLocation", "properties"}
-	if tagged, ok := publishedBody(v.block.symbol).(*types.Tagged); ok && tagged.Tag != "name" {
-		tag, always = tagged.Tag, "\n"+key(tagged.Tag)+": body"+member(tagged.Tag)
+	if tagged, ok := resource.Published.(*types.Tagged); ok && tagged.Tag != "name" {
+		tag, always = tagged.Tag, append(always, builder.Property(tagged.Tag, builder.Select(body, tagged.Tag)))
 	}
 	for _, name := range merge(envelope, patched) {
-		_, isObject := v.arm.Body.Value(name).(*ast.Object)
+		_, isObject := ast.Unwrap(v.arm.Body.Value(name)).(*ast.Object)
 		switch {
-		case isReadOnly(name) || name == tag:
+		case has(name, true) && !has(name, false) || name == tag:
 		case name == "properties" && isObject:
-			always += "\nproperties: body.properties"
+			always = append(always, builder.Property(name, builder.Select(body, name)))
 		case name == "location" || name == "properties":
 			optional = append(optional, name)
 		case name == "kind" || name == "managedBy" || name == "managedByExtended":
-			if slices.Contains(patched, name) || has(name, false) && (!unknown || name != "managedByExtended") {
+			if slices.Contains(patched, name) || has(name, false) && (resource.Match != types.Unknown || name != "managedByExtended") {
 				optional = append(optional, name)
 			}
 		default:
-			always += line(name, "body"+member(name)[:1]+"?"+member(name)[1:])
+			always = with(always, name, builder.TrySelect(body, name))
 		}
 	}
 	if len(optional) == 0 {
-		return "", []target{{name: "target", lines: always}}
+		return nil, []target{{name: "target", members: always}}
 	}
-	variables = "\n// ARM cannot leave these out by their value, so each set of them has a declaration.\nvar present = join(filter(" +
-		list(mapped(optional, types.Quote)) + ", key => body[?key] != null), ',')\n"
 	for set := range 1 << len(optional) {
 		var chosen []string
-		lines := ""
+		var members []ast.Member
 		for i, name := range optional {
 			if set>>i&1 == 1 {
-				chosen = append(chosen, name)
-				fallback := map[string]string{"properties": "{}", "managedByExtended": "[]"}[name]
-				if fallback == "" {
-					fallback = "''"
-				}
-				lines += line(name, "any(body.?"+name+" ?? "+fallback+")")
+				fallback := cmp.Or(map[string]ast.Expr{"properties": builder.Object(), "managedByExtended": builder.Array()}[name], builder.Text(""))
+				chosen, members = append(chosen, name), with(members, name, builder.Expr("any(_0 ?? _1)", builder.TrySelect(body, name), fallback))
 			}
 		}
 		name := strings.Join(append([]string{"target"}, chosen...), "_")
-		targets = append(targets, target{name, "present == " + types.Quote(strings.Join(chosen, ",")), lines + always})
+		targets = append(targets, target{name, builder.Expr("present == _0", builder.Text(strings.Join(chosen, ","))), append(members, always...)})
 	}
-	return variables, targets
+	present := builder.Decl("var present = join(filter(_0, key => body[?key] != null), ',')", builder.Array(mapped(optional, builder.Text)...))
+	return []ast.Decl{builder.Decorate(present, builder.Note("// ARM cannot leave these out by their value, so each set of them has a declaration."))}, targets
 }
-
-func mapped[T, U any](items []T, convert func(T) U) []U {
-	result := make([]U, len(items))
-	for i, item := range items {
-		result[i] = convert(item)
-	}
-	return result
-}
-
-// publishedBody returns a resource's type as its owner describes it, whatever the mode of the declaration.
-func publishedBody(symbol *model.Symbol) types.Type { return symbol.Block.Type.Published }

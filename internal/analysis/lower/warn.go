@@ -4,63 +4,35 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/condition"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
-	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
-// warnOfDeadArms finds the arms that an earlier condition, or their own, rules out.
-func warnOfDeadArms(file *model.File, symbol *model.Symbol) {
-	if len(symbol.Block.Arms) < 2 {
-		return
-	}
-	failed := map[string]bool{} // what holds once the earlier conditions have failed
-	decided := false
+// warnOfDeadArms finds the arms that the earlier conditions, or their own, rule out.
+func warnOfDeadArms(file *facts.File, meaning *condition.Table, symbol *model.Symbol) {
+	reached := condition.True
 	for _, arm := range symbol.Block.Arms {
-		if arm.Body == nil {
+		if arm.Body == nil || len(symbol.Block.Arms) < 2 {
 			return
 		}
-		if decided {
+		if reached == condition.False {
 			opening := ast.Span{Start: arm.Body.Span().Start, End: arm.Body.Span().Start + 1}
 			file.Diagnostics = append(file.Diagnostics, messages.ArmNeverReached.At(opening, symbol.Name))
 			continue
 		}
-		if arm.Cond == nil {
-			return
-		}
-		key, positive := fact(file.Tree, arm.Cond)
-		value, known := failed[key]
-		value = value == positive
-		if literal, ok := file.TypeOf(ast.Unwrap(arm.Cond)).(*types.BoolLiteral); ok {
-			value, known = literal.Value, true
-		}
-		if known && !value {
+		own := meaning.Of(arm.Cond)
+		if meaning.Implies(reached, own.Not()) {
 			file.Report(messages.ArmNeverHolds, arm.Cond, symbol.Name)
 		}
-		decided, failed[key] = known && value, !positive
-	}
-}
-
-// eachAccess visits what is directly applied to a resource, or to an item of its loop, wherever it is named.
-func eachAccess(file *model.File, symbol *model.Symbol, visit func(access ast.Expr)) {
-	for _, use := range symbol.Uses {
-		instance, ok := use.(ast.Expr)
-		if !ok {
-			continue
-		}
-		instance = wrapped(file, instance)
-		if index, indexed := file.Parent(instance).(*ast.Index); indexed && index.X == instance && symbol.Block.Loop != nil {
-			instance = wrapped(file, index)
-		}
-		if parent := file.Parent(instance); baseOf(parent) == instance {
-			visit(parent.(ast.Expr))
-		}
+		reached = meaning.And(reached, own.Not())
 	}
 }
 
 // warnOfNewVaults finds the secrets that are taken from a vault which the deployment may have yet to create.
-func warnOfNewVaults(file *model.File) {
+func warnOfNewVaults(file *facts.File) {
 	for call, resolved := range file.Calls {
 		if resolved.Function == nil || !resolved.Function.Flags.Has(builtins.SecureParamOnly) || call.Receiver == nil {
 			continue
@@ -72,19 +44,21 @@ func warnOfNewVaults(file *model.File) {
 }
 
 // warnOfExistenceTests finds the tests of an existing resource's id for null or emptiness. It applies to plain Bicep too.
-func warnOfExistenceTests(file *model.File) {
+func warnOfExistenceTests(file *facts.File) {
 	for _, symbol := range file.Resources {
 		if !symbol.IsAzure() || !hasMode(symbol, ast.Existing) || symbol.Decorator("nullIfNotFound") != nil {
 			continue
 		}
-		eachAccess(file, symbol, func(access ast.Expr) {
+		for _, name := range symbol.Uses {
+			x, _ := name.(ast.Expr)
+			u, _ := file.UseAt(x)
 			// On what may be absent, safe access tests the condition, which is of use.
-			if id, ok := access.(*ast.Select); ok && id.Name.Name == "id" && (!id.Safe || !isConditional(symbol) && !isInArm(symbol)) {
-				if test := testOf(file, wrapped(file, id)); test != nil {
+			if u.Property == "id" && (!u.Safe || !isConditional(symbol) && !isInArm(symbol)) {
+				if test := testOf(file, file.Wrapped(u.Accessor)); test != nil {
 					file.Report(messages.IDAsExistenceTest, test, symbol.Name)
 				}
 			}
-		})
+		}
 	}
 }
 
@@ -94,7 +68,7 @@ func isInArm(symbol *model.Symbol) bool {
 }
 
 // testOf returns the expression that asks whether x is null or empty, or nil.
-func testOf(file *model.File, x ast.Expr) ast.Node {
+func testOf(file *facts.File, x ast.Expr) ast.Node {
 	switch parent := file.Parent(x).(type) {
 	case *ast.Call:
 		if parent.Name.Name == "empty" && file.Calls[parent].Function != nil {
@@ -105,8 +79,8 @@ func testOf(file *model.File, x ast.Expr) ast.Node {
 		if other == x {
 			other = parent.Y
 		}
-		text, isText := ast.Literal(other)
-		_, isNull := other.(*ast.Null)
+		text, isText := ast.Literal(ast.Unwrap(other))
+		_, isNull := ast.Unwrap(other).(*ast.Null)
 		if (isNull || isText && text == "") && slices.Contains([]ast.Operator{ast.Equal, ast.NotEqual}, parent.Op) {
 			return parent
 		}

@@ -41,7 +41,7 @@ func (v *validator) reportAtKeyword(message *messages.Message, loop *ast.For) {
 		return
 	}
 	span := loop.Span()
-	if end := loop.Item.Span().Start; end >= span.Start {
+	if end := loop.Item.Span().Start; end >= span.Start && v.file.Origin == nil {
 		if offset := strings.LastIndex(v.file.Tree.Source[span.Start:end], "for"); offset >= 0 {
 			span.Start += int32(offset)
 			span.End = span.Start + int32(len("for"))

@@ -8,16 +8,14 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/model"
-	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
 	"github.com/bicepx/bicepx/internal/syntax/format"
-	"github.com/bicepx/bicepx/parser"
 )
 
 // Write writes a program that has no errors into a folder, the entry file under its own name. It writes nothing unless
@@ -111,12 +109,9 @@ func (n *needs) contents(at layout) (map[string][]byte, error) {
 	return contents, nil
 }
 
-// text returns a file formatted, with its paths leading to where their files now lie.
+// text returns a file as plain, formatted Bicep, with its paths leading to where their files now lie.
 func (u unit) text(at layout) (string, error) {
-	tree := u.file.Tree
-	var out strings.Builder
-	var end int32
-	slices.SortFunc(u.links, func(a, b link) int { return cmp.Compare(a.at.Start, b.at.Start) })
+	moved := map[ast.Node]ast.Node{}
 	for _, link := range u.links {
 		before, _ := filepath.Rel(filepath.Dir(u.file.Path), link.path)
 		after, _ := filepath.Rel(filepath.Dir(at.of(u.file.Path)), at.of(link.path))
@@ -126,11 +121,17 @@ func (u unit) text(at layout) (string, error) {
 		if link.fixed {
 			return "", fmt.Errorf("%s uses %s in a way that depends on where it lies; move it under the folder of the entry file", u.file.Path, link.path)
 		}
-		out.WriteString(tree.Text(ast.Span{Start: end, End: link.at.Start}) + types.Quote(filepath.ToSlash(after)))
-		end = link.at.End
+		moved[link.at] = builder.Text(filepath.ToSlash(after))
 	}
-	if end > 0 {
-		tree, _ = parser.Parse(u.file.Path, out.String()+tree.Source[end:])
+	parsed, decls := u.file.Tree, u.file.Tree.Decls
+	if origin := cmp.Or(u.file.Lowered, u.file).Origin; origin != nil {
+		parsed, decls = origin.Draft.Source, origin.Draft.Decls
+	} else if len(moved) == 0 {
+		return format.File(parsed, u.file.Config.Formatting)
 	}
-	return format.File(tree, u.file.Config.Formatting)
+	decls = slices.Clone(decls)
+	for i, decl := range decls {
+		decls[i] = builder.Rewrite(decl, func(n ast.Node) (ast.Node, bool) { return moved[n], moved[n] != nil })
+	}
+	return format.Draft(builder.NewFile(u.file.Path, parsed, decls...), u.file.Config.Formatting)
 }

@@ -20,7 +20,7 @@ type needs struct {
 	seen   map[*model.File]bool
 }
 
-// unit is a Bicep file, as plain Bicep.
+// unit is a Bicep file as it was written, or a module that was generated for one.
 type unit struct {
 	file  *model.File
 	links []link
@@ -28,7 +28,7 @@ type unit struct {
 
 // link is a place where a unit names a file or folder.
 type link struct {
-	at    ast.Span
+	at    ast.Expr
 	path  string
 	fixed bool // the path cannot be changed
 }
@@ -48,16 +48,16 @@ func (n *needs) paths() []string {
 	return paths
 }
 
-func (n *needs) addFile(written *model.File) (err error) {
-	if n.seen[written] {
+func (n *needs) addFile(file *model.File) (err error) {
+	if n.seen[file] {
 		return nil
 	}
-	n.seen[written] = true
-	if written.Tree == nil {
-		n.assets = append(n.assets, written.Path)
+	n.seen[file] = true
+	if file.Tree == nil {
+		n.assets = append(n.assets, file.Path)
 		return nil
 	}
-	file, at := cmp.Or(written.Lowered, written), len(n.units)
+	at := len(n.units)
 	n.units = append(n.units, unit{file: file})
 	// addLink returns the file that a path names, unless it is in a registry.
 	addLink := func(path ast.Expr, fixed bool) (string, bool) {
@@ -70,7 +70,7 @@ func (n *needs) addFile(written *model.File) (err error) {
 			return "", false
 		}
 		full := filepath.Join(filepath.Dir(file.Path), text)
-		n.units[at].links = append(n.units[at].links, link{path.Span(), full, fixed})
+		n.units[at].links = append(n.units[at].links, link{path, full, fixed})
 		return full, true
 	}
 	for _, decl := range file.Tree.Decls {
@@ -102,7 +102,20 @@ func (n *needs) addFile(written *model.File) (err error) {
 	for _, name := range file.Config.ImplicitExtensions {
 		err = cmp.Or(err, n.addConfigured(file, name))
 	}
+	if file.Lowered != nil {
+		n.addGenerated(file.Lowered, n.units[at].links)
+	}
 	return err
+}
+
+// addGenerated adds the modules that lowering made for a file. They lie beside it, and may hold copies of its links.
+func (n *needs) addGenerated(plain *model.File, links []link) {
+	for _, module := range plain.Modules {
+		if target := module.Target; target.Origin != nil && !n.seen[target] {
+			n.seen[target], n.units = true, append(n.units, unit{target, links})
+			n.addGenerated(target, links)
+		}
+	}
 }
 
 func (n *needs) addLoaded(path string, isFolder bool) error {

@@ -56,6 +56,7 @@ type File struct {
 	// the same file as plain Bicep.
 	UsesAdditions bool
 	Lowered       *File
+	Origin        *Origin // of a generated file; nil for any other
 
 	// Facts has an entry for each node of Tree. Read it through the methods of File.
 	Facts []Fact

@@ -55,7 +55,7 @@ func TestTreeIsNumberedAndKnowsItsOriginals(t *testing.T) {
 		}
 		end := n.Span().Start
 		ast.Children(n, func(child ast.Node) {
-			assert.True(t, child.Span().Start > end && n.Span().Contains(child.Span()))
+			assert.True(t, child.Span().Start >= end && n.Span().Contains(child.Span()))
 			end = child.Span().End
 			walk(child)
 		})

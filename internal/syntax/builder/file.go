@@ -68,12 +68,12 @@ func (f *File) original(n ast.Node) ast.Node {
 // IsParsed reports whether a node of the draft is one of Source, with nothing changed in it.
 func (f *File) IsParsed(n ast.Node) bool { return f.original(n) == n }
 
-// Originals leads from a tree that [File.Tree] made back to the source. The index is the start or the end of a span. A
+// Originals leads from a tree that [File.Tree] made back to the source. The index is the end of a span. A
 // node that stands for nothing has the original of what holds it, and may have nil.
 type Originals []ast.Node
 
 // Of returns the original of a node.
-func (o Originals) Of(n ast.Node) ast.Node { return o[n.Span().Start] }
+func (o Originals) Of(n ast.Node) ast.Node { return o[n.Span().End] }
 
 // Tree returns the file for the checker: each node is new, has one parent and its own number. Spans are in order, and
 // nest as in a parsed file, but they count nodes: the tree has no text. What stands for nothing else stands for whole.
@@ -89,7 +89,12 @@ func (f *File) Tree(whole ast.Node) (*ast.File, Originals) {
 		if original := f.original(n); original != nil {
 			current = original
 		}
-		originals = append(originals, current)
+		switch n.(type) {
+		case *ast.Binary, *ast.Ternary, *ast.NonNull, *ast.Select, *ast.Index, *ast.Nested, *ast.Call, *ast.Property:
+			// It starts where its first part does.
+		default:
+			originals = append(originals, current)
+		}
 		fresh := MapChildren(n, walk)
 		if fresh == n {
 			fresh = shallow(n)

@@ -80,7 +80,7 @@ func Key[N ast.Node](nodes ...N) string {
 	var visit func(ast.Node)
 	visit = func(node ast.Node) {
 		switch n := node.(type) {
-		case *Comment, *ast.Paren, *ast.Decorator:
+		case nil, *Comment, *ast.Paren, *ast.Decorator:
 			ast.Children(n, visit)
 			return
 		case *ast.UnionType:
