@@ -32,7 +32,7 @@ resource r 'Microsoft.KeyVault/vaults@2023-07-01' existing = { name: 'store' }
 		"output o string = toLowr('A')":                       "output o string = toLower('A')",
 		"output o string = sys.toLowr('A')":                   "output o string = sys.toLower('A')",
 		"output o object = r.getSecrt('a')":                   "output o object = r.getSecret('a')",
-		"@descrxption('a')\noutput o int = 1":                  "@description('a')\noutput o int = 1",
+		"@descrxption('a')\noutput o int = 1":                 "@description('a')\noutput o int = 1",
 		"output o string = p.shad":                            "output o string = p.shade",
 		"output o int = p['dry-tim']":                         "output o int = p['dry-time']",
 		"output o colour = 'gren'":                            "output o colour = 'green'",
