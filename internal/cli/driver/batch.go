@@ -47,7 +47,7 @@ func (b Batch) Run(ctx context.Context, files []inputs.File, out io.Writer, verb
 		outcomes        = make([]*outcome, len(files))
 		printed, failed int
 	)
-	err := semantic.LoadAll(ctx, pathsOf(files), semantic.Options{NoRestore: b.NoRestore, Overlay: b.Overlay}, func(i int, program *semantic.Program) {
+	err := semantic.LoadAll(ctx, inputs.PathsOf(files), semantic.Options{NoRestore: b.NoRestore, Overlay: b.Overlay}, func(i int, program *semantic.Program) {
 		result := b.finish(files[i].Path, program, func() error { return act(i, program) })
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -98,12 +98,4 @@ func (b Batch) finish(path string, program *semantic.Program, act func() error) 
 		result.err = act()
 	}
 	return result
-}
-
-func pathsOf(files []inputs.File) []string {
-	paths := make([]string, len(files))
-	for i, file := range files {
-		paths[i] = file.Path
-	}
-	return paths
 }

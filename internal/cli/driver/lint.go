@@ -24,7 +24,7 @@ func Lint(ctx context.Context, batch Batch, fix bool) error {
 		return err
 	}
 	if fix {
-		if err := fixFiles(ctx, batch, pathsOf(files)); err != nil {
+		if err := fixFiles(ctx, batch, inputs.PathsOf(files)); err != nil {
 			return err
 		}
 	}

@@ -22,6 +22,15 @@ type File struct {
 	Relative string
 }
 
+// PathsOf returns the path of each file.
+func PathsOf(files []File) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return paths
+}
+
 // Select returns the files with one of the extensions (".bicep") that the arguments or the pattern name, each once,
 // in the order given and then by name. A folder is searched to any depth, except hidden folders and node_modules.
 // Links to folders are not followed during a search, so a cycle of them ends. Whether a file that is named outright

@@ -18,12 +18,8 @@ func Restore(ctx context.Context, args []string, pattern string, force bool, std
 	if err != nil {
 		return err
 	}
-	paths := make([]string, len(files))
-	for i, file := range files {
-		paths[i] = file.Path
-	}
-	found := make([][]diag.Diagnostic, len(paths))
-	err = semantic.LoadAll(ctx, paths, semantic.Options{ForceRestore: force}, func(i int, program *semantic.Program) {
+	found := make([][]diag.Diagnostic, len(files))
+	err = semantic.LoadAll(ctx, inputs.PathsOf(files), semantic.Options{ForceRestore: force}, func(i int, program *semantic.Program) {
 		found[i] = slices.DeleteFunc(program.Diagnostics(), func(d diag.Diagnostic) bool { return !hindersRestoring(d.Code) })
 	})
 	if err != nil {
