@@ -26,10 +26,11 @@ func load(t testing.TB, main string, others map[string]string, symbolic bool) *s
 	t.Helper()
 	folder, err := filepath.Abs("unsaved")
 	require.NoError(t, err)
-	overlay := map[string]string{filepath.Join(folder, "main.bicep"): main, filepath.Join(folder, "bicepconfig.json"): settings(symbolic)}
+	overlay := map[string]string{filepath.Join(folder, "bicepconfig.json"): settings(symbolic)}
 	for name, text := range others {
 		overlay[filepath.Join(folder, name)] = text
 	}
+	overlay[filepath.Join(folder, "main.bicep")] = main
 	program, err := semantic.Load(t.Context(), filepath.Join(folder, "main.bicep"), semantic.Options{NoRestore: true, Overlay: overlay})
 	require.NoError(t, err)
 	return program

@@ -2,7 +2,9 @@ package lower_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -29,13 +31,14 @@ func TestLayoutNeverChangesATemplate(t *testing.T) {
 	}
 }
 
-// checkLayouts compiles a file as it is, disturbed, and that formatted to some width.
+// checkLayouts compiles a file as it is, disturbed, that formatted to some width, and the text of its plain form.
 func checkLayouts(t *testing.T, seed uint64, source string, others map[string]string) {
 	random, symbolic := rand.New(rand.NewPCG(seed, 0)), seed%2 == 1
 	template := func(source string) string { return ojson.MarshalIndent(compile(t, source, others, symbolic)) }
 	want := template(source)
 
-	disturbed := disturb(facts.Of((*model.Program)(load(t, source, others, symbolic)).Entry()), random)
+	checked := func(source string) *model.File { return (*model.Program)(load(t, source, others, symbolic)).Entry() }
+	disturbed := disturb(facts.Of(checked(source)), random)
 	require.Equal(t, want, template(disturbed), disturbed)
 
 	tree, _ := parser.Parse("main.bicep", disturbed)
@@ -44,6 +47,27 @@ func checkLayouts(t *testing.T, seed uint64, source string, others map[string]st
 	formatted, err := format.File(tree, options)
 	require.NoError(t, err)
 	require.Equal(t, want, template(formatted), formatted)
+
+	if plain := checked(disturbed).Lowered; plain != nil {
+		others = maps.Clone(others)
+		text := printAll(t, plain, others)
+		require.Equal(t, want, template(text), text)
+		for _, comment := range tree.Comments {
+			require.Contains(t, text, tree.Text(comment.Range))
+		}
+	}
+}
+
+// printAll returns the text of a generated file, and adds that of its generated modules to some files.
+func printAll(t *testing.T, plain *model.File, files map[string]string) string {
+	for _, module := range plain.Modules {
+		if module.Target.Origin != nil {
+			files[filepath.Base(module.Target.Path)] = printAll(t, module.Target, files)
+		}
+	}
+	text, err := format.Draft(plain.Origin.Draft, plain.Config.Formatting)
+	require.NoError(t, err)
+	return text
 }
 
 // disturb returns a file with spaces, comments and parentheses at random places.
@@ -55,12 +79,12 @@ func disturb(file *facts.File, random *rand.Rand) string {
 			span := n.Span()
 			switch n.(type) {
 			case ast.Decl:
-				before[span.Start] += "// a comment ? { [\n"
+				before[span.Start] += fmt.Sprintf("// above %d ? { [\n", n.ID())
 			case *ast.Decorator, ast.Type:
 				return false
 			}
 			if x, ok := n.(ast.Expr); ok && takesParentheses(file, x) && random.IntN(3) == 0 {
-				pair := [...][2]string{{"(", ")"}, {"((", "))"}, {"( /* ? { */ ", "  )"}, {" ", " /* a */"}}[random.IntN(4)]
+				pair := [...][2]string{{"(", ")"}, {"((", "))"}, {"( /* ? { */ ", "  )"}, {" ", fmt.Sprintf(" /* %d */", n.ID())}}[random.IntN(4)]
 				before[span.Start], after[span.End] = before[span.Start]+pair[0], pair[1]+after[span.End]
 			}
 			return true

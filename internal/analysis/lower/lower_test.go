@@ -8,10 +8,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/lower"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/arm/eval/evaltest"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // chain returns a declaration of a route table with arms, and then count more from a pattern. In it, NEXT and PREVIOUS
@@ -167,4 +171,21 @@ resource apart `+typeOf[table]+` = if (empty(teams)) { name: 'x' } else existing
 	assert.Equal(t, annotations.Instance{Arm: 2, ID: ojson.String(prefix + "b")}, tables[0])
 	assert.Zero(t, tables[1].Arm)
 	assert.Equal(t, annotations.Instance{Arm: 1, ID: ojson.String(prefix + "a")}, tables[2])
+}
+
+func TestAFaultInGeneratedCodeIsReportedAtItsOriginal(t *testing.T) {
+	source := chain(0, "") + "output guid string = toLower(r0.properties.resourceGuid)\n"
+	file := (*model.Program)(load(t, source, nil, false)).Entry()
+	// This checker objects to the read of the second arm.
+	lower.File(file, func(plain *model.File) {
+		for _, decl := range plain.Tree.Decls {
+			if output, ok := decl.(*ast.Output); ok {
+				plain.Report(messages.ReadTooLarge, output.Value.(*ast.Call).Args[0].(*ast.Ternary).Else)
+			}
+		}
+	})
+	fault := file.Diagnostics[len(file.Diagnostics)-1]
+	assert.Equal(t, messages.InternalFault.Code, fault.Code)
+	assert.Equal(t, "r0.properties.resourceGuid", source[fault.Start.Offset:fault.End.Offset])
+	assert.Nil(t, file.Lowered)
 }

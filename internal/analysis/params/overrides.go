@@ -7,7 +7,9 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
-	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
+	"github.com/bicepx/bicepx/internal/syntax/format"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 // Override returns the source of a parameters file with other values, given as a JSON object. They are checked, and
@@ -26,51 +28,19 @@ func Override(file *ast.File, overrides string) (string, error) {
 	for _, decl := range file.Decls {
 		if assignment, ok := decl.(*ast.Assignment); ok && values.Get(assignment.Name.Name) != nil {
 			old := assignment.Value.Span()
-			out.WriteString(file.Source[copied:old.Start] + " " + Literal(values.Get(assignment.Name.Name), ""))
+			out.WriteString(file.Source[copied:old.Start] + " " + format.Line(builder.Value(values.Get(assignment.Name.Name))))
 			out.WriteString(strings.Repeat("\n", strings.Count(file.Text(old), "\n")))
 			replaced[assignment.Name.Name], copied = true, old.End
 		}
 	}
 	out.WriteString(file.Source[copied:])
 	for _, member := range values {
-		if !types.IsIdentifier(member.Key) {
+		if !spelling.IsIdentifier(member.Key) {
 			return "", fmt.Errorf("%q cannot be the name of a parameter", member.Key)
 		}
 		if !replaced[member.Key] {
-			out.WriteString("\nparam " + member.Key + " = " + Literal(member.Value, ""))
+			out.WriteString("\nparam " + member.Key + " = " + format.Line(builder.Value(member.Value)))
 		}
 	}
 	return out.String(), nil
-}
-
-// Literal returns a value as Bicep. The margin is a line end and its indentation, or "" to keep to one line.
-func Literal(value ojson.Value, margin string) string {
-	inner := margin
-	if margin != "" {
-		inner += "  "
-	}
-	var parts []string
-	var opening, closing string
-	switch value := value.(type) {
-	case ojson.String:
-		return types.Quote(string(value))
-	case ojson.Number:
-		return "sys.json('" + string(value) + "')"
-	case ojson.Array:
-		opening, closing = "[", "]"
-		for _, item := range value {
-			parts = append(parts, Literal(item, inner))
-		}
-	case ojson.Object:
-		opening, closing = "{", "}"
-		for _, member := range value {
-			parts = append(parts, types.QuoteKey(member.Key)+": "+Literal(member.Value, inner))
-		}
-	default:
-		return ojson.Marshal(value)
-	}
-	if margin == "" || parts == nil {
-		return opening + strings.Join(parts, ", ") + closing
-	}
-	return opening + inner + strings.Join(parts, inner) + margin + closing
 }

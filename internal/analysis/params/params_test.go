@@ -168,7 +168,7 @@ func TestOverrideKeepsLinesAndText(t *testing.T) {
 	tree, _ := parser.Parse("a.bicepparam", "using none\nparam a = {\n  x: 1\n}\nparam b = a // note")
 	text, err := params.Override(tree, `{"a": {"it's": "${x}\n", "n": [-1, 1.5, null]}, "c": true}`)
 	require.NoError(t, err)
-	assert.Equal(t, "using none\nparam a =  {'it\\'s': '\\${x}\\n', n: [-1, sys.json('1.5'), null]}\n\n\nparam b = a // note\nparam c = true", text)
+	assert.Equal(t, "using none\nparam a =  { 'it\\'s': '\\${x}\\n', n: [-1, sys.json('1.5'), null] }\n\n\nparam b = a // note\nparam c = true", text)
 
 	for _, wrong := range []string{`[1]`, `{`, `{"a = 1\nparam b": 1}`} {
 		_, err := params.Override(tree, wrong)

@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/analysis/params"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
+	"github.com/bicepx/bicepx/internal/syntax/format"
 	"github.com/bicepx/bicepx/parser"
 )
 
@@ -19,7 +21,7 @@ import (
 type placeholder struct {
 	name  string
 	value ojson.Value
-	// computed is the source of a default that only the deployment can work out, or "".
+	// computed is a default that only the deployment can work out, or "".
 	computed string
 	wanted   bool
 }
@@ -34,7 +36,7 @@ func placeholders(template *model.File, all bool) []placeholder {
 		p := placeholder{name: symbol.Name, wanted: all || decl.Default == nil}
 		if decl.Default != nil {
 			if p.value, ok = types.ValueOf(template.TypeOf(decl.Default)); !ok {
-				p.computed = template.Tree.Text(decl.Default.Span())
+				p.computed = format.Line(decl.Default)
 			}
 		}
 		if p.value == nil {
@@ -123,6 +125,7 @@ func asJSON(all []placeholder, existing string) (text string, dropped []string, 
 
 // asBicep returns a .bicepparam file, which is the existing one, if any, with the assignments that it lacks.
 func asBicep(all []placeholder, templatePath, outputPath, existing string) (string, error) {
+	var added []ast.Decl
 	assigned := map[string]bool{}
 	if strings.TrimSpace(existing) == "" {
 		relative, err := filepath.Rel(filepath.Dir(outputPath), templatePath)
@@ -132,7 +135,7 @@ func asBicep(all []placeholder, templatePath, outputPath, existing string) (stri
 		if relative = filepath.ToSlash(relative); !strings.HasPrefix(relative, "../") {
 			relative = "./" + relative
 		}
-		existing = "using " + types.Quote(relative) + "\n\n"
+		existing, added = "", []ast.Decl{&ast.Using{Path: builder.Text(relative)}, builder.Blank()}
 	} else {
 		tree, problems := parser.Parse(".bicepparam", existing)
 		if len(problems) > 0 {
@@ -144,22 +147,25 @@ func asBicep(all []placeholder, templatePath, outputPath, existing string) (stri
 			}
 		}
 	}
-	var added strings.Builder
 	for _, p := range all {
-		switch line := "param " + p.name + " = "; {
-		case !p.wanted || assigned[p.name] || strings.Contains(existing, "// "+line):
+		switch commented := "// param " + p.name + " = "; {
+		case !p.wanted || assigned[p.name] || strings.Contains(existing, commented):
 		case p.computed != "":
-			added.WriteString("// " + line + strings.Join(strings.Fields(p.computed), " ") + "\n")
+			added = append(added, builder.Note(commented+p.computed))
 		default:
-			added.WriteString(line + params.Literal(p.value, "\n") + "\n")
+			added = append(added, &ast.Assignment{Name: builder.Name(p.name), Value: builder.Value(p.value)})
 		}
 	}
-	lines := added.String()
-	if lines != "" && !strings.HasSuffix(existing, "\n") {
-		lines = "\n" + lines
+	if added == nil {
+		return existing, nil
 	}
+	options, newline := config.Default().Formatting, "\n"
 	if strings.Contains(existing, "\r\n") {
-		lines = strings.ReplaceAll(lines, "\n", "\r\n")
+		options.NewlineKind, newline = "CRLF", "\r\n"
 	}
-	return existing + lines, nil
+	if existing != "" && !strings.HasSuffix(existing, "\n") {
+		existing += newline
+	}
+	lines, err := format.Draft(builder.NewFile(extension, nil, added...), options)
+	return existing + lines, err
 }

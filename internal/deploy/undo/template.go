@@ -1,21 +1,26 @@
 package undo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/emit"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/deploy/snapshot"
-	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/lang/config"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
+	"github.com/bicepx/bicepx/internal/syntax/format"
 	"github.com/bicepx/bicepx/semantic"
 )
 
@@ -44,24 +49,24 @@ func Template(ctx context.Context, out io.Writer, steps []Step, schema string) e
 }
 
 func source(steps []Step, schema string) (string, error) {
-	var w writer
+	var decls []ast.Decl
 	for _, scope := range []string{"subscription", "managementGroup", "tenant"} {
 		if strings.Contains(schema, "/"+scope+"DeploymentTemplate") {
-			w.WriteString("targetScope = '" + scope + "'\n")
+			decls = append(decls, &ast.TargetScope{Value: builder.Text(scope)})
 		}
 	}
+	var previous []ast.Member
 	for i, step := range combine(steps) {
-		w.step, w.id = step, w.text(step.ID)
-		fmt.Fprintf(&w, "resource undo%d %s update = {\nid: %s\n", i, types.Quote(step.Type), w.id)
-		if i > 0 {
-			fmt.Fprintf(&w, "dependsOn: [undo%d]\n", i-1)
-		}
-		w.members(step.patch, nil)
-		if w.WriteString("}\n"); w.err != nil {
+		w := writer{step: step}
+		w.id = w.text(step.ID)
+		name, body := builder.Name("undo"+strconv.Itoa(i)), slices.Concat([]ast.Member{builder.Property("id", w.id)}, previous, w.members(step.patch, nil))
+		if w.err != nil {
 			return "", fmt.Errorf("cannot undo the update %s: %w", step.Symbol, w.err)
 		}
+		decls = append(decls, &ast.Resource{Name: name, Type: builder.Text(step.Type), Mode: ast.Update, Value: builder.Block(body...)})
+		previous = []ast.Member{builder.Property("dependsOn", builder.Array(name))}
 	}
-	return w.String(), nil
+	return format.Draft(builder.NewFile("undo.bicep", nil, decls...), config.Default().Formatting)
 }
 
 // combine makes one step of the removals from one resource, so that an object that they empty together goes too.
@@ -79,62 +84,47 @@ func combine(steps []Step) []Step {
 	return out
 }
 
-// writer prints the Bicep of steps, and keeps the first error.
+// writer builds the Bicep of a step, and keeps the first error.
 type writer struct {
-	strings.Builder
 	step Step
-	id   string
+	id   ast.Expr
 	err  error
 }
 
-func (w *writer) fail(err error) {
-	if w.err == nil {
-		w.err = err
-	}
-}
+func (w *writer) fail(err error) { w.err = cmp.Or(w.err, err) }
 
-func (w *writer) members(o ojson.Object, at []string) {
+func (w *writer) members(o ojson.Object, at []string) (members []ast.Member) {
 	for _, m := range o {
-		key := w.text(m.Key)
-		if armexpr.IsExpression(m.Key) {
-			key = "'${" + key + "}'"
-		}
-		w.WriteString(key + ": ")
-		w.value(m.Value, append(at[:len(at):len(at)], m.Key))
-		w.WriteString("\n")
+		members = append(members, &ast.Property{Key: builder.Interpolate(w.text(m.Key)), Value: w.value(m.Value, append(slices.Clip(at), m.Key))})
 	}
+	return members
 }
 
-func (w *writer) value(v ojson.Value, at []string) {
+func (w *writer) value(v ojson.Value, at []string) ast.Expr {
 	switch v := v.(type) {
 	case ojson.Object:
-		envelope := len(at) == 1 && (at[0] == "properties" || at[0] == "tags")
-		if w.step.removes && !envelope && ojson.At(w.step.kept, at...) == nil {
-			w.WriteString(w.goesWhole(v, at) + " ? null : ")
-		}
+		left := v
 		if key := essentialKey(at); w.step.removes && key != "" {
-			v = v.Without(key)
+			left = v.Without(key)
 		}
-		w.WriteString("{\n")
-		w.members(v, at)
-		w.WriteString("}")
+		object := builder.Block(w.members(left, at)...)
+		if envelope := len(at) == 1 && (at[0] == "properties" || at[0] == "tags"); w.step.removes && !envelope && ojson.At(w.step.kept, at...) == nil {
+			return builder.Expr("_0 ? null : _1", w.goesWhole(v, at), object)
+		}
+		return object
 	case ojson.Array:
-		w.WriteString("[\n")
-		for _, item := range v {
-			w.value(item, at)
-			w.WriteString("\n")
+		items := make([]ast.Expr, len(v))
+		for i, item := range v {
+			items[i] = w.value(item, at)
 		}
-		w.WriteString("]")
+		return builder.Array(items...)
 	case ojson.String:
 		if w.step.removes {
 			w.fail(fmt.Errorf("which keys of %s it set is known only in a deployment", at[0]))
 		}
-		w.WriteString(w.text(string(v)))
-	case ojson.Number:
-		w.WriteString("json('" + string(v) + "')")
-	default:
-		w.WriteString(ojson.Marshal(v))
+		return w.text(string(v))
 	}
+	return builder.Value(v)
 }
 
 // essentialKey returns the key without which ARM refuses the object at a path, or "".
@@ -150,7 +140,7 @@ func essentialKey(at []string) string {
 
 // goesWhole returns the condition under which a removal takes the object at a path along. An object goes with its
 // essential key, but an identity stays, and keeps its type, while it has identities that others assigned.
-func (w *writer) goesWhole(patch ojson.Object, at []string) string {
+func (w *writer) goesWhole(patch ojson.Object, at []string) ast.Expr {
 	const assigned = "userAssignedIdentities"
 	switch key := essentialKey(at); {
 	case key == "" || patch.Get(key) == nil:
@@ -158,34 +148,33 @@ func (w *writer) goesWhole(patch ojson.Object, at []string) string {
 	case key == "type":
 		return w.emptied(ojson.ObjectAt(patch, assigned), []string{"identity", assigned})
 	}
-	return "true"
+	return &ast.Bool{Value: true}
 }
 
 // emptied returns the condition that the resource has nothing at a path but what the patch removes.
-func (w *writer) emptied(patch ojson.Object, at []string) string {
+func (w *writer) emptied(patch ojson.Object, at []string) ast.Expr {
 	_, version, _ := strings.Cut(w.step.Type, "@")
-	current := "reference(" + w.id + ", " + types.Quote(version) + ", 'Full')"
+	current := builder.Expr("reference(_0, _1, 'Full')", w.id, builder.Text(version))
 	for _, key := range at {
-		current += "[?" + w.text(key) + "]"
+		current = builder.Expr("_0[?_1]", current, w.text(key))
 	}
-	variable := "key" + strconv.Itoa(len(at))
-	goes := []string{"false"}
+	variable, goes := builder.Name("key"+strconv.Itoa(len(at))), builder.Expr("false")
 	for _, m := range patch {
-		test := variable + " =~ " + w.text(m.Key)
+		test := builder.Join(ast.EqualIgnoreCase, variable, w.text(m.Key))
 		if inner, ok := m.Value.(ojson.Object); ok {
-			test += " && " + w.emptied(inner, append(at[:len(at):len(at)], m.Key))
+			test = builder.Join(ast.And, test, w.emptied(inner, append(slices.Clip(at), m.Key)))
 		}
-		goes = append(goes, test)
+		goes = builder.Join(ast.Or, goes, test)
 	}
-	return "empty(filter(objectKeys(" + current + " ?? {}), " + variable + " => !(" + strings.Join(goes, " || ") + ")))"
+	return builder.Expr("empty(filter(objectKeys(_0 ?? {}), _1 => !_2))", current, variable, goes)
 }
 
 // text returns the Bicep for a string of a snapshot.
-func (w *writer) text(s string) string {
+func (w *writer) text(s string) ast.Expr {
 	x, err := armexpr.ParseString(s)
 	if err != nil {
 		w.fail(err)
-		return "''"
+		return builder.Text("")
 	}
 	return w.expr(x)
 }
@@ -193,19 +182,21 @@ func (w *writer) text(s string) string {
 var errNotKnown = errors.New("the snapshot lacks a value that it needs, because that is secure or known only in a deployment")
 
 // expr translates only what means the same in another deployment to the same scope.
-func (w *writer) expr(x *armexpr.Expr) string {
+func (w *writer) expr(x *armexpr.Expr) ast.Expr {
 	switch x.Kind {
 	case armexpr.String:
-		return types.Quote(x.Text)
+		return builder.Text(x.Text)
 	case armexpr.Int:
-		return x.Text
+		number, err := strconv.ParseInt(x.Text, 10, 64)
+		w.fail(err)
+		return builder.Int(number)
 	case armexpr.Access:
-		switch text := armexpr.Print(x); text {
+		switch armexpr.Print(x) {
 		case "tenant().tenantId", "subscription().id", "subscription().subscriptionId", "resourceGroup().id", "resourceGroup().name",
 			"managementGroup().id", "managementGroup().name":
-			return text
+			return builder.Select(builder.Az(x.Items[0].Text), x.Items[1].Text)
 		}
-		return w.expr(x.Items[0]) + "[" + w.expr(x.Items[1]) + "]"
+		return &ast.Index{X: w.expr(x.Items[0]), Key: w.expr(x.Items[1])}
 	}
 	switch x.Text {
 	case "format", "concat", "uniqueString", "guid", "toLower", "toUpper", "trim", "take", "skip", "first", "last", "substring",
@@ -213,9 +204,9 @@ func (w *writer) expr(x *armexpr.Expr) string {
 	default:
 		w.fail(fmt.Errorf("%w: %s()", errNotKnown, x.Text))
 	}
-	args := make([]string, len(x.Items))
+	args := make([]ast.Expr, len(x.Items))
 	for i, arg := range x.Items {
 		args[i] = w.expr(arg)
 	}
-	return x.Text + "(" + strings.Join(args, ", ") + ")"
+	return &ast.Call{Name: builder.Name(x.Text), Args: args}
 }

@@ -51,6 +51,13 @@ func enclosedType(t ast.Type, suffixIsLoose bool) ast.Type {
 	return &ast.ParenType{X: t}
 }
 
+// Complete does for one expression what [NewFile] does, but leaves every namespace in place.
+func Complete(x ast.Expr) ast.Expr {
+	var walk func(ast.Node) ast.Node
+	walk = func(n ast.Node) ast.Node { return grammatical(MapChildren(n, walk)) }
+	return walk(x).(ast.Expr)
+}
+
 // grammatical returns a node in a form that its text would have, given that its children are.
 func grammatical(node ast.Node) ast.Node {
 	switch n := node.(type) {

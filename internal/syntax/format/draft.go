@@ -1,6 +1,7 @@
 package format
 
 import (
+	"math"
 	"sort"
 	"strconv"
 
@@ -8,6 +9,14 @@ import (
 	"github.com/bicepx/bicepx/internal/syntax/builder"
 	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
+
+// Line returns an expression of a draft on one line, without comments, for an edit of existing text.
+func Line(x ast.Expr) string {
+	b := newWalker(&ast.File{}, "")
+	b.free, b.oneLine = true, true
+	b.expr(builder.Complete(x))
+	return style{width: math.MaxInt32}.print(b.pieces, 0)
+}
 
 // isCopy reports whether the walker, in generated code, has come to a node that it can take from the source.
 func (b *walker) isCopy(n ast.Node) bool { return b.free && !b.oneLine && b.draft.IsParsed(n) }

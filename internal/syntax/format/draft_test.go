@@ -43,6 +43,12 @@ func TestGeneratedExpressions(t *testing.T) {
 	}
 }
 
+func TestLine(t *testing.T) {
+	long := strings.Repeat("a", 200)
+	value := builder.Value(ojson.Object{{Key: long, Value: ojson.Array{ojson.Number("0.5"), ojson.String("\n")}}})
+	assert.Equal(t, "(a ?? { "+long+": [sys.json('0.5'), '\\n'] }).b", Line(builder.Select(builder.Expr("a ?? _0", value), "b")))
+}
+
 func TestGeneratedDeclarations(t *testing.T) {
 	union := builder.Decl("type t = 'a' | 'b'").(*ast.TypeDecl).Type
 	assert.Equal(t, "@secure()\n#disable-next-line x\nparam p (('a' | 'b')?)[]\n\nresource r 'T@1' = if (a) {\n  name: 'n'\n}\n",

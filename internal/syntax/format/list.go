@@ -55,6 +55,8 @@ func (s *sequence) entry(item ast.Node) bool {
 		s.gap()
 		s.separate()
 		return true
+	case s.oneLine:
+		return false
 	case comment.Text == "":
 		s.blank = true
 	case comment.Trailing:

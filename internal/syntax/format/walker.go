@@ -18,7 +18,7 @@ type walker struct {
 
 	draft   *builder.File // or nil
 	free    bool          // the node in hand is generated, so there is no source to follow
-	oneLine bool          // it is in an interpolation
+	oneLine bool          // it must stay on its line, as in an interpolation
 
 	pieces  []piece
 	width   int  // of all the pieces, were they on one line
