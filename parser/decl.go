@@ -38,9 +38,10 @@ func (p *parser) finish(h head) ast.DeclBase {
 func (p *parser) declaration() ast.Decl {
 	m := p.mark()
 	h := head{start: p.start(), decorators: p.decoratorLines(), keyword: p.here()}
-	parse, unknown := templateDeclaration(p.wordAt(p.pos)), messages.SyntaxNoDeclaration
+	parse, inParams := declarationParsers(p.wordAt(p.pos))
+	unknown := messages.SyntaxNoDeclaration
 	if p.params {
-		parse, unknown = paramsDeclaration(p.wordAt(p.pos)), messages.SyntaxNoParamsDeclaration
+		parse, unknown = inParams, messages.SyntaxNoParamsDeclaration
 	}
 	switch {
 	case parse != nil:
@@ -58,59 +59,47 @@ func (p *parser) declaration() ast.Decl {
 type declarationParser func(*parser, head) ast.Decl
 
 func isKeyword(word string) bool {
-	return templateDeclaration(word) != nil || paramsDeclaration(word) != nil
+	inTemplate, inParams := declarationParsers(word)
+	return inTemplate != nil || inParams != nil
 }
 
-func templateDeclaration(keyword string) declarationParser {
+// declarationParsers returns what parses a keyword's declaration in each kind of file, or nil where it has none.
+func declarationParsers(keyword string) (inTemplate, inParams declarationParser) {
 	switch keyword {
 	case "param":
-		return (*parser).param
-	case "resource":
-		return func(p *parser, h head) ast.Decl { return p.resource(h) }
-	case "module":
-		return (*parser).module
-	case "output":
-		return (*parser).output
-	case "metadata":
-		return (*parser).metadata
-	case "func":
-		return (*parser).funcDecl
-	case "targetScope":
-		return (*parser).targetScope
-	case "assert":
-		return (*parser).assert
-	case "test":
-		return (*parser).test
-	}
-	return sharedDeclaration(keyword)
-}
-
-func paramsDeclaration(keyword string) declarationParser {
-	switch keyword {
-	case "param":
-		return (*parser).assignment
-	case "using":
-		return (*parser).using
-	case "extends":
-		return (*parser).extends
-	case "extensionConfig":
-		return (*parser).extensionConfig
-	}
-	return sharedDeclaration(keyword)
-}
-
-func sharedDeclaration(keyword string) declarationParser {
-	switch keyword {
+		return (*parser).param, (*parser).assignment
 	case "var":
-		return (*parser).variable
+		return (*parser).variable, (*parser).variable
 	case "type":
-		return (*parser).typeDecl
+		return (*parser).typeDecl, (*parser).typeDecl
 	case "import":
-		return (*parser).importDecl
+		return (*parser).importDecl, (*parser).importDecl
 	case "extension":
-		return (*parser).extension
+		return (*parser).extension, (*parser).extension
+	case "resource":
+		return (*parser).resource, nil
+	case "module":
+		return (*parser).module, nil
+	case "output":
+		return (*parser).output, nil
+	case "metadata":
+		return (*parser).metadata, nil
+	case "func":
+		return (*parser).funcDecl, nil
+	case "targetScope":
+		return (*parser).targetScope, nil
+	case "assert":
+		return (*parser).assert, nil
+	case "test":
+		return (*parser).test, nil
+	case "using":
+		return nil, (*parser).using
+	case "extends":
+		return nil, (*parser).extends
+	case "extensionConfig":
+		return nil, (*parser).extensionConfig
 	}
-	return nil
+	return nil, nil
 }
 
 func (p *parser) decoratorLines() []*ast.Decorator {

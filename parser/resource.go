@@ -14,7 +14,7 @@ type armPlace struct {
 	stop     kinds  // where skipping stops: inside a loop, at its bracket too
 }
 
-func (p *parser) resource(h head) *ast.Resource {
+func (p *parser) resource(h head) ast.Decl {
 	p.form = form{noName: messages.SyntaxNoResourceName, afterName: toString, noTarget: messages.SyntaxNoResourceType}
 	r := produce(p, &p.headRule)
 	place := armPlace{resource: true}
@@ -29,7 +29,7 @@ func (p *parser) nestedResource() ast.Member {
 	m := p.mark()
 	h := head{start: p.start(), decorators: p.decoratorLines(), keyword: p.here()}
 	if p.acceptWord("resource") {
-		return p.resource(h)
+		return p.resource(h).(*ast.Resource)
 	}
 	if len(h.decorators) > 0 && len(p.errors) == m.errors {
 		last, message := h.decorators[len(h.decorators)-1], messages.SyntaxDanglingDecorator

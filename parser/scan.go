@@ -2,6 +2,7 @@ package parser
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -144,8 +145,11 @@ func (s *scanner) symbol(i int) int {
 			return s.add(tEllipsis, i, i+3)
 		}
 	case '?', ':', '!', '<', '>', '=', '&', '|':
-		if k := pairKind(s.source[i:min(i+2, len(s.source))]); k != tEnd {
-			return s.add(k, i, i+2)
+		if next == ' ' { // as after most of them, which spares the search
+			break
+		}
+		if k := slices.Index(pairs[:], s.source[i:min(i+2, len(s.source))]); k >= 0 {
+			return s.add(kind(k), i, i+2)
 		}
 	}
 	if k := punctuation[s.source[i]]; k != tEnd {
@@ -163,32 +167,9 @@ var punctuation = [256]kind{
 	'^': tCaret, '!': tBang, '*': tStar, '/': tSlash, '%': tPercent, '+': tPlus, '-': tMinus, '<': tLess, '>': tGreater,
 }
 
-func pairKind(pair string) kind {
-	switch pair {
-	case "??":
-		return tCoalesce
-	case "::":
-		return tDoubleColon
-	case "!=":
-		return tNotEqual
-	case "!~":
-		return tNotEqualIgnoreCase
-	case "<=":
-		return tLessOrEqual
-	case ">=":
-		return tGreaterOrEqual
-	case "==":
-		return tEqual
-	case "=~":
-		return tEqualIgnoreCase
-	case "=>":
-		return tArrow
-	case "&&":
-		return tAnd
-	case "||":
-		return tOr
-	}
-	return tEnd
+var pairs = [...]string{
+	tDoubleColon: "::", tArrow: "=>", tLessOrEqual: "<=", tGreaterOrEqual: ">=", tEqual: "==", tNotEqual: "!=",
+	tEqualIgnoreCase: "=~", tNotEqualIgnoreCase: "!~", tAnd: "&&", tOr: "||", tCoalesce: "??",
 }
 
 func (s *scanner) stray(start int) int {

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
@@ -90,13 +91,8 @@ type token struct {
 
 func (t token) span() ast.Span { return ast.Span{Start: t.start, End: t.end} }
 
-// spelling returns the text of an arrow, or of a token of one character.
-func spelling(k kind) string {
-	if k == tArrow {
-		return "=>"
-	}
-	return string(rune(slices.Index(punctuation[:], k)))
-}
+// spelling returns the text of a token of one or two characters.
+func spelling(k kind) string { return cmp.Or(pairs[k], string(rune(slices.Index(punctuation[:], k)))) }
 
 // binaryOperator returns what a token means between two operands. A strength of 0 means nothing.
 func binaryOperator(k kind) (op ast.Operator, strength int) {

@@ -45,22 +45,17 @@ func (p *parser) typeExpr() ast.Type {
 	if first == nil {
 		return nil
 	}
-	var members []ast.Type
-	for p.acceptPipe() {
-		if members == nil {
-			members = append(make([]ast.Type, 0, 4), first)
-		}
+	more := p.acceptPipe()
+	if !more && !leadingPipe {
+		return first
+	}
+	members := append(make([]ast.Type, 0, 4), first)
+	for ; more; more = p.acceptPipe() {
 		if p.at(tNewline) {
 			members = append(members, p.missing(messages.SyntaxNoUnionMember))
 		} else {
 			members = append(members, p.typeOr((*parser).unionMember, false, toLineEnd))
 		}
-	}
-	if members == nil {
-		if !leadingPipe {
-			return first
-		}
-		members = []ast.Type{first}
 	}
 	return &ast.UnionType{Base: p.base(start), Members: members}
 }

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -28,11 +29,7 @@ func parseArtifact(address, cacheRoot string) (Reference, *Problem) {
 	if end := strings.IndexAny(path[last:], ":@"); end >= 0 {
 		r.Repository, version = path[:last+end], path[last+end:]
 	}
-	failure := checkRepository(r.Repository, text)
-	if failure == nil {
-		failure = r.setVersion(version)
-	}
-	if failure != nil {
+	if failure := cmp.Or(checkRepository(r.Repository, text), r.setVersion(version)); failure != nil {
 		return Reference{}, failure
 	}
 	r.Dir = artifactDir(cacheRoot, r)

@@ -2,6 +2,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/netip"
@@ -107,10 +108,7 @@ func (c *Client) findCredential(ctx context.Context, key sessionKey) (auth.Crede
 		return auth.EmptyCredential, err
 	}
 	credential, err := credentials.Credential(store)(ctx, key.registry)
-	if err != nil {
-		return auth.EmptyCredential, err
-	}
-	return credential, azureErr
+	return credential, cmp.Or(err, azureErr)
 }
 
 var (
