@@ -66,16 +66,10 @@ func soleArm(symbol *model.Symbol) *model.Arm {
 
 // armRead returns the plain declaration that a chain of accesses and calls starts at, or nil.
 func (l *linter) armRead(x ast.Expr) *model.Arm {
-	for {
-		x = ast.Unwrap(x)
-		if a, ok := asAccess(x); ok {
-			x = a.base
-		} else if call, ok := x.(*ast.Call); ok && call.Receiver != nil {
-			x = call.Receiver
-		} else {
-			return soleArm(l.SymbolOf(x))
-		}
+	if base := model.BaseOf(ast.Unwrap(x)); base != nil {
+		return l.armRead(base)
 	}
+	return soleArm(l.SymbolOf(ast.Unwrap(x)))
 }
 
 // conditionShape is equal for two conditions that are plainly the same, each taken as it is or negated.
