@@ -89,8 +89,7 @@ type Instance struct {
 // Read returns the annotations of a template. They are empty if it has none.
 func Read(template ojson.Object) (Template, error) {
 	all := Template{Format: Format}
-	metadata, _ := template.Get("metadata").(ojson.Object)
-	for _, member := range metadata {
+	for _, member := range ojson.ObjectAt(template.Get("metadata")) {
 		object, _ := member.Value.(ojson.Object)
 		format, versioned := object.Get("format").(ojson.Int)
 		ours := object.Get("declarations") != nil || object.Get("generated") != nil

@@ -36,18 +36,15 @@ func Risks(template ojson.Object) ([]Risk, error) {
 
 // appendNested appends the templates of the nested deployments in a template, or in a resource that has children.
 func appendNested(templates []ojson.Object, holder ojson.Object) []ojson.Object {
-	resources, _ := holder.Get("resources").(ojson.Array)
-	symbolic, _ := holder.Get("resources").(ojson.Object)
-	for _, member := range symbolic {
+	resources := ojson.ArrayAt(holder, "resources")
+	for _, member := range ojson.ObjectAt(holder, "resources") {
 		resources = append(resources, member.Value)
 	}
-	for _, value := range resources {
-		resource, _ := value.(ojson.Object)
-		properties, _ := resource.Get("properties").(ojson.Object)
-		if nested, ok := properties.Get("template").(ojson.Object); ok {
+	for _, resource := range resources {
+		if nested := ojson.ObjectAt(resource, "properties", "template"); nested != nil {
 			templates = append(templates, nested)
 		}
-		templates = appendNested(templates, resource)
+		templates = appendNested(templates, ojson.ObjectAt(resource))
 	}
 	return templates
 }

@@ -272,17 +272,11 @@ func byKey(o ojson.Object) ojson.Object {
 }
 
 func items(a args) (ojson.Value, error) {
-	out := make(ojson.Array, size(a[0]))
-	for i, m := range byKey(a.object(0)) {
-		out[i] = ojson.Object{{Key: "key", Value: ojson.String(m.Key)}, {Key: "value", Value: m.Value}}
-	}
-	return out, nil
+	return ojson.ArrayOf(byKey(a.object(0)), func(m ojson.Member) ojson.Object {
+		return ojson.Object{ojson.Text("key", m.Key), {Key: "value", Value: m.Value}}
+	}), nil
 }
 
 func objectKeys(a args) (ojson.Value, error) {
-	out := make(ojson.Array, size(a[0]))
-	for i, m := range byKey(a.object(0)) {
-		out[i] = ojson.String(m.Key)
-	}
-	return out, nil
+	return ojson.ArrayOf(byKey(a.object(0)), func(m ojson.Member) ojson.String { return ojson.String(m.Key) }), nil
 }

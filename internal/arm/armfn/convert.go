@@ -52,11 +52,7 @@ func respell(v ojson.Value) ojson.Value {
 			return ojson.Number(floatJSON(f))
 		}
 	case ojson.Array:
-		out := make(ojson.Array, len(v))
-		for i, item := range v {
-			out[i] = respell(item)
-		}
-		return out
+		return ojson.ArrayOf(v, respell)
 	case ojson.Object:
 		out := make(ojson.Object, len(v))
 		for i, m := range v {
@@ -98,7 +94,7 @@ func toFloat(a args) (ojson.Value, error) {
 		s = strings.ReplaceAll(s[:end], ",", "") + s[end:]
 	}
 	f, err := strconv.ParseFloat(s, 64)
-	if err != nil || strings.Trim(s, "0123456789+-.eE") != "" || strings.Contains(s, "_") {
+	if err != nil || strings.Trim(s, "0123456789+-.eE") != "" {
 		return nil, fmt.Errorf("%q is not a number", a[0])
 	}
 	return ojson.Number(floatJSON(f)), nil

@@ -2,63 +2,40 @@ package armfn
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
 )
 
-// FormatTime formats a time by a .NET format string, in the invariant culture.
-func FormatTime(t time.Time, format string) (string, error) {
-	if len(format) > 1 {
-		return customTime(t, format)
-	}
-	if format == "u" || format == "r" || format == "R" {
+// standardPatterns has what each format of one letter stands for.
+var standardPatterns = [...]string{
+	'd': "MM/dd/yyyy", 'D': "dddd, dd MMMM yyyy",
+	'f': "dddd, dd MMMM yyyy HH:mm", 'F': "dddd, dd MMMM yyyy HH:mm:ss",
+	'g': "MM/dd/yyyy HH:mm", 'G': "MM/dd/yyyy HH:mm:ss",
+	'm': "MMMM dd", 'M': "MMMM dd",
+	'o': "yyyy-MM-ddTHH:mm:ss.fffffffzzz", 'O': "yyyy-MM-ddTHH:mm:ss.fffffffzzz",
+	'r': "ddd, dd MMM yyyy HH:mm:ss 'GMT'", 'R': "ddd, dd MMM yyyy HH:mm:ss 'GMT'",
+	's': "yyyy-MM-ddTHH:mm:ss",
+	't': "HH:mm", 'T': "HH:mm:ss",
+	'u': "yyyy-MM-dd HH:mm:ssZ",
+	'y': "yyyy MMMM", 'Y': "yyyy MMMM",
+}
+
+// formatTime formats a time by a .NET format string, in the invariant culture.
+func formatTime(t time.Time, format string) (string, error) {
+	switch {
+	case len(format) != 1:
+		return customTime(t, cmp.Or(format, "MM/dd/yyyy HH:mm:ss zzz"))
+	case int(format[0]) >= len(standardPatterns) || standardPatterns[format[0]] == "":
+		return "", badTimeFormat(format)
+	case format == "u" || format == "r" || format == "R":
 		t = t.UTC()
 	}
-	pattern := standardPattern(format)
-	if pattern == "" {
-		return "", badTimeFormat(format)
-	}
-	return customTime(t, pattern)
+	return customTime(t, standardPatterns[format[0]])
 }
 
 func badTimeFormat(format string) error { return fmt.Errorf("%q is not a date format", format) }
-
-func standardPattern(letter string) string {
-	switch letter {
-	case "":
-		return "MM/dd/yyyy HH:mm:ss zzz"
-	case "d":
-		return "MM/dd/yyyy"
-	case "D":
-		return "dddd, dd MMMM yyyy"
-	case "f":
-		return "dddd, dd MMMM yyyy HH:mm"
-	case "F":
-		return "dddd, dd MMMM yyyy HH:mm:ss"
-	case "g":
-		return "MM/dd/yyyy HH:mm"
-	case "G":
-		return "MM/dd/yyyy HH:mm:ss"
-	case "m", "M":
-		return "MMMM dd"
-	case "o", "O":
-		return "yyyy-MM-ddTHH:mm:ss.fffffffzzz"
-	case "r", "R":
-		return "ddd, dd MMM yyyy HH:mm:ss 'GMT'"
-	case "s":
-		return "yyyy-MM-ddTHH:mm:ss"
-	case "t":
-		return "HH:mm"
-	case "T":
-		return "HH:mm:ss"
-	case "u":
-		return "yyyy-MM-dd HH:mm:ssZ"
-	case "y", "Y":
-		return "yyyy MMMM"
-	}
-	return ""
-}
 
 func customTime(t time.Time, format string) (string, error) {
 	var out []byte

@@ -82,7 +82,7 @@ func dateTimeAdd(a args) (ojson.Value, error) {
 	if len(a) == 2 {
 		return ojson.String(t.Format(isoSeconds)), nil
 	}
-	s, err := FormatTime(t, a.text(2))
+	s, err := formatTime(t, a.text(2))
 	return ojson.String(s), err
 }
 

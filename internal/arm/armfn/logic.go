@@ -50,21 +50,16 @@ func coalesce(a args) (ojson.Value, error) {
 
 func fail(a args) (ojson.Value, error) { return nil, errors.New(a.text(0)) }
 
+// equals needs to know no more than it takes to tell the two apart by kind.
 func equals(a args) (ojson.Value, error) {
-	equal, err := same(a[0], a[1])
-	return ojson.Bool(equal), err
-}
-
-// same is deep equality. It needs to know no more than it takes to tell the two apart by kind.
-func same(x, y ojson.Value) (bool, error) {
-	if x.Kind() != y.Kind() && x.Kind() != ojson.OtherKind && y.Kind() != ojson.OtherKind {
-		return false, nil
+	if a[0].Kind() != a[1].Kind() {
+		return ojson.Bool(false), nil
 	}
 	budget := 2 * MaxSize
-	if err := cmp.Or(scan(x, &budget), scan(y, &budget)); err != nil {
-		return false, err
+	if err := cmp.Or(scan(a[0], &budget), scan(a[1], &budget)); err != nil {
+		return nil, err
 	}
-	return ojson.Equal(x, y), nil
+	return ojson.Bool(ojson.Equal(a[0], a[1])), nil
 }
 
 // identity returns a string that two known values share only if they are the same.

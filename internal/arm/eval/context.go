@@ -33,12 +33,17 @@ func (e env) callInContext(name string, args []ojson.Value) (ojson.Value, error)
 	case "resourceinfo":
 		return e.resourceInfo(args)
 	case "reference", "references":
-		return e.read(folded, args)
+		name = folded
+	default:
+		if !isList(name) {
+			return nil, fmt.Errorf("there is no function %s", name)
+		}
 	}
-	if isList(name) {
-		return e.read(name, args)
+	v, err := e.read(name, args)
+	if err != nil {
+		return nil, readError{err}
 	}
-	return nil, fmt.Errorf("there is no function %s", name)
+	return v, nil
 }
 
 func (e env) named(function string, args []ojson.Value) (ojson.Value, error) {

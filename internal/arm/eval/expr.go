@@ -81,7 +81,7 @@ func (e env) expr(x *armexpr.Expr) (ojson.Value, error) {
 	case slices.ContainsFunc(x.Items, isLambda):
 		return e.callWithLambdas(x)
 	}
-	args, err := e.exprs(x.Items)
+	args, err := evaluateEach(x.Items, e.expr)
 	switch {
 	case err != nil:
 		return nil, err
@@ -91,11 +91,12 @@ func (e env) expr(x *armexpr.Expr) (ojson.Value, error) {
 	return e.invoke(x.Text, args)
 }
 
-func (e env) exprs(list []*armexpr.Expr) ([]ojson.Value, error) {
-	values := make([]ojson.Value, len(list))
-	for i, x := range list {
+// evaluateEach stops at the first failure.
+func evaluateEach[T any](items []T, evaluate func(T) (ojson.Value, error)) (ojson.Array, error) {
+	values := make(ojson.Array, len(items))
+	for i, item := range items {
 		var err error
-		if values[i], err = e.expr(x); err != nil {
+		if values[i], err = evaluate(item); err != nil {
 			return nil, err
 		}
 	}
@@ -165,9 +166,7 @@ func (e env) coalesce(args []*armexpr.Expr) (ojson.Value, error) {
 	return e.invoke("coalesce", candidates)
 }
 
-// attempt evaluates what may never be evaluated in the deployment, so its failure is only a part of the result.
-func (e env) attempt(x *armexpr.Expr) ojson.Value { return orFailure(e.expr(x)) }
-
+// orFailure is for what may never be evaluated in the deployment, so its failure is only a part of the result.
 func orFailure(v ojson.Value, err error) ojson.Value {
 	if err != nil {
 		return symbol("fail", ojson.String(err.Error()))
@@ -196,7 +195,7 @@ func (e env) choose(args []*armexpr.Expr) (ojson.Value, error) {
 	values := []ojson.Value{condition, nil, nil}
 	for i := 1; i <= 2; i++ {
 		if i != live {
-			values[i] = e.attempt(args[i])
+			values[i] = orFailure(e.expr(args[i]))
 		} else if values[i], err = e.expr(args[i]); err != nil {
 			return nil, err
 		}

@@ -106,10 +106,9 @@ func (r *run) newFrame(template ojson.Object, at place, parent *frame) *frame {
 	}
 	f.variables = declarations{frame: f, kind: "variable", byName: map[string]*declaration{}}
 	for _, m := range ojson.ObjectAt(template, "variables") {
-		loops, ok := propertyLoops(m)
-		if !ok {
+		loops := propertyLoops(m)
+		if loops == nil {
 			f.variables.add(m.Key, func() (ojson.Value, error) { return f.earlyEnv().value(m.Value) })
-			continue
 		}
 		for _, loop := range loops {
 			name := ojson.StringAt(loop, "name")

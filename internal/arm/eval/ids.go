@@ -52,13 +52,6 @@ func (h *holes) fill(text string) pieces {
 	return piecesOf(values...)
 }
 
-// buildID is armid.Build for a scope and names that may be unknown.
-func (r *run) buildID(scope pieces, resourceType string, names []ojson.Value) (ojson.Value, error) {
-	var h holes
-	id, err := armid.Build(h.text(scope...), strings.ReplaceAll(resourceType, armid.Hole, ""), h.each(names)...)
-	return r.join(h.fill(id)), err
-}
-
 // resourceID is resourceId() and its kin.
 func (e env) resourceID(function string, args []ojson.Value) (ojson.Value, error) {
 	for _, arg := range args {
@@ -84,21 +77,17 @@ func (e env) segments(name ojson.Value, resourceType string) ([]ojson.Value, err
 	if len(parts) > want || len(parts) < want && !isUnknown(name) {
 		return nil, fmt.Errorf("the type %s takes a name of %d part(s), and %q has %d", resourceType, want, Text(name), len(parts))
 	}
-	names := make([]ojson.Value, want)
-	for i := range names {
-		if len(parts) == want {
-			if names[i] = e.join(parts[i]); names[i] == ojson.String("") {
-				return nil, fmt.Errorf("the name %q has an empty part", Text(name))
-			}
-			continue
+	if len(parts) == want {
+		names := ojson.ArrayOf(parts, e.join)
+		if slices.Contains(names, ojson.Value(ojson.String(""))) {
+			return nil, fmt.Errorf("the name %q has an empty part", Text(name))
 		}
-		list, err := e.invoke("split", []ojson.Value{name, ojson.String("/")})
-		if err == nil {
-			names[i], err = e.index(list, ojson.Int(i))
-		}
-		if err != nil {
-			return nil, err
-		}
+		return names, nil
 	}
-	return names, nil
+	list, err := e.invoke("split", []ojson.Value{name, ojson.String("/")})
+	names := make([]ojson.Value, want)
+	for i := 0; i < want && err == nil; i++ {
+		names[i], err = e.index(list, ojson.Int(i))
+	}
+	return names, err
 }

@@ -32,11 +32,7 @@ func (r *run) infer(function string, args []ojson.Value) ojson.Value {
 		if args[1] != ojson.String("/") || slices.ContainsFunc(p, func(v ojson.Value) bool { return isUnknown(v) && !isSegment(v) }) {
 			return nil
 		}
-		var segments ojson.Array
-		for _, segment := range p.split() {
-			segments = append(segments, r.join(segment))
-		}
-		return segments
+		return ojson.ArrayOf(p.split(), r.join)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/armfn"
@@ -22,7 +23,7 @@ func (e env) closure(x *armexpr.Expr) (*closure, error) {
 	if len(parts) == 0 {
 		return nil, errors.New("lambda(): it has no body")
 	}
-	names, err := e.exprs(parts[:len(parts)-1])
+	names, err := evaluateEach(parts[:len(parts)-1], e.expr)
 	for _, name := range names {
 		if name.Kind() != ojson.StringKind {
 			return nil, fmt.Errorf("lambda(): a parameter's name must be a string, not %s", armfn.Describe(name))
@@ -41,12 +42,9 @@ func (c *closure) call(args []ojson.Value) (ojson.Value, error) {
 
 // symbolic is the lambda with all evaluated that does not depend on its parameters.
 func (c *closure) symbolic() ojson.Value {
-	args := make([]ojson.Value, len(c.names))
-	for i, name := range c.names {
-		args[i] = symbol("lambdaVariables", name)
-	}
+	args := ojson.ArrayOf(c.names, func(name ojson.Value) *Unknown { return symbol("lambdaVariables", name) })
 	body := orFailure(c.call(args))
-	return c.env.pending("lambda", append(c.names[:len(c.names):len(c.names)], body)...)
+	return c.env.pending("lambda", append(slices.Clip(c.names), body)...)
 }
 
 func (e env) callWithLambdas(call *armexpr.Expr) (ojson.Value, error) {

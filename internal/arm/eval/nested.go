@@ -66,11 +66,8 @@ func (in *instance) nestedInputs(e env) (template ojson.Object, given ojson.Valu
 	return ojson.ObjectAt(source), given, nil
 }
 
-// outputsAs returns the outputs of a nested deployment as reference() or listOutputsWithSecureValues() gives them.
-func (d *Deployment) outputsAs(list bool) ojson.Object {
-	if list {
-		return d.Outputs
-	}
+// publishedOutputs returns the outputs of a nested deployment as reference() gives them.
+func (d *Deployment) publishedOutputs() ojson.Object {
 	if d.frame.published == nil {
 		declared := byFoldedKey(ojson.ObjectAt(d.Template, "outputs"))
 		d.frame.published = make(ojson.Object, len(d.Outputs))

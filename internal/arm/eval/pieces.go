@@ -94,8 +94,7 @@ func (p pieces) prefix() string {
 	if len(p) == 0 {
 		return ""
 	}
-	text, _ := p[0].(ojson.String)
-	return string(text)
+	return ojson.StringAt(p[0])
 }
 
 // sketch is the known text, with a star for each unknown.

@@ -89,54 +89,45 @@ func (p place) at(l level) place {
 
 // describeScope is tenant(), managementGroup(), subscription(), resourceGroup() or deployment().
 func (e env) describeScope(function string) (ojson.Value, error) {
-	p := e.place
-	var o scopeObject
-	switch {
+	switch p := e.place; {
 	case function == "deployment":
-		o.function = function
-		o.add("name", p.name)
-		if p.level != inGroup {
-			o.add("location", p.location)
+		o := ojson.Object{{Key: "name", Value: p.name}, {Key: "location", Value: p.location}, {Key: "properties", Value: e.deploymentProperties()}}
+		if p.level == inGroup {
+			return o.Without("location"), nil
 		}
-		o.add("properties", e.deploymentProperties())
+		return o, nil
 	case function == "tenant":
-		o.function = function
-		o.addUnknown("countryCode", "displayName")
-		o.addID(e, piecesOf(ojson.String("/tenants/"), e.tenantID()))
-		o.add("tenantId", e.tenantID())
+		return append(unknownMembers(symbol("tenant"), "countryCode", "displayName"),
+			ojson.Member{Key: "id", Value: e.scopeID("tenant", piecesOf(ojson.String("/tenants/"), e.tenantID()))},
+			ojson.Member{Key: "tenantId", Value: e.tenantID()}), nil
 	case function == "managementgroup" && p.level == inManagementGroup:
-		o.function = "managementGroup"
-		o.addID(e, p.id())
-		o.add("name", p.managementGroup)
-		o.add("type", ojson.String("Microsoft.Management/managementGroups"))
-		o.addUnknown("properties")
+		return append(ojson.Object{
+			{Key: "id", Value: e.scopeID("managementGroup", p.id())},
+			{Key: "name", Value: p.managementGroup},
+			ojson.Text("type", "Microsoft.Management/managementGroups"),
+		}, unknownMembers(symbol("managementGroup"), "properties")...), nil
 	case function == "subscription" && p.hasSubscription():
-		o.function = function
-		o.addID(e, p.at(inSubscription).id())
-		o.add("subscriptionId", p.subscription)
-		o.add("tenantId", e.tenantID())
-		o.addUnknown("displayName", "state")
+		return append(ojson.Object{
+			{Key: "id", Value: e.scopeID("subscription", p.at(inSubscription).id())},
+			{Key: "subscriptionId", Value: p.subscription},
+			{Key: "tenantId", Value: e.tenantID()},
+		}, unknownMembers(symbol("subscription"), "displayName", "state")...), nil
 	case function == "resourcegroup" && p.level == inGroup:
-		o.function = "resourceGroup"
-		o.addID(e, p.id())
-		o.add("name", p.group)
-		o.add("type", ojson.String(armid.GroupType))
-		o.add("location", e.groupLocation())
-		o.addUnknown("tags", "managedBy", "properties")
-	default:
-		return nil, fmt.Errorf("%s(): it has no meaning in a deployment to %s", function, p.level)
+		return append(ojson.Object{
+			{Key: "id", Value: e.scopeID("resourceGroup", p.id())},
+			{Key: "name", Value: p.group},
+			ojson.Text("type", armid.GroupType),
+			{Key: "location", Value: e.groupLocation()},
+		}, unknownMembers(symbol("resourceGroup"), "tags", "managedBy", "properties")...), nil
 	}
-	return o.members, nil
+	return nil, fmt.Errorf("%s(): it has no meaning in a deployment to %s", function, e.place.level)
 }
 
 // deploymentProperties leaves unknown what depends on how the deployment is started.
 func (e env) deploymentProperties() ojson.Object {
 	header := e.result.Template.Without("definitions", "parameters", "variables", "functions", "resources", "outputs")
-	properties := ojson.Object{{Key: "template", Value: header}}
-	for _, key := range []string{"templateLink", "templateHash", "parameters", "mode"} {
-		properties = append(properties, ojson.Member{Key: key, Value: property(property(symbol("deployment"), "properties"), key)})
-	}
-	return properties
+	rest := unknownMembers(property(symbol("deployment"), "properties"), "templateLink", "templateHash", "parameters", "mode")
+	return append(ojson.Object{{Key: "template", Value: header}}, rest...)
 }
 
 func (r *run) tenantID() ojson.Value { return known(r.TenantID, "tenant", "tenantId") }
@@ -159,28 +150,21 @@ func (e env) groupLocation() ojson.Value {
 	return known(location, "resourceGroup", "location")
 }
 
-type scopeObject struct {
-	function string
-	members  ojson.Object
-}
-
-func (o *scopeObject) add(key string, v ojson.Value) {
-	o.members = append(o.members, ojson.Member{Key: key, Value: v})
-}
-
-func (o *scopeObject) addUnknown(keys ...string) {
-	for _, key := range keys {
-		o.add(key, known("", o.function, key))
+func unknownMembers(of *Unknown, keys ...string) ojson.Object {
+	members := make(ojson.Object, len(keys))
+	for i, key := range keys {
+		members[i] = ojson.Member{Key: key, Value: property(of, key)}
 	}
+	return members
 }
 
-// addID gives resourceGroup().id as just that when no part of it is known, which is how Microsoft's snapshots have it.
-func (o *scopeObject) addID(e env, id pieces) {
-	v := e.join(id)
-	if u, ok := v.(*Unknown); ok && !u.secret && e.key(v) == e.key(e.join(unknownScopeID(o.function))) {
-		v = known("", o.function, "id")
+// scopeID gives resourceGroup().id as just that when no part of it is known, which is how Microsoft's snapshots have it.
+func (r *run) scopeID(function string, id pieces) ojson.Value {
+	v := r.join(id)
+	if u, ok := v.(*Unknown); ok && !u.secret && r.key(v) == r.key(r.join(unknownScopeID(function))) {
+		return property(symbol(function), "id")
 	}
-	o.add("id", v)
+	return v
 }
 
 // unknownScopeID spells out the id of a scope of which nothing is known.

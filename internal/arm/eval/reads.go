@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
@@ -68,13 +66,11 @@ func (f *readFinder) follow(u *Unknown, path []string) {
 
 // prepend puts keys before a path. The path ends at the first that is not a known string.
 func prepend(keys []ojson.Value, path []string) []string {
-	var head []string
-	for _, key := range keys {
-		name, ok := key.(ojson.String)
-		if !ok {
-			return head
-		}
-		head = append(head, string(name))
+	if len(keys) == 0 {
+		return path
 	}
-	return slices.Concat(head, path)
+	if name, ok := keys[0].(ojson.String); ok {
+		return append([]string{string(name)}, prepend(keys[1:], path)...)
+	}
+	return nil
 }

@@ -32,14 +32,6 @@ func (e env) makeReads(skipped []*armexpr.Expr) error {
 
 // read is reference(), references() or a list function.
 func (e env) read(function string, args []ojson.Value) (ojson.Value, error) {
-	v, err := e.findAndRead(function, args)
-	if err != nil {
-		return nil, readError{err}
-	}
-	return v, nil
-}
-
-func (e env) findAndRead(function string, args []ojson.Value) (ojson.Value, error) {
 	if err := armfn.CheckCount(len(args), 1, 3); err != nil {
 		return nil, fmt.Errorf("%s(): %w", function, err)
 	}
@@ -95,9 +87,9 @@ func (e env) readInstance(function string, in *instance, args []ojson.Value) (oj
 	case in.foreign():
 		return e.pending(function, args...), nil
 	case in.nested != nil && strings.EqualFold(function, "listOutputsWithSecureValues"):
-		return in.nested.outputsAs(true), nil
+		return in.nested.Outputs, nil
 	case in.nested != nil && function == "reference":
-		properties := ojson.Object{{Key: "outputs", Value: in.nested.outputsAs(false)}, {Key: "provisioningState", Value: ojson.String("Succeeded")}}
+		properties := ojson.Object{{Key: "outputs", Value: in.nested.publishedOutputs()}, {Key: "provisioningState", Value: ojson.String("Succeeded")}}
 		if !wantsFull(args) {
 			return properties, nil
 		}

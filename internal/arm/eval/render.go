@@ -2,6 +2,7 @@ package eval
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
@@ -62,11 +63,7 @@ func (r *Renderer) json(v ojson.Value, depth int) ojson.Value {
 	case ojson.String:
 		return ojson.String(r.text(v))
 	case ojson.Array:
-		out := make(ojson.Array, len(v))
-		for i, item := range v {
-			out[i] = r.json(item, depth+1)
-		}
-		return out
+		return ojson.ArrayOf(v, func(item ojson.Value) ojson.Value { return r.json(item, depth+1) })
 	case ojson.Object:
 		out := make(ojson.Object, len(v))
 		for i, m := range v {
@@ -98,22 +95,12 @@ func (r *Renderer) Whole(v ojson.Value) ojson.Value {
 // HasExpression reports whether rendered JSON has an unknown anywhere.
 func HasExpression(v ojson.Value) bool {
 	switch v := v.(type) {
-	case ojson.String:
-		return armexpr.IsExpression(string(v))
 	case ojson.Array:
-		for _, item := range v {
-			if HasExpression(item) {
-				return true
-			}
-		}
+		return slices.ContainsFunc(v, HasExpression)
 	case ojson.Object:
-		for _, m := range v {
-			if armexpr.IsExpression(m.Key) || HasExpression(m.Value) {
-				return true
-			}
-		}
+		return slices.ContainsFunc(v, func(m ojson.Member) bool { return armexpr.IsExpression(m.Key) || HasExpression(m.Value) })
 	}
-	return false
+	return armexpr.IsExpression(ojson.StringAt(v))
 }
 
 func (r *Renderer) text(v ojson.Value) string { return armexpr.Embed(r.expr(v)) }

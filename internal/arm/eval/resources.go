@@ -137,12 +137,16 @@ func (in *instance) prepare() error {
 	if in.condition, err = in.env.condition(in.source); err != nil {
 		return err
 	}
-	if err := in.identify(); err != nil && in.live() {
-		return err
+	if err = in.identify(); err == nil && !in.foreign() {
+		in.addressByIdentity()
 	}
-	if in.identityErr != nil || in.foreign() {
-		return nil //nolint:nilerr // the resource is not deployed
+	if !in.live() {
+		return nil
 	}
+	return err
+}
+
+func (in *instance) addressByIdentity() {
 	f := in.env.frame
 	f.address(f.key(in.ID), in)
 	if in.symbol == "" {
@@ -151,7 +155,6 @@ func (in *instance) prepare() error {
 			f.address(fold(in.Type+"/"+string(name)), in)
 		}
 	}
-	return nil
 }
 
 // field evaluates a string of the resource's identity. One that is missing, null or empty is nil.
@@ -198,9 +201,13 @@ func (in *instance) evaluateIdentity() error {
 		in.Type, in.Name = in.parent.Type+"/"+in.Type, e.join(pieces{in.parent.Name, ojson.String("/"), in.Name})
 	}
 	names, err := e.segments(in.Name, in.Type)
-	if err == nil {
-		in.ID, err = e.buildID(in.locateIn(fields[3], fields[4], fields[5]), in.Type, names)
+	if err != nil {
+		return err
 	}
+	var h holes
+	scope := h.text(in.locateIn(fields[3], fields[4], fields[5])...)
+	id, err := armid.Build(scope, strings.ReplaceAll(in.Type, armid.Hole, ""), h.each(names)...)
+	in.ID = e.join(h.fill(id))
 	return err
 }
 

@@ -3,9 +3,7 @@ package eval
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/armfn"
@@ -62,21 +60,11 @@ func (e env) layers(schema ojson.Value) ([]ojson.Object, error) {
 }
 
 func (f *frame) resolve(ref string) ojson.Value {
-	if plain, err := url.PathUnescape(ref); err == nil {
-		ref = plain
+	path := ojson.Segments(strings.TrimPrefix(ref, "#/"))
+	if len(path) > 1 && path[0] == "definitions" {
+		return ojson.Follow(f.definitions[fold(path[1])], path[2:])
 	}
-	var v ojson.Value = f.result.Template
-	for i, key := range strings.Split(strings.TrimPrefix(ref, "#/"), "/") {
-		key = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
-		if index, err := strconv.Atoi(key); err == nil && v != nil && v.Kind() == ojson.ArrayKind {
-			v, _ = armfn.Index(v, ojson.Int(index))
-		} else if i == 1 && strings.HasPrefix(ref, "#/definitions/") {
-			v = f.definitions[fold(key)]
-		} else {
-			v = ojson.At(v, key)
-		}
-	}
-	return v
+	return ojson.Follow(f.result.Template, path)
 }
 
 func (e env) conformToLayer(v ojson.Value, layer ojson.Object, mask *Unknown, secure bool) (ojson.Value, error) {
@@ -128,22 +116,13 @@ func (e env) hasSecureParts(schema ojson.Value, seen map[string]bool) bool {
 	return false
 }
 
+var typeNames = [...]string{
+	ojson.BoolKind: "bool", ojson.IntKind: "int", ojson.StringKind: "string", ojson.ArrayKind: "array", ojson.ObjectKind: "object",
+}
+
 func (e env) checkConstraints(v ojson.Value, layer ojson.Object) error {
-	want := v.Kind()
 	name := fold(ojson.StringAt(layer, "type"))
-	switch strings.TrimPrefix(name, "secure") {
-	case "string":
-		want = ojson.StringKind
-	case "int":
-		want = ojson.IntKind
-	case "bool":
-		want = ojson.BoolKind
-	case "array":
-		want = ojson.ArrayKind
-	case "object":
-		want = ojson.ObjectKind
-	}
-	if v.Kind() != want {
+	if want := slices.Index(typeNames[:], strings.TrimPrefix(name, "secure")); want > 0 && v.Kind() != ojson.Kind(want) {
 		return fmt.Errorf("the value must be of the type %s, and is %s", name, armfn.Describe(v))
 	}
 	if allowed := ojson.ArrayAt(layer, "allowedValues"); allowed != nil && !e.isAllowed(v, allowed) {

@@ -28,25 +28,21 @@ func (e env) value(source ojson.Value) (ojson.Value, error) {
 		}
 		return e.expr(x)
 	case ojson.Array:
-		out := make(ojson.Array, len(source))
-		for i, item := range source {
-			var err error
-			if out[i], err = e.value(item); err != nil {
-				return nil, err
-			}
-		}
-		return out, nil
+		return evaluateEach(source, e.value)
 	case ojson.Object:
 		return e.object(source)
 	}
 	return source, nil
 }
 
-// propertyLoops returns the loops of a member that is "copy": [{"name", "count", "input"}].
-func propertyLoops(m ojson.Member) (ojson.Array, bool) {
-	loops, ok := m.Value.(ojson.Array)
-	return loops, ok && len(loops) > 0 && strings.EqualFold(m.Key, "copy") &&
-		!slices.ContainsFunc(loops, func(loop ojson.Value) bool { return ojson.At(loop, "count") == nil })
+// propertyLoops returns the loops of a member that is "copy": [{"name", "count", "input"}], and nil for any other.
+func propertyLoops(m ojson.Member) ojson.Array {
+	loops, _ := m.Value.(ojson.Array)
+	uncounted := func(loop ojson.Value) bool { return ojson.At(loop, "count") == nil }
+	if len(loops) == 0 || !strings.EqualFold(m.Key, "copy") || slices.ContainsFunc(loops, uncounted) {
+		return nil
+	}
+	return loops
 }
 
 func (e env) object(source ojson.Object) (ojson.Value, error) {
@@ -60,13 +56,12 @@ func (e env) object(source ojson.Object) (ojson.Value, error) {
 		return err
 	}
 	for _, m := range source {
-		loops, ok := propertyLoops(m)
-		if !ok {
+		loops := propertyLoops(m)
+		if loops == nil {
 			v, err := e.value(m.Value)
 			if err := add(ojson.String(m.Key), v, err); err != nil {
 				return nil, err
 			}
-			continue
 		}
 		for _, loop := range loops {
 			v, err := e.loop(ojson.StringAt(loop, "name"), loop)
@@ -130,11 +125,7 @@ func quote(v ojson.Value) ojson.Value {
 	case ojson.String:
 		return ojson.String(armexpr.Escape(string(v)))
 	case ojson.Array:
-		out := make(ojson.Array, len(v))
-		for i, item := range v {
-			out[i] = quote(item)
-		}
-		return out
+		return ojson.ArrayOf(v, quote)
 	case ojson.Object:
 		out := make(ojson.Object, len(v))
 		for i, m := range v {

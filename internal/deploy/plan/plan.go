@@ -2,6 +2,9 @@
 package plan
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/bicepx/bicepx/internal/deploy/snapshot"
 )
 
@@ -48,18 +51,13 @@ func (p *Plan) Empty() bool { return len(p.Changes)+len(p.Outputs)+len(p.Additio
 
 // Diff returns how a snapshot that was just taken differs from one on file, with no judgement of the consequences.
 func Diff(old, now *snapshot.Snapshot) *Plan {
-	p := &Plan{Outputs: now.CompareOutputs(old), Additions: now.CompareAdditions(old), literal: true}
-	p.keep(classify(now.Compare(old), Detach))
-	return p
+	changes := changed(classify(now.Compare(old), Detach))
+	return &Plan{Changes: changes, Outputs: now.CompareOutputs(old), Additions: now.CompareAdditions(old), literal: true}
 }
 
 // Make plans the step from old to now. onUnmanage is Delete or Detach, or empty if the user has not said.
 func Make(old, now *snapshot.Snapshot, onUnmanage Action) *Plan {
-	gone := Detach
-	if onUnmanage == Delete {
-		gone = Delete
-	}
-	all := classify(now.Compare(old), gone)
+	all := classify(now.Compare(old), cmp.Or(onUnmanage, Detach))
 	foreign := onlyUpdated(now)
 	for i, c := range all {
 		if c.Action == Create && foreign[snapshot.Key(c.New.ID())] {
@@ -67,8 +65,7 @@ func Make(old, now *snapshot.Snapshot, onUnmanage Action) *Plan {
 		}
 	}
 	markReaders(all, now.Extra().Stable)
-	p := &Plan{Outputs: now.CompareOutputs(old), Arms: liveArms(old, now)}
-	p.keep(all)
+	p := &Plan{Changes: changed(all), Outputs: now.CompareOutputs(old), Arms: liveArms(old, now)}
 	p.warn(old, now, onUnmanage)
 	return p
 }
@@ -90,12 +87,8 @@ func classify(pairs []snapshot.Pair, gone Action) []Change {
 	return all
 }
 
-func (p *Plan) keep(all []Change) {
-	for _, c := range all {
-		if c.Action != "" {
-			p.Changes = append(p.Changes, c)
-		}
-	}
+func changed(all []Change) []Change {
+	return slices.DeleteFunc(all, func(c Change) bool { return c.Action == "" })
 }
 
 // onlyUpdated returns the keys of the resources that the source updates and does not deploy.

@@ -52,49 +52,12 @@ func (c *Change) keeps(path, declared []string) bool {
 		keys := strings.Split(stable, ".")
 		return len(keys) <= len(path) && slices.EqualFunc(keys, path[:len(keys)], strings.EqualFold)
 	}
-	if c.Action == Delete || !slices.ContainsFunc(declared, covers) && !slices.ContainsFunc(wellKnownStable(c.Either().Type()), covers) {
+	wellKnown := pathsOf(c.Either().Type(), stableProperties, "id", "name", "type", "location", "identity.principalId", "identity.tenantId")
+	if c.Action == Delete || !slices.ContainsFunc(declared, covers) && !slices.ContainsFunc(wellKnown, covers) {
 		return false
 	}
 	// What the source itself changes is not stable. An identity that is switched off and on gets a new principal.
 	return !slices.ContainsFunc(c.Deltas, func(d snapshot.Delta) bool {
 		return d.Path.Overlaps(path) || covers("identity") && d.Path.Overlaps([]string{"identity", "type"})
 	})
-}
-
-// wellKnownStable has the values that Azure gives a resource when it makes it, and then leaves alone.
-func wellKnownStable(resourceType string) []string {
-	paths := []string{"id", "name", "type", "location", "identity.principalId", "identity.tenantId"}
-	var properties string
-	switch strings.TrimPrefix(strings.ToLower(resourceType), "microsoft.") {
-	case "managedidentity/userassignedidentities":
-		properties = "principalId clientId tenantId"
-	case "keyvault/vaults":
-		properties = "vaultUri"
-	case "keyvault/vaults/secrets":
-		properties = "secretUri"
-	case "keyvault/vaults/keys":
-		properties = "keyUri"
-	case "storage/storageaccounts":
-		properties = "primaryEndpoints.blob primaryEndpoints.dfs primaryEndpoints.file primaryEndpoints.queue primaryEndpoints.table primaryEndpoints.web"
-	case "containerregistry/registries":
-		properties = "loginServer"
-	case "operationalinsights/workspaces":
-		properties = "customerId"
-	case "insights/components":
-		properties = "InstrumentationKey AppId"
-	case "sql/servers", "dbforpostgresql/flexibleservers", "dbformysql/flexibleservers":
-		properties = "fullyQualifiedDomainName"
-	case "documentdb/databaseaccounts":
-		properties = "documentEndpoint"
-	case "servicebus/namespaces", "eventhub/namespaces":
-		properties = "serviceBusEndpoint"
-	case "appconfiguration/configurationstores":
-		properties = "endpoint"
-	case "web/sites":
-		properties = "defaultHostName"
-	}
-	for property := range strings.FieldsSeq(properties) {
-		paths = append(paths, "properties."+property)
-	}
-	return paths
 }

@@ -34,21 +34,14 @@ func shortID(id string) string {
 }
 
 func (p *Plan) heading(c Change) line {
-	mark, word := byte('~'), string(c.Action)
-	switch c.Action {
-	case Create:
-		mark = '+'
-	case Maybe:
-		mark = '?'
-	case Delete:
-		mark, word = '-', "DELETE"
-	case Detach:
-		mark = '-'
-	}
+	mark := map[Action]byte{Create: '+', Update: '~', Maybe: '?', Delete: '-', Detach: '-'}[c.Action]
+	word := string(c.Action) + " "
 	if p.literal {
-		return line{mark, 0, shortID(c.Either().ID())}
+		word = ""
+	} else if c.Action == Delete {
+		word = "DELETE "
 	}
-	return line{mark, 0, word + " " + shortID(c.Either().ID())}
+	return line{mark, 0, word + shortID(c.Either().ID())}
 }
 
 func deltaLines(lines []line, deltas []snapshot.Delta) []line {
@@ -97,14 +90,13 @@ func (p *Plan) body() []line {
 		}
 		lines = append(lines, line{})
 	}
-	for _, group := range []struct {
-		name   string
-		deltas []snapshot.Delta
-	}{{"outputs", p.Outputs}, {"bicepx", p.Additions}} {
-		if len(group.deltas) > 0 {
-			lines = append(deltaLines(append(lines, line{'~', 0, group.name}), group.deltas), line{})
+	addGroup := func(name string, deltas []snapshot.Delta) {
+		if len(deltas) > 0 {
+			lines = append(deltaLines(append(lines, line{'~', 0, name}), deltas), line{})
 		}
 	}
+	addGroup("outputs", p.Outputs)
+	addGroup("bicepx", p.Additions)
 	return lines
 }
 

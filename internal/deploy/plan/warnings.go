@@ -127,7 +127,7 @@ func (c *Change) refused() []string {
 		return nil
 	}
 	var paths []string
-	for _, path := range append(fixedAtCreation(c.New.Type()), "location") {
+	for _, path := range pathsOf(c.New.Type(), fixedProperties, "location") {
 		keys := strings.Split(path, ".")
 		before, after := ojson.At(c.Old.JSON, keys...), ojson.At(c.New.JSON, keys...)
 		changed := slices.ContainsFunc(c.Deltas, func(d snapshot.Delta) bool { return d.Path.Overlaps(keys) })
@@ -141,28 +141,4 @@ func (c *Change) refused() []string {
 func movesRegion(before, after ojson.Value) bool {
 	region := func(v ojson.Value) string { return strings.ToLower(strings.ReplaceAll(ojson.StringAt(v), " ", "")) }
 	return before != nil && eval.HasExpression(before) == eval.HasExpression(after) && region(before) != region(after)
-}
-
-// fixedAtCreation is a short list of what Azure documents as unchangeable.
-func fixedAtCreation(resourceType string) []string {
-	switch strings.TrimPrefix(strings.ToLower(resourceType), "microsoft.") {
-	case "compute/virtualmachines":
-		return []string{
-			"properties.osProfile.customData", "properties.osProfile.computerName", "properties.osProfile.adminUsername",
-			"properties.storageProfile.imageReference", "properties.availabilitySet",
-		}
-	case "compute/virtualmachinescalesets":
-		return []string{"properties.virtualMachineProfile.osProfile.adminUsername", "properties.orchestrationMode"}
-	case "containerservice/managedclusters":
-		return []string{"properties.dnsPrefix", "properties.nodeResourceGroup", "properties.linuxProfile.adminUsername"}
-	case "sql/servers", "dbforpostgresql/flexibleservers", "dbformysql/flexibleservers":
-		return []string{"properties.administratorLogin"}
-	case "authorization/roleassignments":
-		return []string{"properties.principalId", "properties.roleDefinitionId"}
-	case "documentdb/databaseaccounts/sqldatabases/containers":
-		return []string{"properties.resource.partitionKey"}
-	case "storage/storageaccounts":
-		return []string{"properties.encryption.requireInfrastructureEncryption"}
-	}
-	return nil
 }

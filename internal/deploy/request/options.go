@@ -29,6 +29,7 @@ type Options struct {
 	deploymentScope    string
 	description        string
 	acceptDeletionRisk bool
+	stackOnly          pflag.FlagSet // the flags that need --stack
 }
 
 // AddFlags defines the flags that fill the options. Those of a stack have the names that az stack gives them.
@@ -47,35 +48,26 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.mode, "mode", "", "Incremental (the default) or Complete; not for a stack")
 
 	flags.BoolVar(&o.stack, "stack", false, "make a deployment stack")
-	flags.StringVar(&o.actionOnUnmanage, "action-on-unmanage", "", "detachAll (the default), deleteResources or deleteAll")
-	flags.StringVar(&o.denyMode, "deny-settings-mode", "", "none (the default), denyDelete or denyWriteAndDelete")
-	flags.BoolVar(&o.denyChildScopes, "deny-settings-apply-to-child-scopes", false, "deny in child scopes too")
-	flags.StringSliceVar(&o.excludedPrincipals, "deny-settings-excluded-principals", nil, "up to 5 principal `ids` that are not denied")
-	flags.StringSliceVar(&o.excludedActions, "deny-settings-excluded-actions", nil, "up to 200 `actions` that are not denied")
-	flags.StringVar(&o.deploymentScope, "deployment-scope", "", "the `id` of the scope below the stack that it deploys to")
-	flags.StringVar(&o.description, "description", "", "the stack's description")
+	stackOnly := &o.stackOnly
+	stackOnly.StringVar(&o.actionOnUnmanage, "action-on-unmanage", "", "detachAll (the default), deleteResources or deleteAll")
+	stackOnly.StringVar(&o.denyMode, "deny-settings-mode", "", "none (the default), denyDelete or denyWriteAndDelete")
+	stackOnly.BoolVar(&o.denyChildScopes, "deny-settings-apply-to-child-scopes", false, "deny in child scopes too")
+	stackOnly.StringSliceVar(&o.excludedPrincipals, "deny-settings-excluded-principals", nil, "up to 5 principal `ids` that are not denied")
+	stackOnly.StringSliceVar(&o.excludedActions, "deny-settings-excluded-actions", nil, "up to 200 `actions` that are not denied")
+	stackOnly.StringVar(&o.deploymentScope, "deployment-scope", "", "the `id` of the scope below the stack that it deploys to")
+	stackOnly.StringVar(&o.description, "description", "", "the stack's description")
+	flags.AddFlagSet(stackOnly)
 	flags.BoolVar(&o.acceptDeletionRisk, "accept-deletion-risk", false, "let a stack that deletes have updates, or arms that deploy or read")
 }
 
 // stackFlag returns a flag that was given and that only a stack has, or "".
-func (o *Options) stackFlag() string {
-	for _, flag := range [...]struct {
-		name  string
-		given bool
-	}{
-		{"--action-on-unmanage", o.actionOnUnmanage != ""},
-		{"--deny-settings-mode", o.denyMode != ""},
-		{"--deny-settings-apply-to-child-scopes", o.denyChildScopes},
-		{"--deny-settings-excluded-principals", len(o.excludedPrincipals) > 0},
-		{"--deny-settings-excluded-actions", len(o.excludedActions) > 0},
-		{"--deployment-scope", o.deploymentScope != ""},
-		{"--description", o.description != ""},
-	} {
-		if flag.given {
-			return flag.name
+func (o *Options) stackFlag() (name string) {
+	o.stackOnly.VisitAll(func(flag *pflag.Flag) {
+		if name == "" && flag.Value.String() != flag.DefValue {
+			name = "--" + flag.Name
 		}
-	}
-	return ""
+	})
+	return name
 }
 
 // choose returns the choice that a flag's value spells, in any letter case. The first is the default.

@@ -60,15 +60,6 @@ func checkName(of, name string, limit int) error {
 	return nil
 }
 
-func parseScope(id string) (scope, error) {
-	parsed, ok := armid.ParseScope(id)
-	s := scope{parsed}
-	if !ok {
-		return s, fmt.Errorf("--deployment-scope is the id of a management group, subscription or resource group, and %q is not", id)
-	}
-	return s, s.validate()
-}
-
 // mayHold reports whether a stack at s may deploy to inner, as far as ids tell. It reaches one level down.
 func (s scope) mayHold(inner scope) bool {
 	switch s.level() {
@@ -90,8 +81,11 @@ func (o *Options) scopeFor(target types.Scope) (scope, error) {
 		return s, errors.New("the template's targetScope is tenant, where Azure has no stacks")
 	}
 	if o.deploymentScope != "" {
-		inner, err := parseScope(o.deploymentScope)
-		switch {
+		parsed, isScope := armid.ParseScope(o.deploymentScope)
+		inner := scope{parsed}
+		switch err := inner.validate(); {
+		case !isScope:
+			return s, fmt.Errorf("--deployment-scope is the id of a management group, subscription or resource group, and %q is not", o.deploymentScope)
 		case err != nil:
 			return s, err
 		case inner.level() != target:

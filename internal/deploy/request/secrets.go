@@ -14,7 +14,7 @@ func (p *payload) exposedSecrets() []string {
 	var names []string
 	for _, parameter := range p.file.Parameters {
 		exposes := func(value ojson.Value) bool {
-			return parameter.Secure && !isEmpty(value) || holdsSecret(value, parameter.Type)
+			return parameter.Secure && !isEmpty(value) || holdsSecret(value, []types.Type{parameter.Type})
 		}
 		fallback := ojson.At(p.template, "parameters", parameter.Name, "defaultValue")
 		if armexpr.IsExpression(ojson.StringAt(fallback)) {
@@ -28,18 +28,12 @@ func (p *payload) exposedSecrets() []string {
 }
 
 func isEmpty(value ojson.Value) bool {
-	object, isObject := value.(ojson.Object)
-	text, isText := value.(ojson.String)
-	return value == nil || ojson.IsNull(value) || isObject && len(object) == 0 || isText && text == ""
+	return ojson.IsNull(value) || value == ojson.String("") || ojson.Equal(value, ojson.Object{})
 }
 
 // holdsSecret reports whether a value has anything at a place that its type, or any member of it, marks as secure.
-func holdsSecret(value ojson.Value, t types.Type) bool {
-	return holdsSecretAs(value, []types.Type{t})
-}
-
-// holdsSecretAs takes all the types that the value may have at once, so that each part of it is visited once.
-func holdsSecretAs(value ojson.Value, candidates []types.Type) bool {
+// It takes all the types that the value may have at once, so that each part of it is visited once.
+func holdsSecret(value ojson.Value, candidates []types.Type) bool {
 	if isEmpty(value) || len(candidates) == 0 {
 		return false
 	}
@@ -59,10 +53,10 @@ func holdsSecretAs(value ojson.Value, candidates []types.Type) bool {
 	}
 	switch value := value.(type) {
 	case ojson.Object:
-		return slices.ContainsFunc(value, func(m ojson.Member) bool { return holdsSecretAs(m.Value, propertyTypes(members, m.Key)) })
+		return slices.ContainsFunc(value, func(m ojson.Member) bool { return holdsSecret(m.Value, propertyTypes(members, m.Key)) })
 	case ojson.Array:
 		for i, item := range value {
-			if holdsSecretAs(item, itemTypes(members, i)) {
+			if holdsSecret(item, itemTypes(members, i)) {
 				return true
 			}
 		}

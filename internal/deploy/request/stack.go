@@ -43,14 +43,7 @@ func (o *Options) unmanageSettings(p *payload) (ojson.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	resources, groups := "detach", "detach"
-	if action != "detachAll" {
-		resources = "delete"
-	}
-	if action == "deleteAll" {
-		groups = "delete"
-	}
-	if resources == "delete" && !o.acceptDeletionRisk {
+	if action != "detachAll" && !o.acceptDeletionRisk {
 		risks, err := p.describeRisks()
 		if err != nil {
 			return nil, err
@@ -60,6 +53,8 @@ func (o *Options) unmanageSettings(p *payload) (ojson.Object, error) {
 				"use --action-on-unmanage detachAll, or pass --accept-deletion-risk", risks)
 		}
 	}
+	verb := map[bool]string{true: "delete", false: "detach"}
+	resources, groups := verb[action != "detachAll"], verb[action == "deleteAll"]
 	return ojson.Object{ojson.Text("resources", resources), ojson.Text("resourceGroups", groups), ojson.Text("managementGroups", groups)}, nil
 }
 
