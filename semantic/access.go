@@ -20,13 +20,13 @@ type chain struct {
 
 // access types a Select or Index, and returns its chain for the step after it.
 func (c *checker) access(x ast.Expr) (types.Type, chain) {
-	var base ast.Expr
+	var base, key ast.Expr
 	var safe bool
 	switch x := x.(type) {
 	case *ast.Select:
-		base, safe = x.X, x.Safe
+		base, key, safe = x.X, x.Name, x.Safe
 	case *ast.Index:
-		base, safe = x.X, x.Safe
+		base, key, safe = x.X, x.Key, x.Safe
 	default:
 		return c.expr(x), chain{t: c.expr(x)}
 	}
@@ -43,7 +43,7 @@ func (c *checker) access(x ast.Expr) (types.Type, chain) {
 			c.expr(index.Key)
 		}
 	default:
-		so.t = c.step(x, base, &so)
+		so.t = c.step(x, base, key, safe, &so)
 	}
 	so.wasSafe = safe
 	t := so.t
@@ -54,20 +54,14 @@ func (c *checker) access(x ast.Expr) (types.Type, chain) {
 	return t, so
 }
 
-func (c *checker) step(x, base ast.Expr, so *chain) types.Type {
-	var key ast.Node
-	var safe bool
-	name := ""
-	switch x := x.(type) {
-	case *ast.Select:
-		key, safe, name = x.Name, x.Safe, x.Name.Name
-	case *ast.Index:
-		if key, safe = x.Key, x.Safe; c.expr(x.Key) == types.Error {
-			return types.Error
-		}
-	}
-	if so.t == types.Error {
+func (c *checker) step(x, base, key ast.Expr, safe bool, so *chain) types.Type {
+	index, indexed := x.(*ast.Index)
+	if indexed && c.expr(key) == types.Error || so.t == types.Error {
 		return types.Error
+	}
+	name := ""
+	if !indexed {
+		name = key.(*ast.Ident).Name
 	}
 	absent := c.absentBase(base)
 	switch {
@@ -79,8 +73,8 @@ func (c *checker) step(x, base ast.Expr, so *chain) types.Type {
 		c.add(assertNonNull(messages.MayBeAbsent.At(key.Span(), absent.Name), base))
 	}
 	t := types.BodyOf(types.NonNull(so.t))
-	if index, ok := x.(*ast.Index); ok {
-		return c.index(index, t, c.expr(index.Key))
+	if indexed {
+		return c.index(index, t, c.expr(key))
 	}
 	if _, ok := so.t.(*types.Resource); ok {
 		// What is read from a resource holds its read-only properties, so passing it on as an input sets them.
@@ -111,10 +105,8 @@ func (c *checker) absentBase(base ast.Expr) *model.Symbol {
 
 // mayBeAbsent reports whether a resource or module may not exist where the declaration being checked does.
 func (c *checker) mayBeAbsent(symbol *model.Symbol, anyTwin bool) bool {
-	for inside := c.current; inside != nil; inside = inside.Container() {
-		if inside == symbol {
-			return false
-		}
+	if c.isWithin(func(around *model.Symbol) bool { return around == symbol }) {
+		return false
 	}
 	twins := []*model.Symbol{symbol}
 	if anyTwin {

@@ -41,7 +41,7 @@ func (b *binder) node(node ast.Node) {
 	b.fact(node).Parent, b.parent = outer, node
 	switch n := node.(type) {
 	case *ast.Ident:
-		if isReference(n, outer) {
+		if b.isReference(n, outer) {
 			b.refer(n, b.lookup(n.Name))
 		}
 	case *ast.TypeName:
@@ -92,7 +92,7 @@ func (b *binder) node(node ast.Node) {
 }
 
 // isReference tells a name in use from one that is declared, or that names a property or a function.
-func isReference(name *ast.Ident, parent ast.Node) bool {
+func (b *binder) isReference(name *ast.Ident, parent ast.Node) bool {
 	switch p := parent.(type) {
 	case *ast.Property:
 		return p.Key != ast.Expr(name)
@@ -106,20 +106,8 @@ func isReference(name *ast.Ident, parent ast.Node) bool {
 		return p.Item != name && p.Index != name
 	case *ast.Lambda:
 		return p.Body == ast.Expr(name)
-	case *ast.Param:
-		return p.Name != name
-	case *ast.Var:
-		return p.Name != name
-	case *ast.Output:
-		return p.Name != name
-	case *ast.Metadata:
-		return p.Name != name
-	case *ast.Assert:
-		return p.Name != name
-	case *ast.Assignment:
-		return p.Name != name
-	case *ast.Func:
-		return p.Name != name
+	case *ast.Param, *ast.Var, *ast.Output, *ast.Metadata, *ast.Assert, *ast.Assignment, *ast.Func:
+		return b.SymbolOf(p).At != name.Span()
 	case *ast.Field, *ast.FuncParam, *ast.TypeSelect, *ast.GenericType, *ast.ImportItem, *ast.TypeDecl, *ast.Resource,
 		*ast.Module, *ast.Test, *ast.Import, *ast.Extension, *ast.ExtensionConfig:
 		return false
@@ -194,14 +182,7 @@ func visibleInFunctions(symbol *model.Symbol) bool {
 
 // memberOf returns the symbol that has no declaration of its own, but belongs to another under a name.
 func (c *checker) memberOf(owner *model.Symbol, name string, kind model.SymbolKind) *model.Symbol {
-	state := c.state(owner)
-	if state.members == nil {
-		state.members = map[string]*model.Symbol{}
-	}
-	if state.members[name] == nil {
-		state.members[name] = c.newSymbol(kind, name, owner.Decl, owner.At)
-	}
-	return state.members[name]
+	return remember(&c.state(owner).members, name, func() *model.Symbol { return c.newSymbol(kind, name, owner.Decl, owner.At) })
 }
 
 // nestedIn returns what resource::name names, or nil.
@@ -219,13 +200,9 @@ func (c *checker) childOf(arm *model.Arm, name string) *model.Symbol {
 	if len(arm.Children) == 0 {
 		return nil
 	}
-	if c.nestedByName == nil {
-		c.nestedByName = map[*model.Arm]map[string]*model.Symbol{}
-	}
-	if c.nestedByName[arm] == nil {
-		c.nestedByName[arm] = byName(arm.Children, func(child *model.Symbol) string { return child.Name })
-	}
-	return c.nestedByName[arm][name]
+	return remember(&c.nestedByName, arm, func() map[string]*model.Symbol {
+		return byName(arm.Children, func(child *model.Symbol) string { return child.Name })
+	})[name]
 }
 
 // armsOfTwins returns the bodies that a::b looks into: each arm of a, and of its twins.
@@ -233,11 +210,8 @@ func armsOfTwins(resource *model.Symbol) []*model.Arm {
 	if resource == nil || resource.Kind != model.Resource {
 		return nil
 	}
-	if resource.Block.Twins == nil {
-		return resource.Block.Arms
-	}
 	var arms []*model.Arm
-	for _, twin := range resource.Block.Twins {
+	for _, twin := range twinsOf(resource) {
 		arms = append(arms, twin.Block.Arms...)
 	}
 	return arms
@@ -274,11 +248,7 @@ func (b *binder) refer(use ast.Node, symbol *model.Symbol) {
 }
 
 func isLocal(symbol *model.Symbol) bool {
-	switch symbol.Kind {
-	case model.LoopItem, model.LoopIndex, model.LambdaParam, model.FuncParam, model.This:
-		return true
-	}
-	return false
+	return symbol.Kind >= model.LoopItem || symbol.Kind == model.This
 }
 
 func (b *binder) declareLocal(kind model.SymbolKind, decl ast.Node, name *ast.Ident) {

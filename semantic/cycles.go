@@ -46,10 +46,8 @@ func (c *checker) findCycles(roots []*model.Symbol, edges func(*model.Symbol) []
 			cycle = slices.SortedFunc(slices.Values(component), func(a, b *model.Symbol) int { return cmp.Compare(a.At.Start, b.At.Start) })
 		}
 		for _, member := range component {
-			c.state(member).onStack = false
-			if loops {
-				member.Cyclic, c.state(member).cycle = true, cycle
-			}
+			state := c.state(member)
+			state.onStack, state.Cyclic, state.cycle = false, loops, cycle
 		}
 		ordered, stack = append(ordered, component...), stack[:depth]
 	}
@@ -108,18 +106,15 @@ func (c *checker) mayBeNull(t ast.Type, known map[*model.Symbol]bool) bool {
 		if alias == nil || alias.Kind != model.TypeAlias || alias.Cyclic {
 			return false
 		}
-		if _, ok := known[alias]; !ok {
-			known[alias] = c.mayBeNull(alias.Decl.(*ast.TypeDecl).Type, known)
-		}
-		return known[alias]
+		return remember(&known, alias, func() bool { return c.mayBeNull(alias.Decl.(*ast.TypeDecl).Type, known) })
 	}
 	return false
 }
 
-// inCycleWith reports whether the declaration being checked, or one around it, is part of a symbol's cycle.
-func (c *checker) inCycleWith(symbol *model.Symbol) bool {
-	for inside := c.current; inside != nil; inside = inside.Container() {
-		if inside.Cyclic && c.state(inside).cycle[0] == c.state(symbol).cycle[0] {
+// isWithin reports whether the declaration being checked, or one around it, matches.
+func (c *checker) isWithin(matches func(*model.Symbol) bool) bool {
+	for around := c.current; around != nil; around = around.Container() {
+		if matches(around) {
 			return true
 		}
 	}
@@ -129,7 +124,7 @@ func (c *checker) inCycleWith(symbol *model.Symbol) bool {
 // useOfCyclic reports a value that names a symbol in a cycle.
 func (c *checker) useOfCyclic(use ast.Node, symbol *model.Symbol) types.Type {
 	switch cycle := c.state(symbol).cycle; {
-	case !c.inCycleWith(symbol):
+	case !c.isWithin(func(around *model.Symbol) bool { return around.Cyclic && c.state(around).cycle[0] == cycle[0] }):
 		return c.fail(messages.BrokenReference, use, symbol.Name)
 	case len(cycle) == 1:
 		return c.fail(messages.SelfReference, use, symbol.Name)

@@ -1,8 +1,6 @@
 package semantic
 
 import (
-	"slices"
-
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -145,12 +143,9 @@ func (c *checker) reportClashes(scope []*model.Symbol) {
 		}
 		return key{symbol.Name, symbol.Kind}
 	}
-	var counts map[key]int
-	if len(scope) > 1 {
-		counts = make(map[key]int, len(scope))
-		for _, symbol := range scope {
-			counts[keyOf(symbol)]++
-		}
+	counts := make(map[key]int, len(scope))
+	for _, symbol := range scope {
+		counts[keyOf(symbol)]++
 	}
 	for _, symbol := range scope {
 		switch {
@@ -166,21 +161,28 @@ func (c *checker) reportClashes(scope []*model.Symbol) {
 	}
 }
 
-// declarations returns the top-level declarations of one kind.
-func declarations[D ast.Decl](tree *ast.File) []D {
-	var found []D
-	for _, decl := range tree.Decls {
-		if d, ok := decl.(D); ok {
-			found = append(found, d)
+// reportRepeated reports the declarations of a kind that a file may have only once.
+func reportRepeated[D ast.Decl](c *checker, message *messages.Message) {
+	var all []ast.Decl
+	for _, decl := range c.Tree.Decls {
+		if _, ok := decl.(D); ok {
+			all = append(all, decl)
 		}
 	}
-	return found
+	for i := 0; len(all) > 1 && i < len(all); i++ {
+		c.report(message, all[i])
+	}
 }
 
-func reportRepeated[D ast.Decl](c *checker, message *messages.Message) {
-	if all := declarations[D](c.Tree); len(all) > 1 {
-		for decl := range slices.Values(all) {
-			c.report(message, decl)
+// remember returns what a map has for a key, and works it out the first time. It makes the map too, on first use.
+func remember[K comparable, V any](known *map[K]V, key K, find func() V) V {
+	value, ok := (*known)[key]
+	if !ok {
+		if *known == nil {
+			*known = map[K]V{}
 		}
+		value = find()
+		(*known)[key] = value
 	}
+	return value
 }

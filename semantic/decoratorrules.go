@@ -7,6 +7,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
@@ -241,10 +242,7 @@ func (c *checker) checkBatchSize(d decoration) {
 }
 
 func (c *checker) checkNullIfNotFound(d decoration) {
-	for _, arm := range c.SymbolOf(d.target).Block.Arms {
-		if arm.Mode == ast.Existing {
-			return
-		}
+	if !slices.ContainsFunc(c.SymbolOf(d.target).Block.Arms, func(arm *model.Arm) bool { return arm.Mode == ast.Existing }) {
+		c.report(messages.NullIfNotFoundOnWrite, d.node)
 	}
-	c.report(messages.NullIfNotFoundOnWrite, d.node)
 }

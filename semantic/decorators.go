@@ -1,6 +1,7 @@
 package semantic
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
@@ -112,33 +113,19 @@ func (c *checker) resolveDecorator(node *ast.Decorator, where site) (*decoratorR
 		c.add(lenient(misplacedDecorator(where).At(call.Name.Span(), name), call.Receiver != nil && (onField || where >= onFunction)))
 	case c.SymbolOf(call) == nil && c.builtinFunction(call) != nil:
 		c.report(messages.NotADecorator, call.Name, name)
-	default:
+	case c.expr(call) != types.Error:
 		// It is no decorator and no built-in function, and typing it as a call says what it is instead.
-		if c.expr(call) != types.Error {
-			c.report(messages.DecoratorNotCalled, call)
-		}
+		c.report(messages.DecoratorNotCalled, call)
 	}
 	return nil, nil
 }
 
 func misplacedDecorator(where site) *messages.Message {
-	switch where {
-	case onParam:
-		return messages.NotForParameters
-	case onVariable:
-		return messages.NotForVariables
-	case onResource:
-		return messages.NotForResources
-	case onModule:
-		return messages.NotForModules
-	case onOutput:
-		return messages.NotForOutputs
-	case onMetadata:
-		return messages.NotForMetadata
-	case onType:
-		return messages.NotForTypes
-	}
-	return messages.NotForThis
+	return cmp.Or(map[site]*messages.Message{
+		onParam: messages.NotForParameters, onVariable: messages.NotForVariables, onResource: messages.NotForResources,
+		onModule: messages.NotForModules, onOutput: messages.NotForOutputs, onMetadata: messages.NotForMetadata,
+		onType: messages.NotForTypes,
+	}[where], messages.NotForThis)
 }
 
 func (c *checker) checkDecoratorArguments(rule *decoratorRule, call *ast.Call) bool {
@@ -200,20 +187,14 @@ func (c *checker) checkDangling(decl *ast.BadDecl) {
 	}
 	c.resolveDecorators(decl, decl.Decorators, anywhere)
 	last := decl.Decorators[len(decl.Decorators)-1]
-	message := messages.DanglingDecorator
+	var sites site
 	if call, ok := last.X.(*ast.Call); ok && c.decoratorRule(call.Name.Name) != nil {
-		switch c.decoratorRule(call.Name.Name).sites {
-		case onParam:
-			message = messages.DanglingForParameter
-		case onTyped:
-			message = messages.DanglingForTyped
-		case onResource:
-			message = messages.DanglingForResource
-		case onResource | onModule:
-			message = messages.DanglingForDeployable
-		}
+		sites = c.decoratorRule(call.Name.Name).sites
 	}
-	c.report(message, last)
+	c.report(cmp.Or(map[site]*messages.Message{
+		onParam: messages.DanglingForParameter, onTyped: messages.DanglingForTyped,
+		onResource: messages.DanglingForResource, onResource | onModule: messages.DanglingForDeployable,
+	}[sites], messages.DanglingDecorator), last)
 }
 
 // builtinFunction returns the function of sys or az that a call names, or nil.

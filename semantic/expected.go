@@ -33,8 +33,10 @@ func (c *checker) recordExpected(node ast.Expr, want types.Type) {
 
 func (c *checker) recordExpectedProperties(x *ast.Object, want types.Type) {
 	object, _ := want.(*types.Object)
-	if tagged, ok := want.(*types.Tagged); ok {
-		object = c.variantFor(x, tagged)
+	if tagged, ok := want.(*types.Tagged); ok && x.Value(tagged.Tag) != nil {
+		if tag, known := c.TypeOf(x.Value(tagged.Tag)).(*types.StringLiteral); known {
+			object = tagged.Variant(tag.Value)
+		}
 	}
 	if object == nil {
 		return
@@ -48,14 +50,4 @@ func (c *checker) recordExpectedProperties(x *ast.Object, want types.Type) {
 			}
 		}
 	}
-}
-
-// variantFor returns the variant that an object literal chooses, or nil.
-func (c *checker) variantFor(x *ast.Object, tagged *types.Tagged) *types.Object {
-	if tag := x.Value(tagged.Tag); tag != nil {
-		if literal, ok := c.TypeOf(tag).(*types.StringLiteral); ok {
-			return tagged.Variant(literal.Value)
-		}
-	}
-	return nil
 }

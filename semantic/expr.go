@@ -130,16 +130,14 @@ func (c *checker) ternary(x *ast.Ternary) types.Type {
 	if cond == types.Error || then == types.Error || otherwise == types.Error {
 		return types.Error
 	}
-	switch cond := c.requireBool(x.Cond, cond).(type) {
-	case *types.BoolLiteral:
-		if cond.Value {
-			return then
-		}
+	cond = c.requireBool(x.Cond, cond)
+	switch literal, known := cond.(*types.BoolLiteral); {
+	case cond == types.Error:
+		return cond
+	case known && literal.Value:
+		return then
+	case known:
 		return otherwise
-	default:
-		if cond == types.Error {
-			return cond
-		}
 	}
 	return types.Bounded(types.Simplify(then, otherwise))
 }

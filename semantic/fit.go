@@ -232,11 +232,8 @@ func (f fitting) throughVariables(v value) (fitting, value) {
 	return f, v
 }
 
-func warnsOnMismatch(t types.Type) bool { return anyMemberHas(t, types.WarnOnMismatch) }
-
-func anyMemberHas(t types.Type, flag types.Flags) bool {
-	union, ok := t.(*types.Union)
-	return t.Has(flag) || ok && slices.ContainsFunc(union.Members, func(member types.Type) bool { return member.Has(flag) })
+func warnsOnMismatch(t types.Type) bool {
+	return t.Has(types.WarnOnMismatch) || slices.ContainsFunc(types.Members(t), func(member types.Type) bool { return member.Has(types.WarnOnMismatch) })
 }
 
 func (f fitting) mismatch(v value, want types.Type) {
@@ -290,10 +287,10 @@ func (f fitting) fitLimits(v value, want types.Type, limits func(types.Type) (ty
 		tell(say.below, high, floor)
 		return false
 	}
-	if _, literal := asText(want); !literal && exceeds(floor, low) {
+	if !types.IsScalar(want) && exceeds(floor, low) {
 		tell(say.mayBeBelow, low, floor)
 	}
-	if _, literal := asText(want); !literal && exceeds(high, ceiling) {
+	if !types.IsScalar(want) && exceeds(high, ceiling) {
 		tell(say.mayBeAbove, high, ceiling)
 	}
 	return true

@@ -20,8 +20,7 @@ func (c *checker) text(x *ast.String) types.Type {
 	for _, hole := range x.Holes {
 		t := c.expr(hole.X)
 		length = length.Plus(types.LengthAsText(types.Bounded(t))).Plus(types.Exactly(types.TextLength(hole.After)))
-		_, known := asText(t)
-		failed, literal = failed || t == types.Error, literal && known
+		failed, literal = failed || t == types.Error, literal && types.IsScalar(t)
 	}
 	switch {
 	case failed:
@@ -30,8 +29,7 @@ func (c *checker) text(x *ast.String) types.Type {
 		var folded strings.Builder
 		folded.WriteString(x.Head)
 		for _, hole := range x.Holes {
-			part, _ := asText(c.TypeOf(hole.X))
-			folded.WriteString(part)
+			folded.WriteString(asText(c.TypeOf(hole.X)))
 			folded.WriteString(hole.After)
 		}
 		return &types.StringLiteral{Value: folded.String()}
@@ -40,15 +38,12 @@ func (c *checker) text(x *ast.String) types.Type {
 	return &types.String{MinLength: shortest, MaxLength: longest}
 }
 
-// asText returns a literal as ARM interpolates it.
-func asText(t types.Type) (string, bool) {
+// asText returns a scalar as ARM interpolates it.
+func asText(t types.Type) string {
 	if literal, ok := t.(*types.StringLiteral); ok {
-		return literal.Value, true
-	}
-	if !isScalar(t) {
-		return "", false
+		return literal.Value
 	}
 	value, _ := types.ValueOf(t)
-	text, err := armfn.Call("format", ojson.String("{0}"), value)
-	return ojson.StringAt(text), err == nil
+	text, _ := armfn.Call("format", ojson.String("{0}"), value) // it takes every scalar
+	return ojson.StringAt(text)
 }

@@ -29,18 +29,19 @@ func (c *checker) declareExtension(decl *ast.Extension) {
 
 // declareImplicitNamespaces adds sys and az, unless the file declares them itself, and what its configuration adds.
 func (c *checker) declareImplicitNamespaces() {
+	add := func(name, builtin string) {
+		symbol := c.newSymbol(model.Namespace, name, nil, ast.Span{})
+		c.state(symbol).namespace = builtin
+		c.settle(symbol, types.AnyObject)
+		c.namespaces = append(c.namespaces, symbol)
+	}
 	for _, name := range builtinNamespaces {
 		if !slices.ContainsFunc(c.namespaces, func(s *model.Symbol) bool { return c.state(s).namespace == name }) {
-			symbol := c.newSymbol(model.Namespace, name, nil, ast.Span{})
-			c.state(symbol).namespace = name
-			c.settle(symbol, types.AnyObject)
-			c.namespaces = append(c.namespaces, symbol)
+			add(name, name)
 		}
 	}
 	for _, implicit := range c.ImplicitExtensions {
-		symbol := c.newSymbol(model.Namespace, implicit.Name, nil, ast.Span{})
-		c.settle(symbol, types.AnyObject)
-		c.namespaces = append(c.namespaces, symbol)
+		add(implicit.Name, "")
 	}
 }
 

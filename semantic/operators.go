@@ -92,7 +92,7 @@ func takes(op ast.Operator, left, right types.Type) bool {
 
 func (c *checker) operate(x *ast.Binary, left, right types.Type) types.Type {
 	// ?? only picks an operand, whose type it keeps.
-	if x.Op != ast.Coalesce && isScalar(left) && isScalar(right) {
+	if x.Op != ast.Coalesce && types.IsScalar(left) && types.IsScalar(right) {
 		a, _ := types.ValueOf(left)
 		b, _ := types.ValueOf(right)
 		result, err := evaluate(x.Op, a, b)
@@ -111,20 +111,14 @@ func (c *checker) operate(x *ast.Binary, left, right types.Type) types.Type {
 			return types.Bounded(types.UnionOf(types.NonNull(left), right))
 		}
 		return left
-	case ast.And:
-		return logical(left, right, false)
-	case ast.Or:
-		return logical(left, right, true)
+	case ast.And, ast.Or:
+		return logical(left, right, x.Op == ast.Or)
 	case ast.Equal, ast.NotEqual, ast.EqualIgnoreCase, ast.NotEqualIgnoreCase:
 		return types.AnyBool
-	case ast.Less:
-		return below(left, right, false)
-	case ast.LessOrEqual:
-		return below(left, right, true)
-	case ast.Greater:
-		return below(right, left, false)
-	case ast.GreaterOrEqual:
-		return below(right, left, true)
+	case ast.Less, ast.LessOrEqual:
+		return below(left, right, x.Op == ast.LessOrEqual)
+	case ast.Greater, ast.GreaterOrEqual:
+		return below(right, left, x.Op == ast.GreaterOrEqual)
 	case ast.Add:
 		return sum(left, right)
 	case ast.Subtract:
@@ -136,16 +130,6 @@ func (c *checker) operate(x *ast.Binary, left, right types.Type) types.Type {
 		return remainder(left, right)
 	}
 	return types.AnyInt
-}
-
-// isScalar reports a type with one value. Objects and arrays are left out: their types do not say that they have
-// nothing else.
-func isScalar(t types.Type) bool {
-	switch t.(type) {
-	case *types.StringLiteral, *types.IntLiteral, *types.BoolLiteral:
-		return true
-	}
-	return t == types.Null
 }
 
 // evaluate runs an operator as the deployment would.

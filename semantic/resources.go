@@ -52,7 +52,8 @@ func (c *checker) checkModule(symbol *model.Symbol) types.Type {
 	if symbol.Target == nil {
 		return c.checkUntyped(decl, onModule, decl.Value)
 	}
-	module := c.moduleType(symbol.Target)
+	// The type is shared by the modules of one file, which may be many.
+	module := remember(&c.moduleTypes, symbol.Target, func() *types.Module { return bodies.Module(&symbol.Target.Interface, c.TargetScope) })
 	value := c.in(atRunTime, decl.Value)
 	for _, arm := range block.Arms {
 		fitting{checker: c}.fitArm(arm, module.Body, value)
@@ -62,17 +63,6 @@ func (c *checker) checkModule(symbol *model.Symbol) types.Type {
 		module.Body.Property("name").Type = c.TypeOf(name)
 	}
 	return c.finishBlock(decl, onModule, block, module)
-}
-
-// moduleType is shared by the modules of one file, which may be many.
-func (c *checker) moduleType(target *model.File) *types.Module {
-	if c.moduleTypes == nil {
-		c.moduleTypes = map[*model.File]*types.Module{}
-	}
-	if c.moduleTypes[target] == nil {
-		c.moduleTypes[target] = bodies.Module(&target.Interface, c.TargetScope)
-	}
-	return c.moduleTypes[target]
 }
 
 // checkUntyped handles a resource or module whose type is unknown, which has been reported.
@@ -158,7 +148,7 @@ func asWritten(got, declared types.Type, depth int) types.Type {
 		}
 		return narrowed
 	case *types.String, *types.Int, *types.Bool:
-		if _, literal := asText(got); literal && got != types.Null && types.Assignable(got, declared) {
+		if types.IsScalar(got) && got != types.Null && types.Assignable(got, declared) {
 			return got
 		}
 		if text, ok := got.(*types.String); ok && types.IsString(declared) {

@@ -45,13 +45,9 @@ func (c *checker) typeOfResource(symbol *model.Symbol) *foundType {
 }
 
 func (c *checker) findResourceType(x ast.Expr, container *foundType) *foundType {
-	text, ok := ast.Literal(x)
-	if !ok {
-		if _, interpolated := x.(*ast.String); interpolated {
-			c.report(messages.InterpolatedResourceType, x)
-		} else {
-			c.report(messages.MalformedResourceType, x)
-		}
+	text, ok := ast.Literal(x) // empty, and so malformed, for what is no string
+	if _, quoted := x.(*ast.String); quoted && !ok {
+		c.report(messages.InterpolatedResourceType, x)
 		return nil
 	}
 	candidates := c.namespaces

@@ -12,20 +12,17 @@ import (
 
 // accessedFrom returns what an access such as a.b[*] starts at, or the type itself.
 func accessedFrom(t ast.Type) ast.Type {
-	for {
-		switch access := t.(type) {
-		case *ast.TypeSelect:
-			t = access.X
-		case *ast.TypeIndex:
-			t = access.X
-		case *ast.TypeValues:
-			t = access.X
-		case *ast.TypeItems:
-			t = access.X
-		default:
-			return t
-		}
+	switch access := t.(type) {
+	case *ast.TypeSelect:
+		return accessedFrom(access.X)
+	case *ast.TypeIndex:
+		return accessedFrom(access.X)
+	case *ast.TypeValues:
+		return accessedFrom(access.X)
+	case *ast.TypeItems:
+		return accessedFrom(access.X)
 	}
+	return t
 }
 
 // isDeclaredType reports whether a type expression is a declared or imported type, or a part of one.

@@ -1,6 +1,7 @@
 package semantic
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
@@ -40,11 +41,8 @@ func (c *checker) checkLiteralUnion(n *ast.UnionType, members []types.Type) {
 		return
 	}
 	for i, member := range members {
-		for _, t := range types.Members(member) {
-			if !isLiteral(t) {
-				c.report(messages.NonLiteralMember, n.Members[i])
-				break
-			}
+		if slices.ContainsFunc(types.Members(member), func(t types.Type) bool { return !isLiteral(t) }) {
+			c.report(messages.NonLiteralMember, n.Members[i])
 		}
 	}
 }

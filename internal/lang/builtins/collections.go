@@ -66,13 +66,11 @@ func concatenated(c *Call) types.Type {
 	var length types.Interval
 	tuples := true
 	for _, arg := range c.Args {
-		switch arg.(type) {
-		case *types.Tuple:
-		case *types.Array:
-			tuples = false
-		default:
+		if !types.IsArray(arg) {
 			return types.AnyArray
 		}
+		_, isTuple := arg.(*types.Tuple)
+		tuples = tuples && isTuple
 		length = length.Plus(types.LengthOf(arg))
 	}
 	if tuples && length.High <= types.MostCopied {

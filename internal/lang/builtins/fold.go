@@ -33,30 +33,18 @@ func fold(name string, c *Call) types.Type {
 		}
 		return nil
 	}
-	switch result := result.(type) {
-	case ojson.String:
-		if len(result) > longestData {
-			return nil
-		}
-	case ojson.Array:
-		if len(result) > types.MostCopied {
-			return nil
-		}
-	case ojson.Object:
-		if len(result) > types.MostCopied {
-			return nil
-		}
+	text, _ := result.(ojson.String)
+	items, _ := result.(ojson.Array)
+	members, _ := result.(ojson.Object)
+	if len(text) > longestData || len(items) > types.MostCopied || len(members) > types.MostCopied {
+		return nil
 	}
 	return types.OfValue(result)
 }
 
 // mayBeLiteral rules out most calls before anything is allocated.
 func mayBeLiteral(t types.Type) bool {
-	switch t := t.(type) {
-	case *types.StringLiteral, *types.IntLiteral, *types.BoolLiteral, *types.Tuple:
-		return true
-	case *types.Object:
-		return t.Rest == nil
-	}
-	return t == types.Null
+	_, isTuple := t.(*types.Tuple)
+	object, isObject := t.(*types.Object)
+	return types.IsScalar(t) || isTuple || isObject && object.Rest == nil
 }

@@ -2,69 +2,50 @@ package builtins
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 var lambdaFunctions = []Function{
-	{Name: "filter", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, keep (any int?)=>bool", returns: filtered, refine: filterLambda}}},
-	{Name: "map", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, convert (any int?)=>any", returns: mapped, refine: mapLambda}}},
+	{Name: "filter", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, keep (any int?)=>bool", returns: filtered, refine: overItems}}},
+	{Name: "map", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, convert (any int?)=>any", returns: mapped, refine: overItems}}},
 	{Name: "mapValues", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "value object, convert (any)=>any", returns: mappedValues, refine: valueLambda}}},
-	{Name: "sort", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, before (any any)=>bool", returns: sorted, refine: sortLambda}}},
+	{Name: "sort", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, before (any any)=>bool", returns: sorted, refine: overItems}}},
 	{Name: "reduce", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, start any, step (any any int?)=>any", returns: reduced, refine: reduceLambda}}},
-	{Name: "toObject", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, key (any)=>string, value? (any)=>any", returns: keyed, refine: keyLambdas}}},
-	{Name: "groupBy", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, key (any)=>string, value? (any)=>any", returns: grouped, refine: keyLambdas}}},
+	{Name: "toObject", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, key (any)=>string, value? (any)=>any", returns: keyed, refine: overItems}}},
+	{Name: "groupBy", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items array, key (any)=>string, value? (any)=>any", returns: grouped, refine: overItems}}},
 }
 
-// overItems returns the type of a lambda that takes an item and perhaps its index, or nil if the items are not known.
-func overItems(items, result types.Type) types.Type {
-	item := itemOf(items)
+// overItems gives the type of the items to each parameter of a lambda that takes any, if the items are known.
+func overItems(declared types.Type, _ int, argument func(int) types.Type) types.Type {
+	item := itemOf(argument(0))
 	if item == nil {
-		return nil
+		return declared
 	}
-	return &types.Lambda{Params: []types.Type{item, types.AnyInt}, Optional: 1, Result: result}
+	lambda := *declared.(*types.Lambda)
+	lambda.Params = slices.Clone(lambda.Params)
+	for i, param := range lambda.Params {
+		if param == types.Any {
+			lambda.Params[i] = item
+		}
+	}
+	return &lambda
 }
 
-func filterLambda(_ int, argument func(int) types.Type) types.Type {
-	return overItems(argument(0), types.AnyBool)
-}
-
-func mapLambda(_ int, argument func(int) types.Type) types.Type {
-	return overItems(argument(0), types.Any)
-}
-
-func valueLambda(_ int, argument func(int) types.Type) types.Type {
+func valueLambda(declared types.Type, _ int, argument func(int) types.Type) types.Type {
 	object, ok := argument(0).(*types.Object)
 	if !ok {
-		return nil
+		return declared
 	}
 	_, values := readable(object)
 	return &types.Lambda{Params: []types.Type{types.UnionOf(values...)}, Result: types.Any}
 }
 
-func sortLambda(_ int, argument func(int) types.Type) types.Type {
-	item := itemOf(argument(0))
-	if item == nil {
-		return nil
-	}
-	return &types.Lambda{Params: []types.Type{item, item}, Result: types.AnyBool}
-}
-
-func keyLambdas(index int, argument func(int) types.Type) types.Type {
-	item := itemOf(argument(0))
-	if item == nil {
-		return nil
-	}
-	if index == 1 {
-		return &types.Lambda{Params: []types.Type{item}, Result: types.AnyString}
-	}
-	return &types.Lambda{Params: []types.Type{item}, Result: types.Any}
-}
-
 // reduceLambda lets the running value be anything of the same kind as the one it starts from.
-func reduceLambda(index int, argument func(int) types.Type) types.Type {
+func reduceLambda(declared types.Type, index int, argument func(int) types.Type) types.Type {
 	if index != 2 {
-		return nil
+		return declared
 	}
 	items, start := argument(0), argument(1)
 	item := itemOf(items)
@@ -72,7 +53,7 @@ func reduceLambda(index int, argument func(int) types.Type) types.Type {
 		item = types.Any
 	}
 	if item == nil || start == types.Error {
-		return nil
+		return declared
 	}
 	result, count := cmp.Or(types.Primitive(start), types.Any), types.LengthOf(items).High
 	running := result

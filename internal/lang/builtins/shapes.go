@@ -48,8 +48,7 @@ func dictionary(value types.Type) types.Type {
 
 // itemOf returns the type of the items of an array or a tuple, and nil for any other type, a union of arrays too.
 func itemOf(t types.Type) types.Type {
-	switch t.(type) {
-	case *types.Array, *types.Tuple:
+	if types.IsArray(t) {
 		return types.ItemOf(t)
 	}
 	return nil

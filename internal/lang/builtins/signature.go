@@ -19,8 +19,8 @@ type overload struct {
 	folds bool
 	// lastResort is set for a form that yields to any other that may fit.
 	lastResort bool
-	// refine narrows the type of a parameter by the other arguments, or returns nil.
-	refine func(index int, argument func(int) types.Type) types.Type
+	// refine narrows the type of a parameter by the other arguments.
+	refine func(declared types.Type, index int, argument func(int) types.Type) types.Type
 
 	params      []parameter
 	least, most int
@@ -104,9 +104,7 @@ func (f *Function) ArgumentType(index int, argument func(i int) types.Type) type
 
 func (o *overload) expects(index int, argument func(int) types.Type) types.Type {
 	if o.refine != nil && index > 0 {
-		if refined := o.refine(index, argument); refined != nil {
-			return refined
-		}
+		return o.refine(o.parameter(index).want, index, argument)
 	}
 	return o.parameter(index).want
 }

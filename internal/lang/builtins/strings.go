@@ -102,7 +102,7 @@ func substring(c *Call) types.Type {
 }
 
 // withinText keeps the start and the length of a substring inside the text.
-func withinText(index int, argument func(int) types.Type) types.Type {
+func withinText(_ types.Type, index int, argument func(int) types.Type) types.Type {
 	room := types.LengthOf(argument(0)).High
 	if index == 2 && room != types.NoCeiling {
 		if start := types.ValuesOf(argument(1)).Low; 0 <= start && start <= room {

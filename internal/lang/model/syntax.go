@@ -44,40 +44,28 @@ func Find(root ast.Node, matches func(ast.Node) bool) (found ast.Node) {
 func Contains(root ast.Node, matches func(ast.Node) bool) bool { return Find(root, matches) != nil }
 
 // ComputedParts returns the outermost parts of an expression that are no literals.
-func ComputedParts(x ast.Expr) []ast.Expr {
-	switch x := x.(type) {
-	case *ast.Int, *ast.Bool, *ast.Null, *ast.Bad, *ast.Lambda:
-		return nil
-	case *ast.String:
-		if len(x.Holes) == 0 {
-			return nil
-		}
-	case *ast.Unary:
-		if x.Op == ast.Negate {
-			return ComputedParts(x.X)
-		}
-	case *ast.Spread:
-		return ComputedParts(x.X)
-	case *ast.Array:
-		var parts []ast.Expr
-		for _, item := range x.Items {
-			parts = append(parts, ComputedParts(item)...)
-		}
-		return parts
-	case *ast.Object:
-		var parts []ast.Expr
-		for _, member := range x.Members {
-			switch member := member.(type) {
-			case *ast.Spread:
-				parts = append(parts, ComputedParts(member)...)
-			case *ast.Property:
-				if _, named := member.Key.(*ast.Ident); !named {
-					parts = append(parts, ComputedParts(member.Key)...)
-				}
-				parts = append(parts, ComputedParts(member.Value)...)
+func ComputedParts(x ast.Expr) (parts []ast.Expr) {
+	ast.Inspect(x, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Array, *ast.Object, *ast.Spread:
+			return true
+		case *ast.Int, *ast.Bool, *ast.Null, *ast.Bad, *ast.Lambda:
+		case *ast.Property:
+			if _, named := n.Key.(*ast.Ident); !named {
+				parts = append(parts, ComputedParts(n.Key)...)
+			}
+			parts = append(parts, ComputedParts(n.Value)...)
+		case *ast.Unary:
+			if n.Op == ast.Negate {
+				return true
+			}
+			parts = append(parts, n)
+		case ast.Expr:
+			if _, literal := ast.Literal(n); !literal {
+				parts = append(parts, n)
 			}
 		}
-		return parts
-	}
-	return []ast.Expr{x}
+		return false
+	})
+	return parts
 }

@@ -19,10 +19,7 @@ func Assignable(source, target Type) bool {
 	}
 	switch target := target.(type) {
 	case *Union:
-		if target.HasLiteral(source) {
-			return true
-		}
-		return slices.ContainsFunc(target.Members, func(member Type) bool { return Assignable(source, member) })
+		return target.HasLiteral(source) || slices.ContainsFunc(target.Members, func(member Type) bool { return Assignable(source, member) })
 	case *StringLiteral, *IntLiteral, *BoolLiteral:
 		if rank(source) == rank(target) {
 			return compareScalars(source, target) == 0

@@ -150,7 +150,8 @@ func joinArrays(members []Type) []Type {
 	var tuples, joined []Type
 	for _, member := range members {
 		item := ItemOf(member)
-		if _, mixed := item.(*Union); item == Never || mixed && !isArrayType(member) {
+		_, isTuple := member.(*Tuple)
+		if _, mixed := item.(*Union); item == Never || mixed && isTuple {
 			tuples = append(tuples, member)
 			continue
 		}
@@ -173,9 +174,4 @@ func joinArrays(members []Type) []Type {
 		}
 	}
 	return joined
-}
-
-func isArrayType(t Type) bool {
-	_, ok := t.(*Array)
-	return ok
 }

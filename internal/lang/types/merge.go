@@ -83,14 +83,11 @@ func compareTags(a, b string) int {
 
 func variantsBy(tag string, objects []*Object) []Variant {
 	var variants []Variant
-	var taken map[string]bool
+	taken := map[string]bool{}
 	for _, object := range objects {
 		literal := object.Tag(tag)
 		if literal == nil || taken[literal.Value] {
 			return nil
-		}
-		if taken == nil {
-			taken = make(map[string]bool)
 		}
 		taken[literal.Value], variants = true, append(variants, Variant{literal.Value, object})
 	}

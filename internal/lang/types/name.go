@@ -43,35 +43,29 @@ func (n *namer) write(t Type) {
 	case *Lambda:
 		n.list("(", ", ", ") => ", len(t.Params), func(i int) { n.write(t.Params[i]) })
 		n.write(t.Result)
-	default:
-		n.WriteString(simpleName(t))
-	}
-}
-
-func simpleName(t Type) string {
-	switch t := t.(type) {
 	case *Special:
-		return t.name
+		n.WriteString(t.name)
 	case *String:
-		return "string"
+		n.WriteString("string")
 	case *Int:
-		return "int"
+		n.WriteString("int")
 	case *Bool:
-		return "bool"
+		n.WriteString("bool")
 	case *StringLiteral:
-		return Quote(t.Value[:min(len(t.Value), maxNameLength)])
+		n.WriteString(Quote(t.Value[:min(len(t.Value), maxNameLength)]))
 	case *IntLiteral:
-		return strconv.FormatInt(t.Value, 10)
+		n.WriteString(strconv.FormatInt(t.Value, 10))
 	case *BoolLiteral:
-		return strconv.FormatBool(t.Value)
+		n.WriteString(strconv.FormatBool(t.Value))
 	case *ScopeRef:
-		return strings.ReplaceAll(t.Level.String(), ", ", " | ")
+		n.WriteString(strings.ReplaceAll(t.Level.String(), ", ", " | "))
 	case *Resource:
-		return t.Name.String()
+		n.WriteString(t.Name.String())
 	case *Parent:
-		return t.Child.Type[:max(0, strings.LastIndexByte(t.Child.Type, '/'))]
+		n.WriteString(t.Child.Type[:max(0, strings.LastIndexByte(t.Child.Type, '/'))])
+	case *Module:
+		n.WriteString("module")
 	}
-	return "module"
 }
 
 func (n *namer) list(open, separator, closing string, count int, item func(int)) {

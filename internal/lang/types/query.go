@@ -41,6 +41,10 @@ func IsArray(t Type) bool { return family(t) == AnyArray }
 // IsObject reports whether t is an Object or a Tagged union.
 func IsObject(t Type) bool { return family(t) == AnyObject }
 
+// IsScalar reports a type with one value. Objects and arrays are left out: their types do not say that they have
+// nothing else.
+func IsScalar(t Type) bool { return rank(t) != rankOfPrimitives && rank(t) != rankOfComposites }
+
 func family(t Type) Type {
 	switch t.(type) {
 	case *String, *StringLiteral:

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -51,39 +52,32 @@ func (s *Secrets) search(t Type, visited *[]Type) (string, bool) {
 	}
 	s.clean[t] = true
 	*visited = append(*visited, t)
+	var path string
+	holds := func(part Ref) (secure bool) {
+		path, secure = s.search(part.Resolve(), visited)
+		return secure
+	}
 	switch t := t.(type) {
 	case *Union:
-		for _, member := range t.Members {
-			if path, secure := s.search(member, visited); secure {
-				return path, true
-			}
-		}
+		secure := slices.ContainsFunc(t.Members, func(member Type) bool { return holds(member) })
+		return path, secure
 	case *Tagged:
-		for i := 0; s.InVariants && i < len(t.Variants); i++ {
-			if path, secure := s.search(t.Variants[i].Body.Resolve(), visited); secure {
-				return path, true
-			}
-		}
+		secure := s.InVariants && slices.ContainsFunc(t.Variants, func(variant Variant) bool { return holds(variant.Body) })
+		return path, secure
 	case *Array:
-		if path, secure := s.search(t.Item.Resolve(), visited); secure {
+		if holds(t.Item) {
 			return "[*]" + path, true
 		}
 	case *Tuple:
-		for i, item := range t.Items {
-			if path, secure := s.search(item.Resolve(), visited); secure {
-				return "[" + strconv.Itoa(i) + "]" + path, true
-			}
+		if at := slices.IndexFunc(t.Items, holds); at >= 0 {
+			return "[" + strconv.Itoa(at) + "]" + path, true
 		}
 	case *Object:
-		for _, property := range t.Properties {
-			if path, secure := s.search(property.Type.Resolve(), visited); secure {
-				return "." + property.Name + path, true
-			}
+		if at := slices.IndexFunc(t.Properties, func(property Property) bool { return holds(property.Type) }); at >= 0 {
+			return "." + t.Properties[at].Name + path, true
 		}
-		if t.Rest != nil {
-			if path, secure := s.search(t.Rest.Type.Resolve(), visited); secure {
-				return ".*" + path, true
-			}
+		if t.Rest != nil && holds(t.Rest.Type) {
+			return ".*" + path, true
 		}
 	}
 	return "", false

@@ -1,8 +1,6 @@
 package types
 
-import (
-	"slices"
-)
+import "slices"
 
 // Variant returns the body for a tag, or nil.
 func (t *Tagged) Variant(tag string) *Object {

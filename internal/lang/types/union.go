@@ -31,11 +31,7 @@ func UnionOf(all ...Type) Type {
 		members = append(slices.DeleteFunc(members, IsArray), plain)
 	}
 	slices.SortStableFunc(members, compareScalars)
-	return unionOfDistinct(distinct(members))
-}
-
-func unionOfDistinct(members []Type) Type {
-	switch len(members) {
+	switch members = distinct(members); len(members) {
 	case 0:
 		return Never
 	case 1:
@@ -94,12 +90,11 @@ func (u *Union) toggle(members func() []Type) *Union {
 
 // HasLiteral finds a string, number or truth value among the sorted members, so that large unions stay cheap.
 func (u *Union) HasLiteral(t Type) bool {
-	switch t.(type) {
-	case *StringLiteral, *IntLiteral, *BoolLiteral:
-		_, found := slices.BinarySearchFunc(u.Members, t, compareScalars)
-		return found
+	if t == Null || !IsScalar(t) {
+		return false
 	}
-	return false
+	_, found := slices.BinarySearchFunc(u.Members, t, compareScalars)
+	return found
 }
 
 // isEnumeration reports whether the members, null aside, are literals of one kind. Their order shows that at once.
