@@ -23,7 +23,7 @@ func choose(choices []choice, fallback ast.Expr) ast.Expr {
 	last := choices[len(choices)-1].value
 	value := last
 	for _, c := range slices.Backward(choices[:len(choices)-1]) {
-		if value != last || builder.Key(c.value) != builder.Key(last) {
+		if value != last || !builder.Equal(c.value, last) {
 			value = &ast.Ternary{Cond: c.test, Then: c.value, Else: value}
 		}
 	}

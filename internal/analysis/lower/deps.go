@@ -87,7 +87,7 @@ func (l *lowerer) isInRange(r facts.Ref, owner *model.Symbol) bool {
 		return false
 	}
 	own, source := owner.Block.Loop.Source, target.Loop.Source
-	if bounds := l.argumentsOf("range", own); bounds != nil && builder.Key(bounds[0]) == builder.Key(builder.Int(0)) {
+	if bounds := l.argumentsOf("range", own); bounds != nil && builder.Equal(bounds[0], builder.Int(0)) {
 		measured := l.argumentsOf("length", bounds[1])
 		return l.meaning.Same(own, source) || measured != nil && l.meaning.Same(measured[0], source)
 	}

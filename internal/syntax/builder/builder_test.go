@@ -1,6 +1,7 @@
 package builder
 
 import (
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -82,4 +83,21 @@ func TestFreshNamesAvoidEveryScope(t *testing.T) {
 		assert.Equal(t, want, names.Fresh(stem))
 	}
 	assert.Equal(t, "a_2", names.Fresh("a"))
+}
+
+func TestACopyOfEveryKindOfNodeIsWhole(t *testing.T) {
+	text, err := os.ReadFile("../../../parser/testdata/everything.bicep")
+	require.NoError(t, err)
+	var clone func(ast.Node) ast.Node
+	clone = func(n ast.Node) ast.Node {
+		var want, got []ast.Node
+		ast.Children(n, func(child ast.Node) { want = append(want, child) })
+		fresh, _ := remade(n, func(child ast.Node) ast.Node { got = append(got, child); return clone(child) })
+		require.Equal(t, want, got)
+		require.NotSame(t, n, fresh)
+		return fresh
+	}
+	for _, decl := range parse(t, string(text)).Decls {
+		assert.Equal(t, decl, clone(decl))
+	}
 }

@@ -14,6 +14,7 @@ type File struct {
 	Source *ast.File // the parsed file that it is a new form of, or nil
 
 	parsed []ast.Node // the nodes of Source, by number
+	size   int        // about how many nodes it has
 }
 
 // NewFile completes a draft, so that its text would parse as the same tree. source may be nil.
@@ -28,6 +29,7 @@ func NewFile(path string, source *ast.File, decls ...ast.Decl) *File {
 	hidden := map[string]bool{}
 	for _, decl := range decls {
 		ast.Inspect(decl, func(n ast.Node) bool {
+			f.size++
 			for _, name := range Declared(n) {
 				hidden[name.Name] = true
 			}
@@ -79,7 +81,7 @@ func (o Originals) Of(n ast.Node) ast.Node { return o[n.Span().End] }
 // nest as in a parsed file, but they count nodes: the tree has no text. What stands for nothing else stands for whole.
 func (f *File) Tree(whole ast.Node) (*ast.File, Originals) {
 	tree := &ast.File{Path: f.Path, Params: strings.EqualFold(filepath.Ext(f.Path), ".bicepparam")}
-	originals, current := Originals{whole}, whole
+	originals, current := append(make(Originals, 0, 2*f.size+1), whole), whole
 	var walk func(ast.Node) ast.Node
 	walk = func(n ast.Node) ast.Node {
 		if CommentIn(n) != nil {
@@ -95,11 +97,8 @@ func (f *File) Tree(whole ast.Node) (*ast.File, Originals) {
 		default:
 			originals = append(originals, current)
 		}
-		fresh := MapChildren(n, walk)
-		if fresh == n {
-			fresh = shallow(n)
-		}
-		*embedded[ast.Base](fresh) = ast.Base{Number: ast.ID(tree.Nodes), Range: ast.Span{Start: int32(start), End: int32(len(originals))}}
+		fresh, base := remade(n, walk)
+		*base = ast.Base{Number: ast.ID(tree.Nodes), Range: ast.Span{Start: int32(start), End: int32(len(originals))}}
 		originals, current = append(originals, current), outer
 		tree.Nodes++
 		return fresh

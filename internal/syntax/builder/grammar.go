@@ -38,6 +38,16 @@ func enclosed(x ast.Expr, needed int) ast.Expr {
 	return x
 }
 
+// enclosing returns a node whose first children are as strong as their places need.
+func enclosing(n ast.Node, needed ...int) ast.Node {
+	return MapChildren(n, func(child ast.Node) ast.Node {
+		if len(needed) > 0 {
+			child, needed = enclosed(child.(ast.Expr), needed[0]), needed[1:]
+		}
+		return child
+	})
+}
+
 func enclosedType(t ast.Type, suffixIsLoose bool) ast.Type {
 	switch t.(type) {
 	case *ast.NullableType, *ast.NonNullType:
@@ -62,15 +72,11 @@ func Complete(x ast.Expr) ast.Expr {
 func grammatical(node ast.Node) ast.Node {
 	switch n := node.(type) {
 	case *ast.Binary:
-		return &ast.Binary{Base: n.Base, Op: n.Op, X: enclosed(n.X, strengths[n.Op]), Y: enclosed(n.Y, strengths[n.Op]+1)}
+		return enclosing(n, strengths[n.Op], strengths[n.Op]+1)
 	case *ast.Ternary:
-		return &ast.Ternary{Base: n.Base, Cond: enclosed(n.Cond, loosest+1), Then: n.Then, Else: n.Else}
-	case *ast.Unary, *ast.NonNull, *ast.Select, *ast.Nested:
-		return MapChildren(n, func(child ast.Node) ast.Node { return enclosed(child.(ast.Expr), postfix) })
-	case *ast.Index:
-		return &ast.Index{Base: n.Base, Safe: n.Safe, FromEnd: n.FromEnd, X: enclosed(n.X, postfix), Key: n.Key}
-	case *ast.Call:
-		return &ast.Call{Base: n.Base, Receiver: enclosed(n.Receiver, postfix), Name: n.Name, Args: n.Args}
+		return enclosing(n, loosest+1)
+	case *ast.Unary, *ast.NonNull, *ast.Select, *ast.Nested, *ast.Index, *ast.Call:
+		return enclosing(n, postfix)
 	case *ast.For:
 		return &ast.For{Base: n.Base, Item: n.Item, Index: n.Index, Source: enclosed(n.Source, loosest+1), Body: n.Body}
 	case *ast.Arm:

@@ -74,6 +74,11 @@ func endsSafeChain(x ast.Expr) bool {
 	}
 }
 
+// Equal reports whether two expressions have the same [Key].
+func Equal(a, b ast.Expr) bool {
+	return a == b || LabelOf(ast.Unwrap(a)) == LabelOf(ast.Unwrap(b)) && reflect.TypeOf(ast.Unwrap(a)) == reflect.TypeOf(ast.Unwrap(b)) && Key(a) == Key(b)
+}
+
 // Key returns a string that two lists of nodes share if they differ in no more than layout, comments and parentheses.
 func Key[N ast.Node](nodes ...N) string {
 	var key []byte

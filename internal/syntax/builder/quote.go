@@ -28,9 +28,15 @@ func parsed(code snippet, lead string) ast.Decl {
 		if len(problems) > 0 {
 			panic(problems[0].Message + " In: " + string(code))
 		}
-		decl, _ = snippets.LoadOrStore(code, file.Decls[0])
+		decl, _ = snippets.LoadOrStore(code, unplaced(file.Decls[0]))
 	}
 	return decl.(ast.Decl)
+}
+
+func unplaced(n ast.Node) ast.Node {
+	n, base := remade(n, unplaced)
+	*base = ast.Base{}
+	return n
 }
 
 func fill(node ast.Node, args []ast.Node) ast.Node {
@@ -40,5 +46,5 @@ func fill(node ast.Node, args []ast.Node) ast.Node {
 			return args[name[1]-'0']
 		}
 	}
-	return rebased(MapChildren(node, func(child ast.Node) ast.Node { return fill(child, args) }), ast.Base{})
+	return MapChildren(node, func(child ast.Node) ast.Node { return fill(child, args) })
 }

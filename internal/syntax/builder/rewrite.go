@@ -24,23 +24,108 @@ func From[N ast.Node](original ast.Node, n N) N {
 	if ast.Node(n) == nil || n.Span().End > 0 {
 		return n
 	}
-	return rebased(n, ast.Base{Number: original.ID(), Range: original.Span()})
+	n = shallow(n)
+	*embedded[ast.Base](n) = ast.Base{Number: original.ID(), Range: original.Span()}
+	return n
 }
 
 // MapChildren returns a copy of a node with what change makes of each child, in source order, or the node itself if
 // that is the same. A child that becomes nil is left out.
 func MapChildren[N ast.Node](n N, change func(ast.Node) ast.Node) N {
-	switch ast.Node(n).(type) {
-	case *ast.Ident, *Comment:
-		return n
-	}
-	if result, changed := mapValue(reflect.ValueOf(n).Elem(), change); changed {
-		return result.Addr().Interface().(N)
-	}
-	return n
+	return (&mapper{change: change}).node(n).(N)
 }
 
-// mapValue goes by reflection, so that a new kind of node, or a new field, needs nothing here.
+// remade is [MapChildren] that always makes a copy, and returns the copy's number and span to be set.
+func remade(n ast.Node, change func(ast.Node) ast.Node) (ast.Node, *ast.Base) {
+	n = (&mapper{change, true}).node(n)
+	return n, embedded[ast.Base](n)
+}
+
+type mapper struct {
+	change func(ast.Node) ast.Node
+	copies bool
+}
+
+// node spells out the commonest kinds, for speed.
+func (m *mapper) node(node ast.Node) ast.Node {
+	switch n := node.(type) {
+	case *Comment:
+		return n
+	case *ast.Ident:
+		return result(m, n, *n)
+	case *ast.Int:
+		return result(m, n, *n)
+	case *ast.String:
+		if len(n.Holes) == 0 {
+			return result(m, n, *n)
+		}
+	case *ast.Paren:
+		return result(m, n, ast.Paren{Base: n.Base, X: child(m, n.X)})
+	case *ast.Unary:
+		return result(m, n, ast.Unary{Base: n.Base, Op: n.Op, X: child(m, n.X)})
+	case *ast.Select:
+		return result(m, n, ast.Select{Base: n.Base, Safe: n.Safe, X: child(m, n.X), Name: child(m, n.Name)})
+	case *ast.Index:
+		return result(m, n, ast.Index{Base: n.Base, Safe: n.Safe, FromEnd: n.FromEnd, X: child(m, n.X), Key: child(m, n.Key)})
+	case *ast.Call:
+		return result(m, n, ast.Call{Base: n.Base, Receiver: child(m, n.Receiver), Name: child(m, n.Name), Args: children(m, n.Args)})
+	case *ast.Binary:
+		return result(m, n, ast.Binary{Base: n.Base, Op: n.Op, X: child(m, n.X), Y: child(m, n.Y)})
+	case *ast.Ternary:
+		return result(m, n, ast.Ternary{Base: n.Base, Cond: child(m, n.Cond), Then: child(m, n.Then), Else: child(m, n.Else)})
+	case *ast.Lambda:
+		return result(m, n, ast.Lambda{Base: n.Base, Params: children(m, n.Params), Body: child(m, n.Body)})
+	case *ast.Property:
+		return result(m, n, ast.Property{Base: n.Base, Key: child(m, n.Key), Value: child(m, n.Value)})
+	case *ast.Object:
+		return result(m, n, ast.Object{Base: n.Base, Members: children(m, n.Members)})
+	case *ast.Array:
+		return result(m, n, ast.Array{Base: n.Base, Items: children(m, n.Items)})
+	}
+	if value, changed := mapValue(reflect.ValueOf(node).Elem(), m.change); changed {
+		return value.Addr().Interface().(ast.Node)
+	} else if m.copies {
+		return shallow(node)
+	}
+	return node
+}
+
+func result[T any](m *mapper, old *T, changed T) *T {
+	if m.copies {
+		return new(changed)
+	}
+	return old
+}
+
+func child[N ast.Node](m *mapper, old N) (changed N) {
+	if ast.Node(old) != nil {
+		if n := m.change(old); n == ast.Node(old) {
+			return old
+		} else if m.copies = true; n != nil {
+			return n.(N)
+		}
+	}
+	return changed
+}
+
+func children[N ast.Node](m *mapper, old []N) []N {
+	var changed []N
+	for i, item := range old {
+		n := m.change(item)
+		if changed == nil && n != ast.Node(item) {
+			changed, m.copies = append(make([]N, 0, len(old)), old[:i]...), true
+		}
+		if changed != nil && n != nil {
+			changed = append(changed, n.(N))
+		}
+	}
+	if changed == nil {
+		return old
+	}
+	return changed
+}
+
+// mapValue goes by reflection, so that a new kind of node needs nothing here.
 func mapValue(v reflect.Value, change func(ast.Node) ast.Node) (result reflect.Value, changed bool) {
 	switch v.Kind() {
 	case reflect.Interface, reflect.Pointer:
@@ -53,7 +138,7 @@ func mapValue(v reflect.Value, change func(ast.Node) ast.Node) (result reflect.V
 			}
 		}
 	case reflect.Struct:
-		if v.Type() == reflect.TypeFor[ast.Base]() {
+		if t := v.Type(); t == reflect.TypeFor[ast.Base]() || t == reflect.TypeFor[ast.Span]() {
 			break
 		}
 		for i := range v.NumField() {
@@ -87,12 +172,6 @@ func shallow[N ast.Node](n N) N {
 	fresh := reflect.New(old.Type())
 	fresh.Elem().Set(old)
 	return fresh.Interface().(N)
-}
-
-func rebased[N ast.Node](n N, base ast.Base) N {
-	n = shallow(n)
-	*embedded[ast.Base](n) = base
-	return n
 }
 
 // embedded returns the struct that a node starts with.
