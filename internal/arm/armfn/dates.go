@@ -96,9 +96,9 @@ func dateTimeFromEpoch(a args) (ojson.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	a = args{seconds}
-	if a.int(0) < firstSecond || a.int(0) > lastSecond {
+	n := int64(seconds.(ojson.Int))
+	if n < firstSecond || n > lastSecond {
 		return nil, errDateRange
 	}
-	return ojson.String(time.Unix(a.int(0), 0).UTC().Format(isoSeconds)), nil
+	return ojson.String(time.Unix(n, 0).UTC().Format(isoSeconds)), nil
 }

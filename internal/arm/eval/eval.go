@@ -14,9 +14,14 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
-// Options say where a template is deployed. What is left empty is unknown.
-type Options struct {
+// Scope is where a template is deployed. What is left empty is unknown.
+type Scope struct {
 	TenantID, ManagementGroup, SubscriptionID, ResourceGroup, Location, DeploymentName string
+}
+
+// Options say where and how a template is deployed.
+type Options struct {
+	Scope
 	// Transparent reports a template whose secure parameters and outputs hide nothing that was not secret already.
 	Transparent func(template ojson.Object) bool
 	// Substitute, if set, returns the template that is evaluated in place of a nested one.

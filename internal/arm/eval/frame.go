@@ -147,11 +147,8 @@ func (f *frame) parameter(name string, schema ojson.Value) (ojson.Value, error) 
 }
 
 func (f *frame) vaultSecret(reference ojson.Value) (ojson.Value, error) {
-	if f.Cloud == nil {
-		return nil, nil
-	}
 	plain, _ := f.reveal(reference)
-	secret, err := f.Cloud.Get(ojson.StringAt(plain, "keyVault", "id") + "/secrets/" + ojson.StringAt(plain, "secretName"))
+	secret, err := f.fetch(ojson.String(ojson.StringAt(plain, "keyVault", "id") + "/secrets/" + ojson.StringAt(plain, "secretName")))
 	return ojson.At(secret, "properties", "value"), err
 }
 
@@ -173,8 +170,7 @@ func (f *frame) deploy(given ojson.Object) (*Deployment, error) {
 func (f *frame) outputs() error {
 	f.result.Outputs = ojson.Object{}
 	for _, m := range ojson.ObjectAt(f.result.Template, "outputs") {
-		output, _ := m.Value.(ojson.Object)
-		v, err := f.env().output(m.Key, output)
+		v, err := f.env().output(m.Key, ojson.ObjectAt(m.Value))
 		if err != nil {
 			return f.locate(err, "output", m.Key)
 		}

@@ -11,28 +11,19 @@ import (
 // infer answers a call that met an unknown from what is certain about it, or returns nil. Without it, an id in an
 // unknown subscription would make unknown every condition and loop that so much as asks whether the id is empty.
 func (r *run) infer(function string, args []ojson.Value) ojson.Value {
-	switch function {
-	case "empty":
-		if isSomeText(args[0]) {
-			return ojson.Bool(false)
-		}
-	case "coalesce":
-		if isSomeText(args[0]) {
-			return args[0]
-		}
-	case "equals":
-		if r.differ(args[0], args[1]) {
-			return ojson.Bool(false)
-		}
-	case "union", "distinct":
+	switch {
+	case function == "empty" && isSomeText(args[0]), function == "equals" && r.differ(args[0], args[1]):
+		return ojson.Bool(false)
+	case function == "coalesce" && isSomeText(args[0]):
+		return args[0]
+	case function == "union" || function == "distinct":
 		all, _ := armfn.Call("flatten", ojson.Array(args))
 		return r.withoutRepeats(all)
-	case "split":
-		p := piecesOf(args[0])
-		if args[1] != ojson.String("/") || slices.ContainsFunc(p, func(v ojson.Value) bool { return isUnknown(v) && !isSegment(v) }) {
-			return nil
+	case function == "split" && args[1] == ojson.String("/"):
+		mayHaveSlash := func(v ojson.Value) bool { return isUnknown(v) && !isSegment(v) }
+		if p := piecesOf(args[0]); !slices.ContainsFunc(p, mayHaveSlash) {
+			return ojson.ArrayOf(p.split(), r.join)
 		}
-		return ojson.ArrayOf(p.split(), r.join)
 	}
 	return nil
 }

@@ -138,10 +138,8 @@ func (e env) groupLocation() ojson.Value {
 	if written := e.groups[e.key(id)]; written != nil && written.Body.GetFold("location") != nil {
 		return written.Body.GetFold("location")
 	}
-	if s, ok := id.(ojson.String); ok && e.Cloud != nil {
-		if group, err := e.Cloud.Get(string(s)); err == nil && group.GetFold("location") != nil {
-			return group.GetFold("location")
-		}
+	if group, err := e.fetch(id); err == nil && group.GetFold("location") != nil {
+		return group.GetFold("location")
 	}
 	location := ""
 	if e.root.level == inGroup && e.key(id) == e.key(e.join(e.root.id())) {

@@ -57,12 +57,12 @@ func (e env) read(function string, args []ojson.Value) (ojson.Value, error) {
 func (e env) readAll(loop []*instance, full bool) (ojson.Value, error) {
 	out := ojson.Array{}
 	for _, in := range loop {
+		if !in.live() {
+			continue
+		}
 		args := []ojson.Value{ojson.String(in.symbol)}
 		if full {
 			args = append(args, ojson.String(in.APIVersion), ojson.String("full"))
-		}
-		if !in.live() {
-			continue
 		}
 		v, err := e.readInstance("reference", in, args)
 		if err != nil {

@@ -125,7 +125,11 @@ func (r *Renderer) expr(v ojson.Value) *armexpr.Expr {
 		return r.call("createObject", pairs(v))
 	case *Unknown:
 		if r.canonical && v.parts() != nil {
-			return r.concatenation(piecesOf(v))
+			p := piecesOf(v)
+			if len(p) == 1 {
+				return r.expr(p[0])
+			}
+			return r.call("concat", p)
 		}
 		if r.canonical && v.readsResource() && len(v.args) > 1 {
 			return r.read(v)
@@ -159,13 +163,6 @@ func (r *Renderer) read(u *Unknown) *armexpr.Expr {
 		return whole
 	}
 	return armexpr.Heap.Member(whole, "properties")
-}
-
-func (r *Renderer) concatenation(p pieces) *armexpr.Expr {
-	if len(p) == 1 {
-		return r.expr(p[0])
-	}
-	return r.call("concat", p)
 }
 
 func pairs(o ojson.Object) []ojson.Value {

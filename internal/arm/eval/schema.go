@@ -47,9 +47,8 @@ func (e env) conform(v, schema ojson.Value, mask *Unknown) (ojson.Value, error) 
 func (e env) layers(schema ojson.Value) ([]ojson.Object, error) {
 	var layers []ojson.Object
 	for {
-		layer, _ := schema.(ojson.Object)
-		layers = append(layers, layer)
-		ref := ojson.StringAt(layer, "$ref")
+		layers = append(layers, ojson.ObjectAt(schema))
+		ref := ojson.StringAt(schema, "$ref")
 		if err := e.spend(stepCost); err != nil || ref == "" {
 			return layers, err
 		}

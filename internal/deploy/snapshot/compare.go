@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,12 +67,7 @@ type Pair struct {
 }
 
 // Either returns the resource as it was last known.
-func (p Pair) Either() *Resource {
-	if p.New != nil {
-		return p.New
-	}
-	return p.Old
-}
+func (p Pair) Either() *Resource { return cmp.Or(p.New, p.Old) }
 
 // Compare pairs every resource of s, which must have been taken, with its like in old. Those that are gone come last.
 // The updates of one resource count as one write.

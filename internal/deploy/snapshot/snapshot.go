@@ -3,6 +3,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/annotations"
@@ -28,12 +29,7 @@ type Resource struct {
 }
 
 // ID is the resource's id. A resource of an extension has none, and goes by its type.
-func (r Resource) ID() string {
-	if id := ojson.StringAt(r.JSON, "id"); id != "" {
-		return id
-	}
-	return r.Type()
-}
+func (r Resource) ID() string { return cmp.Or(ojson.StringAt(r.JSON, "id"), r.Type()) }
 
 // Type is the resource's type, without its version.
 func (r Resource) Type() string { return ojson.StringAt(r.JSON, "type") }
@@ -46,10 +42,8 @@ type Additions struct {
 	Stable  []Stable
 }
 
-// Scope is where the deployment goes. What is empty is unknown.
-type Scope struct {
-	TenantID, ManagementGroup, SubscriptionID, ResourceGroup, Location, DeploymentName string
-}
+// Scope is where the deployment goes.
+type Scope eval.Scope
 
 // Arm is the live arm of a declaration, or of one item of its loop.
 type Arm struct {

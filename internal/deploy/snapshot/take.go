@@ -14,8 +14,7 @@ import (
 // Take evaluates a template with what a parameters file has under "parameters".
 func Take(template, parameters ojson.Object, scope Scope) (*Snapshot, error) {
 	root, err := eval.Deploy(template, parameters, eval.Options{
-		TenantID: scope.TenantID, ManagementGroup: scope.ManagementGroup, SubscriptionID: scope.SubscriptionID,
-		ResourceGroup: scope.ResourceGroup, Location: scope.Location, DeploymentName: scope.DeploymentName,
+		Scope:      eval.Scope(scope),
 		Substitute: withoutMerge,
 		Transparent: func(template ojson.Object) bool {
 			notes, _ := annotations.Read(template)
@@ -76,17 +75,10 @@ func rank(m ojson.Member) int {
 }
 
 func (t *taker) addResource(r *eval.Resource) {
-	var value ojson.Object
-	add := func(key string, v ojson.Value) {
-		if v != nil && v != ojson.String("") {
-			value = append(value, ojson.Member{Key: key, Value: v})
-		}
-	}
-	add("id", r.ID)
-	add("type", ojson.String(r.Type))
-	add("name", r.Name)
-	add("apiVersion", ojson.String(r.APIVersion))
-	add("condition", r.Condition)
+	value := slices.DeleteFunc(ojson.Object{
+		{Key: "id", Value: r.ID}, ojson.Text("type", r.Type), {Key: "name", Value: r.Name},
+		ojson.Text("apiVersion", r.APIVersion), {Key: "condition", Value: r.Condition},
+	}, func(m ojson.Member) bool { return m.Value == nil || m.Value == ojson.String("") })
 	value = append(value, slices.SortedStableFunc(slices.Values(r.Body), func(a, b ojson.Member) int { return rank(a) - rank(b) })...)
 	t.Resources = append(t.Resources, Resource{ojson.ObjectAt(t.renderer.JSON(value)), value})
 }

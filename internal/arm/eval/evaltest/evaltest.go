@@ -3,6 +3,7 @@ package evaltest
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/armfn"
@@ -28,7 +29,7 @@ type Cloud struct {
 
 // Options returns the scope that suits the template's schema: group rg in westus, or management group mg.
 func Options(template ojson.Object) eval.Options {
-	o := eval.Options{TenantID: "00000000-0000-0000-0000-000000000002", Location: "westus", DeploymentName: "main"}
+	o := eval.Options{Scope: eval.Scope{TenantID: "00000000-0000-0000-0000-000000000002", Location: "westus", DeploymentName: "main"}}
 	switch schema := ojson.StringAt(template, "$schema"); {
 	case strings.Contains(schema, "/managementGroup"):
 		o.ManagementGroup = "mg"
@@ -75,7 +76,7 @@ func (c *Cloud) Get(id string) (ojson.Object, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s was not found", id)
 	}
-	return body.With("id", ojson.String(id)).With("name", ojson.String(nameOf(id))).With("type", ojson.String(typeOf(id))), nil
+	return body.With("id", ojson.String(id)).With("name", ojson.String(path.Base(id))).With("type", ojson.String(typeOf(id))), nil
 }
 
 // Put implements eval.Cloud.
@@ -84,7 +85,7 @@ func (c *Cloud) Put(id string, body ojson.Object) error {
 	layers := []ojson.Value{body, ojson.Object{{Key: "properties", Value: ojson.Object{{Key: "provisioningState", Value: ojson.String("Succeeded")}}}}}
 	for _, key := range []string{typeOf(id), id} {
 		if computed := ojson.At(c.State, "$readOnly", key); computed != nil {
-			layer, err := ojson.Parse(strings.NewReplacer("{id}", id, "{name}", nameOf(id)).Replace(ojson.Marshal(computed)))
+			layer, err := ojson.Parse(strings.NewReplacer("{id}", id, "{name}", path.Base(id)).Replace(ojson.Marshal(computed)))
 			if err != nil {
 				return err
 			}
@@ -109,8 +110,6 @@ func (c *Cloud) Post(id, action string) (ojson.Value, error) {
 	_, err := c.Get(id)
 	return reply, err
 }
-
-func nameOf(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
 
 func typeOf(id string) string {
 	r, _ := armid.Parse(id)
