@@ -102,10 +102,6 @@ func (b *binder) isReference(name *ast.Ident, parent ast.Node) bool {
 		return p.Name != name
 	case *ast.Nested:
 		return p.Name != name
-	case *ast.For:
-		return p.Item != name && p.Index != name
-	case *ast.Lambda:
-		return p.Body == ast.Expr(name)
 	case *ast.Param, *ast.Var, *ast.Output, *ast.Metadata, *ast.Assert, *ast.Assignment, *ast.Func:
 		return b.SymbolOf(p).At != name.Span()
 	case *ast.Field, *ast.FuncParam, *ast.TypeSelect, *ast.GenericType, *ast.ImportItem, *ast.TypeDecl, *ast.Resource,
@@ -253,7 +249,7 @@ func isLocal(symbol *model.Symbol) bool {
 
 func (b *binder) declareLocal(kind model.SymbolKind, decl ast.Node, name *ast.Ident) {
 	local := b.newSymbol(kind, name.Name, decl, name.Span())
-	b.fact(name).Symbol = local
+	b.fact(name).Symbol, b.fact(name).Parent = local, decl
 	b.locals = append(b.locals, local)
 }
 
@@ -267,10 +263,8 @@ func (b *binder) within(outer int, body ast.Node) {
 func (b *binder) loop(loop *ast.For) {
 	b.node(loop.Source)
 	outer := len(b.locals)
-	b.node(loop.Item)
 	b.declareLocal(model.LoopItem, loop, loop.Item)
 	if loop.Index != nil {
-		b.node(loop.Index)
 		b.declareLocal(model.LoopIndex, loop, loop.Index)
 	}
 	b.within(outer, loop.Body)
@@ -279,7 +273,6 @@ func (b *binder) loop(loop *ast.For) {
 func (b *binder) lambda(lambda *ast.Lambda) {
 	outer := len(b.locals)
 	for _, param := range lambda.Params {
-		b.node(param)
 		b.declareLocal(model.LambdaParam, lambda, param)
 	}
 	b.within(outer, lambda.Body)

@@ -112,17 +112,15 @@ var scopeKeywords = [...]types.Scope{
 
 func (c *checker) targetScope() types.Scope {
 	for _, decl := range c.Tree.Decls {
-		switch d := decl.(type) {
-		case *ast.Using:
-			if template := c.Targets[d]; template != nil {
-				return template.TargetScope
-			}
-		case *ast.TargetScope:
+		if using, ok := decl.(*ast.Using); ok && c.Targets[using] != nil {
+			return c.Targets[using].TargetScope
+		}
+		if d, ok := decl.(*ast.TargetScope); ok {
 			keyword, _ := ast.Literal(d.Value)
 			if at := slices.IndexFunc(scopeKeywords[:], func(s types.Scope) bool { return s.String() == keyword }); at >= 0 {
 				return scopeKeywords[at]
 			}
-			return types.ResourceGroupScope
+			break
 		}
 	}
 	return types.ResourceGroupScope

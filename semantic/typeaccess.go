@@ -102,14 +102,13 @@ func (c *checker) typeIndex(n *ast.TypeIndex) types.Type {
 		return c.fail(messages.ConstantRequired, n.Key)
 	}
 	t := c.lookInto(n, n.X)
-	switch tuple, ok := t.(*types.Tuple); {
-	case t == types.Error:
-		return t
-	case !ok:
-		return c.fail(messages.IndexOfNonTuple, n.Key, types.Name(t))
-	default:
+	if tuple, ok := t.(*types.Tuple); ok {
 		return c.tupleItem(tuple, n.Key, int64(min(index.Value, math.MaxInt64)), false)
 	}
+	if t == types.Error {
+		return t
+	}
+	return c.fail(messages.IndexOfNonTuple, n.Key, types.Name(t))
 }
 
 func (c *checker) tupleItem(tuple *types.Tuple, key ast.Node, index int64, fromEnd bool) types.Type {

@@ -8,31 +8,18 @@ import (
 
 // Banned returns the error for a function of ARM that Bicep replaces by its own syntax.
 func Banned(name string, span ast.Span) (diag.Diagnostic, bool) {
-	switch name {
-	case "variables":
-		return messages.BannedVariables.At(span), true
-	case "parameters":
-		return messages.BannedParameters.At(span), true
-	case "if":
-		return messages.BannedIf.At(span), true
-	case "createArray":
-		return messages.BannedCreateArray.At(span), true
-	case "createObject":
-		return messages.BannedCreateObject.At(span), true
+	if message := map[string]*messages.Message{
+		"variables": messages.BannedVariables, "parameters": messages.BannedParameters, "if": messages.BannedIf,
+		"createArray": messages.BannedCreateArray, "createObject": messages.BannedCreateObject,
+	}[name]; message != nil {
+		return message.At(span), true
 	}
-	for _, replaced := range replacedByOperators {
-		if replaced.function == name {
-			return messages.BannedForOperator.At(span, name, replaced.operator.String()), true
-		}
+	if operator, replaced := map[string]ast.Operator{
+		"add": ast.Add, "sub": ast.Subtract, "mul": ast.Multiply, "div": ast.Divide, "mod": ast.Modulo,
+		"less": ast.Less, "lessOrEquals": ast.LessOrEqual, "greater": ast.Greater, "greaterOrEquals": ast.GreaterOrEqual,
+		"equals": ast.Equal, "not": ast.Not, "and": ast.And, "or": ast.Or, "coalesce": ast.Coalesce,
+	}[name]; replaced {
+		return messages.BannedForOperator.At(span, name, operator.String()), true
 	}
 	return diag.Diagnostic{}, false
-}
-
-var replacedByOperators = [...]struct {
-	function string
-	operator ast.Operator
-}{
-	{"add", ast.Add}, {"sub", ast.Subtract}, {"mul", ast.Multiply}, {"div", ast.Divide}, {"mod", ast.Modulo},
-	{"less", ast.Less}, {"lessOrEquals", ast.LessOrEqual}, {"greater", ast.Greater}, {"greaterOrEquals", ast.GreaterOrEqual},
-	{"equals", ast.Equal}, {"not", ast.Not}, {"and", ast.And}, {"or", ast.Or}, {"coalesce", ast.Coalesce},
 }

@@ -149,22 +149,18 @@ func resized(source types.Type, length types.Interval) types.Type {
 }
 
 func endItem(source types.Type, last bool) types.Type {
-	switch source := source.(type) {
-	case *types.Tuple:
-		if len(source.Items) == 0 {
-			return types.Null
-		}
-		if last {
-			return source.Items[len(source.Items)-1].Resolve()
-		}
-		return source.Items[0].Resolve()
-	case *types.Array:
-		if types.LengthOf(source).Low > 0 {
-			return source.Item.Resolve()
-		}
-		return types.UnionOf(types.Null, source.Item.Resolve())
+	switch tuple, isTuple := source.(*types.Tuple); {
+	case !types.IsArray(source):
+		return types.Any
+	case types.LengthOf(source).Low <= 0:
+		return types.UnionOf(types.Null, types.ItemOf(source))
+	case !isTuple:
+		return types.ItemOf(source)
+	case last:
+		return tuple.Items[len(tuple.Items)-1].Resolve()
+	default:
+		return tuple.Items[0].Resolve()
 	}
-	return types.Any
 }
 
 func flattened(c *Call) types.Type {

@@ -9,6 +9,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -87,6 +88,13 @@ type Fact struct {
 	Type     types.Type
 	Expected types.Type
 	Symbol   *Symbol
+}
+
+// Call is a resolved call of a built-in function, or of a function of a resource or of this.
+type Call struct {
+	Function *builtins.Function
+	// Value is the result where the compiler works it out and emits that instead: the load functions and nameof.
+	Value ojson.Value
 }
 
 // Report adds a diagnostic at a node.

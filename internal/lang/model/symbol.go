@@ -97,7 +97,7 @@ func (b *Block) HasAdditions() bool {
 // set id too, to no effect.
 func (a *Arm) ID() ast.Expr {
 	block := a.Owner.Block
-	if a.Mode == ast.Deploy || block.Type == nil || block.Type.Extension != nil ||
+	if a.Mode == ast.Deploy || !a.Owner.IsAzure() ||
 		len(block.Arms) == 1 && a.Owner.Decl.(*ast.Resource).Mode == ast.Existing && a.Body.Property("name") != nil {
 		return nil
 	}
