@@ -80,7 +80,7 @@ func TestTooManyCombinationsAreRefused(t *testing.T) {
 
 func BenchmarkLower(b *testing.B) {
 	for name, pattern := range chains {
-		for _, count := range []int{100, 400} {
+		for _, count := range []int{30, 120} {
 			source := chain(count, pattern)
 			b.Run(fmt.Sprint(name, "/", count), func(b *testing.B) {
 				for b.Loop() {
@@ -188,4 +188,12 @@ func TestAFaultInGeneratedCodeIsReportedAtItsOriginal(t *testing.T) {
 	assert.Equal(t, messages.InternalFault.Code, fault.Code)
 	assert.Equal(t, "r0.properties.resourceGuid", source[fault.Start.Offset:fault.End.Offset])
 	assert.Nil(t, file.Lowered)
+}
+
+func TestAnInterpolationCanReadAWholeLoop(t *testing.T) {
+	template := compile(t, "resource tables "+typeOf[table]+" = [for n in ['a', 'b']: if (n == 'a') { name: n } else { name: '${n}2' }]\n"+
+		"output count string = '{${length(tables)}}'\n", nil, false)
+	got := evaluator(t, []job{{template: template}})[0]
+	require.Empty(t, got.failure)
+	assert.Equal(t, "{2}", ojson.StringAt(got.outputs, "count"))
 }

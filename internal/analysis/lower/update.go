@@ -89,10 +89,7 @@ func (l *lowerer) depthOf(x ast.Expr) int {
 
 // mergeFunctions merge objects, replace arrays and remove what is null. union() would ignore null.
 func mergeFunctions(depth int) []ast.Decl {
-	decls := []ast.Decl{
-		builder.Decl("func isObject(boxed array) bool => startsWith(string(boxed), '[{')"),
-		builder.Note("// Objects merge, and null removes. Each level of depth has a function of its own."),
-	}
+	decls := []ast.Decl{builder.Decl("func isObject(boxed array) bool => startsWith(string(boxed), '[{')")}
 	for level := 1; level <= depth; level++ {
 		next := numbered("merge", level+1)
 		if level == maxDepth {
@@ -106,6 +103,7 @@ func mergeFunctions(depth int) []ast.Decl {
 			filter(items(shallowMerge([current, patch])), entry => entry.value != null || !contains(patch, entry.key)),
 			entry => entry.key, entry => _1)`, numbered("merge", level), value))
 	}
+	decls[1] = builder.Decorate(decls[1], builder.Note("// Objects merge, and null removes. Each level of depth has a function of its own."))
 	return decls
 }
 
