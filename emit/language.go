@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
@@ -25,7 +26,7 @@ func languageOf(file *model.File) language {
 	switch {
 	case len(features) > 0 || readsOwnState(file):
 		return language{"2.1-experimental", true, features}
-	case file.NeedsVersion2():
+	case facts.Of(file).NeedsVersion2():
 		return language{version: "2.0"}
 	}
 	return language{}

@@ -3,7 +3,8 @@
 //   - what a name of a resource or module stands for, and what is taken from it (uses.go);
 //   - which values are known at the start of a deployment (timing.go);
 //   - what each declaration waits for (dependencies.go);
-//   - where each resource and module lies (scopes.go).
+//   - where each resource and module lies (scopes.go);
+//   - whether resources have symbolic names in the template (version.go).
 //
 // It reports nothing, and changes nothing that the checker wrote. It works on files with errors too, and on files with
 // arms, where each arm counts as a declaration of its own mode.
@@ -23,7 +24,8 @@ type File struct {
 	places  map[*model.Arm]*place
 	timings map[*model.Symbol]*symbolTiming
 
-	mentions func() map[*model.Symbol][]Mention
+	mentions      func() map[*model.Symbol][]Mention
+	needsVersion2 func() bool
 }
 
 // Of returns the facts of a checked file, and works them out if nobody has asked before.
@@ -36,6 +38,7 @@ func derive(file *model.File) *File {
 	blocks := slices.Concat(file.Resources, file.Modules)
 	f := &File{File: file, places: make(map[*model.Arm]*place, len(blocks)), timings: map[*model.Symbol]*symbolTiming{}}
 	f.mentions = sync.OnceValue(func() map[*model.Symbol][]Mention { return f.findMentions(blocks) })
+	f.needsVersion2 = sync.OnceValue(f.usesVersion2)
 	for _, symbol := range blocks {
 		for _, arm := range symbol.Block.Arms {
 			f.placeOf(arm)

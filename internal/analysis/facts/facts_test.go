@@ -153,6 +153,7 @@ func TestUseAt(t *testing.T) {
 	} {
 		file := facts.Of(sourcetest.Check(t, declarations+"resource reader "+route+" = { name: 'r', "+body+" }"))
 		reader := symbolNamed(t, file.File, "reader")
+		part, _, _ := strings.Cut(body, ":")
 		var kinds []facts.UseKind
 		ast.Inspect(reader.Block.Arms[0].Body, func(n ast.Node) bool {
 			use, ok := facts.Use{}, false
@@ -160,7 +161,7 @@ func TestUseAt(t *testing.T) {
 			case *ast.Ident, *ast.Nested:
 				if use, ok = file.UseAt(n.(ast.Expr)); ok {
 					kinds = append(kinds, use.Kind)
-					assert.Equal(t, facts.Location{Reader: reader, Arm: reader.Block.Arms[0], Part: body[:strings.Index(body, ":")]}, use.Location)
+					assert.Equal(t, facts.Location{Reader: reader, Arm: reader.Block.Arms[0], Part: part}, use.Location)
 				}
 			}
 			return !ok
@@ -215,6 +216,28 @@ resource routedLock `+lock+` existing = { scope: either, name: 'l' }
 	} {
 		want.Level = types.ResourceGroupScope
 		assert.Equal(t, want, file.Site(named(name).Block.Arms[0]), name)
+	}
+}
+
+func TestNeedsVersion2(t *testing.T) {
+	const (
+		one  = "resource one " + table + " = {name: 'one'}\n"
+		many = "resource many " + table + " = [for n in ['a']: {name: n}]\n"
+	)
+	for source, want := range map[string]bool{
+		"param a array\n" + one:            false,
+		"param a string[]":                 true,
+		"param a string?":                  true,
+		"var a int = 1":                    true,
+		"func f() int => 1":                true,
+		"@secure()\noutput a string = 'a'": true,
+		"@onlyIfNotExists()\n" + one:       true,
+		many + "var a = (many)[0].id":      false,
+		many + "var a = map(many, r => 1)": true,
+		many + "resource b " + table + " = {name: 'b', dependsOn: [many]}":        false,
+		one + "resource b " + table + " existing = {name: 'b', dependsOn: [one]}": true,
+	} {
+		assert.Equal(t, want, facts.Of(sourcetest.Check(t, source)).NeedsVersion2(), source)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/analysis/validate"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -55,7 +55,6 @@ type linter struct {
 	findings []diag.Diagnostic
 
 	secrets   types.Secrets
-	timing    *validate.Timing
 	locations map[*model.File][]*model.Symbol
 
 	visit              func(ast.Node) // node, bound once
@@ -193,9 +192,4 @@ func state[T any](p *pass, create func(*pass) T) T {
 
 func newMap[K comparable, V any](*pass) map[K]V { return map[K]V{} }
 
-func (l *linter) knownAtStart(x ast.Expr) bool {
-	if l.timing == nil {
-		l.timing = validate.NewTiming(l.File)
-	}
-	return l.timing.KnownAtStart(x)
-}
+func (l *linter) knownAtStart(x ast.Expr) bool { return facts.Of(l.File).KnownAtStart(x) }

@@ -15,7 +15,7 @@ var _ = register(&rule{
 		if name, _ := ast.KeyName(property.Key); !strings.EqualFold(name, "adminUsername") {
 			return
 		}
-		if _, fixed := p.constant(property.Value); fixed && enclosing[*ast.Resource](p.linter, property) != nil {
+		if _, fixed := p.Constant(property.Value); fixed && enclosing[*ast.Resource](p.linter, property) != nil {
 			p.report(property.Value.Span())
 		}
 	},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
@@ -30,6 +31,6 @@ var _ = register(&rule{
 
 // evaluatesInside reports whether ARM evaluates the expressions of a nested deployment's template in its own scope.
 func (p *pass) evaluatesInside(deployment *model.Arm) bool {
-	scope, _ := p.constant(valueAt(deployment.Body, "properties", "expressionEvaluationOptions", "scope"))
-	return strings.EqualFold(scope, "inner") || state(p, func(p *pass) bool { return p.NeedsVersion2() })
+	scope, _ := p.Constant(valueAt(deployment.Body, "properties", "expressionEvaluationOptions", "scope"))
+	return strings.EqualFold(scope, "inner") || facts.Of(p.File).NeedsVersion2()
 }

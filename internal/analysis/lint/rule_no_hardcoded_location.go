@@ -22,7 +22,7 @@ var _ = register(&rule{
 
 // checkLocation reports a literal where it is written: at the variable that holds it, if there is one, and once.
 func (p *pass) checkLocation(value ast.Expr) {
-	location, fixed := p.constant(value)
+	location, fixed := p.Constant(value)
 	if !fixed || strings.EqualFold(location, "global") {
 		return
 	}

@@ -36,7 +36,7 @@ var _ = register(&rule{
 		if !p.readsByID(call) || len(call.Args) < 2 {
 			return
 		}
-		version, _ := p.constant(call.Args[1])
+		version, _ := p.Constant(call.Args[1])
 		name := types.ResourceName{Type: p.typeOfID(call.Args[0]), Version: version}
 		if _, valid := parseAPIVersion(version); valid && name.Type != "" && !p.checkAPIVersion(name, call.Span()) {
 			p.reportAs(unknownAPIVersion, call.Span(), name.Type, version)
@@ -53,7 +53,7 @@ func (p *pass) typeOfID(id ast.Expr) string {
 		return azureType(p.SymbolOf(selection.X))
 	}
 	spell := func(name ast.Expr) string {
-		if text, fixed := p.constant(name); fixed {
+		if text, fixed := p.Constant(name); fixed {
 			return text
 		}
 		return namePattern(name)

@@ -32,7 +32,7 @@ func (l *linter) writtenType(id ast.Expr) string {
 		}
 	}
 	for _, candidate := range candidates {
-		if text, _ := l.constant(candidate); looksLikeType(text) {
+		if text, _ := l.Constant(candidate); looksLikeType(text) {
 			return text
 		}
 	}

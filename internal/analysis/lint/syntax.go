@@ -115,17 +115,6 @@ func containsFold(text, lowerCasePart string) bool {
 
 func (l *linter) source(n ast.Node) string { return l.Tree.Text(n.Span()) }
 
-// constant returns the string that x is sure to be.
-func (l *linter) constant(x ast.Expr) (string, bool) {
-	if x == nil {
-		return "", false
-	}
-	if literal, ok := l.TypeOf(x).(*types.StringLiteral); ok {
-		return literal.Value, true
-	}
-	return "", false
-}
-
 // callOf returns x if it calls the built-in function of this name, or nil.
 func (l *linter) callOf(x ast.Node, name string) *ast.Call {
 	if call, ok := x.(*ast.Call); ok && call.Name.Name == name && l.Calls[call].Function != nil {

@@ -60,7 +60,7 @@ func (v *validator) checkExistingEntry(arm *model.Arm) {
 		if value == nil || name == "scope" && v.file.Scope(arm).Level == 0 {
 			continue
 		}
-		if read, late := v.file.LateReads(value, nil); late && (v.isVersion2() || slices.ContainsFunc(resource.Uses, v.needsMoreThanID)) {
+		if read, late := v.file.LateReads(value, nil); late && (v.file.NeedsVersion2() || slices.ContainsFunc(resource.Uses, v.needsMoreThanID)) {
 			v.file.Report(messages.LateIdentityEntry, read.At, resource.Name, read.String())
 			return
 		}

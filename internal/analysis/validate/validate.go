@@ -6,7 +6,6 @@ package validate
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
@@ -17,7 +16,7 @@ import (
 
 // File adds to the diagnostics of a checked file.
 func File(file *model.File) {
-	v := &validator{file: facts.Of(file), isVersion2: sync.OnceValue(file.NeedsVersion2)}
+	v := &validator{file: facts.Of(file)}
 	v.visit = v.node
 	for _, decl := range file.Tree.Decls {
 		v.at = position{decl: decl}
@@ -28,10 +27,9 @@ func File(file *model.File) {
 }
 
 type validator struct {
-	file       *facts.File
-	visit      func(ast.Node) // node, bound once
-	at         position
-	isVersion2 func() bool
+	file  *facts.File
+	visit func(ast.Node) // node, bound once
+	at    position
 
 	collections map[*model.Symbol]*model.Symbol
 	secrets     types.Secrets
@@ -176,9 +174,3 @@ func (v *validator) requireKnown(x ast.Expr, message *messages.Message, args ...
 func (v *validator) reportAtName(message *messages.Message, symbol *model.Symbol, args ...string) {
 	v.file.Diagnostics = append(v.file.Diagnostics, message.At(symbol.At, args...))
 }
-
-// Timing is what the linter knows the facts as.
-type Timing = facts.File
-
-// NewTiming returns the facts of a file.
-func NewTiming(file *model.File) *Timing { return facts.Of(file) }

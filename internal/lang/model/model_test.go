@@ -20,24 +20,6 @@ const (
 
 func last(file *model.File) *model.Symbol { return file.Symbols[len(file.Symbols)-1] }
 
-func TestNeedsVersion2(t *testing.T) {
-	for source, want := range map[string]bool{
-		"param a array\n" + one:            false,
-		"param a string[]":                 true,
-		"param a string?":                  true,
-		"var a int = 1":                    true,
-		"func f() int => 1":                true,
-		"@secure()\noutput a string = 'a'": true,
-		"@onlyIfNotExists()\n" + one:       true,
-		many + "var a = (many)[0].id":      false,
-		many + "var a = map(many, r => 1)": true,
-		many + "resource b" + table + "= {name: 'b', dependsOn: [many]}":        false,
-		one + "resource b" + table + "existing = {name: 'b', dependsOn: [one]}": true,
-	} {
-		assert.Equal(t, want, sourcetest.Check(t, source).NeedsVersion2(), source)
-	}
-}
-
 func TestInstanceLooksThroughVariablesOnlyToAdditions(t *testing.T) {
 	for value, want := range map[string]string{
 		"(one)!": "one", "many": "many", "(many)[0]": "many[]", "one.id": "", "one['id']": "", "toOne": "", "toArms": "arms",

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -177,4 +179,9 @@ func (s *Symbol) QualifiedName() string {
 		return container.Owner.QualifiedName() + "::" + s.Name
 	}
 	return s.Name
+}
+
+// HasSecureOutput reports whether any output is secure. The file may be nil, as a Target may.
+func (f *File) HasSecureOutput() bool {
+	return f != nil && slices.ContainsFunc(f.Outputs, func(output Output) bool { return output.Secure })
 }

@@ -1,23 +1,21 @@
-package model
+package facts
 
 import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // NeedsVersion2 reports whether the file uses something that only language version 2.0 of ARM, or a later one, has.
 // Experimental features aside, that decides whether its resources have symbolic names.
-func (f *File) NeedsVersion2() bool {
+func (f *File) NeedsVersion2() bool { return f.needsVersion2() }
+
+func (f *File) usesVersion2() bool {
 	return f.Config.Features.SymbolicNameCodegen || f.HasSecureOutput() ||
 		slices.ContainsFunc(f.Tree.Decls, declNeedsVersion2) ||
 		slices.ContainsFunc(f.Resources, f.resourceNeedsVersion2) ||
 		slices.ContainsFunc(f.Modules, f.moduleNeedsVersion2)
-}
-
-// HasSecureOutput reports whether any output is secure. The file may be nil.
-func (f *File) HasSecureOutput() bool {
-	return f != nil && slices.ContainsFunc(f.Outputs, func(output Output) bool { return output.Secure })
 }
 
 func declNeedsVersion2(decl ast.Decl) bool {
@@ -37,7 +35,7 @@ func declNeedsVersion2(decl ast.Decl) bool {
 }
 
 func isCompound(t ast.Type) bool {
-	return Contains(t, func(n ast.Node) bool {
+	return model.Contains(t, func(n ast.Node) bool {
 		switch n.(type) {
 		case *ast.ObjectType, *ast.ArrayType, *ast.TupleType, *ast.UnionType, *ast.NullableType:
 			return true
@@ -46,21 +44,21 @@ func isCompound(t ast.Type) bool {
 	})
 }
 
-func (f *File) resourceNeedsVersion2(resource *Symbol) bool {
+func (f *File) resourceNeedsVersion2(resource *model.Symbol) bool {
 	block := resource.Block
 	return block.Type != nil && block.Type.Extension != nil ||
-		slices.ContainsFunc(block.Arms, func(arm *Arm) bool { return arm.Mode == ast.Existing && arm.Body.Property("dependsOn") != nil }) ||
+		slices.ContainsFunc(block.Arms, func(arm *model.Arm) bool { return arm.Mode == ast.Existing && arm.Body.Property("dependsOn") != nil }) ||
 		resource.Decorator("onlyIfNotExists") != nil || resource.Decorator("retryOn") != nil ||
 		f.isReadWhole(resource)
 }
 
-func (f *File) moduleNeedsVersion2(module *Symbol) bool {
-	return slices.ContainsFunc(module.Block.Arms, func(arm *Arm) bool { return arm.Body.Property("name") == nil }) ||
+func (f *File) moduleNeedsVersion2(module *model.Symbol) bool {
+	return slices.ContainsFunc(module.Block.Arms, func(arm *model.Arm) bool { return arm.Body.Property("name") == nil }) ||
 		module.Target.HasSecureOutput() || f.isReadWhole(module)
 }
 
 // isReadWhole reports whether a loop is used as an array, which takes references().
-func (f *File) isReadWhole(symbol *Symbol) bool {
+func (f *File) isReadWhole(symbol *model.Symbol) bool {
 	return symbol.Block.Loop != nil && slices.ContainsFunc(symbol.Uses, func(use ast.Node) bool {
 		parent := f.Parent(use)
 		for paren, ok := parent.(*ast.Paren); ok; paren, ok = parent.(*ast.Paren) {
@@ -70,21 +68,8 @@ func (f *File) isReadWhole(symbol *Symbol) bool {
 		case *ast.Index, *ast.Select:
 			return false
 		}
-		return !f.isInDependsOn(use)
+		// Microsoft's compiler counts a dependsOn that follows a nested resource as a read.
+		at := f.Locate(use)
+		return at.Part != "dependsOn" || len(at.Arm.Children) > 0 && at.Arm.Children[0].At.Start < use.Span().Start
 	})
-}
-
-// isInDependsOn leaves out a dependsOn that follows a nested resource, which Microsoft's compiler counts as a read.
-func (f *File) isInDependsOn(use ast.Node) bool {
-	for n := use; n != nil; n = f.Parent(n) {
-		switch n.(type) {
-		case *ast.Resource, *ast.Module:
-			return f.SymbolOf(n) != nil && slices.ContainsFunc(f.SymbolOf(n).Block.Arms, func(arm *Arm) bool {
-				dependsOn := arm.Body.Property("dependsOn")
-				return dependsOn != nil && dependsOn.Span().Contains(use.Span()) &&
-					(len(arm.Children) == 0 || arm.Children[0].At.Start > use.Span().Start)
-			})
-		}
-	}
-	return false
 }
