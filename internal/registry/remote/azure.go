@@ -76,31 +76,21 @@ func managerEndpoint(settings *config.Cloud) string {
 }
 
 // cachedToken is the one token for a cloud's resource manager that a run needs. Asking the Azure CLI takes a second.
-type cachedToken struct {
-	fetch func(context.Context) (azcore.AccessToken, error)
-	once  sync.Once
-	token azcore.AccessToken
-	err   error
+type cachedToken func() (azcore.AccessToken, error)
+
+func (t cachedToken) GetToken(context.Context, policy.TokenRequestOptions) (azcore.AccessToken, error) {
+	return t()
 }
 
-func (t *cachedToken) GetToken(ctx context.Context, _ policy.TokenRequestOptions) (azcore.AccessToken, error) {
-	t.once.Do(func() { t.token, t.err = t.fetch(ctx) })
-	return t.token, t.err
-}
-
-func (c *Client) token(settings *config.Cloud) *cachedToken {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.tokens[settings] == nil {
-		c.tokens[settings] = &cachedToken{fetch: func(ctx context.Context) (azcore.AccessToken, error) {
-			credential, err := c.signIn(settings)
-			if err != nil {
-				return azcore.AccessToken{}, err
-			}
-			return credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{managerEndpoint(settings) + "/.default"}})
-		}}
-	}
-	return c.tokens[settings]
+func (c *Client) token(ctx context.Context, settings *config.Cloud) cachedToken {
+	token, _ := c.tokens.LoadOrStore(settings, cachedToken(sync.OnceValues(func() (azcore.AccessToken, error) {
+		credential, err := c.signIn(settings)
+		if err != nil {
+			return azcore.AccessToken{}, err
+		}
+		return credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{managerEndpoint(settings) + "/.default"}})
+	})))
+	return token.(cachedToken)
 }
 
 // direct returns a client that follows no redirect, for requests that carry an Azure token.
@@ -110,7 +100,7 @@ func direct(transport http.RoundTripper) *http.Client {
 
 // exchangeToken trades an Azure token for one that is good at one Azure Container Registry.
 func (c *Client) exchangeToken(ctx context.Context, key sessionKey) (auth.Credential, error) {
-	token, err := c.token(key.cloud).GetToken(ctx, policy.TokenRequestOptions{})
+	token, err := c.token(ctx, key.cloud)()
 	if err != nil {
 		return auth.EmptyCredential, err
 	}
@@ -138,7 +128,7 @@ func (c *Client) exchangeToken(ctx context.Context, key sessionKey) (auth.Creden
 // fetchSpec returns a template spec's version as ARM gives it, which is what the cache holds.
 func (c *Client) fetchSpec(ctx context.Context, reference registry.Reference, settings *config.Cloud) ([]byte, error) {
 	pipeline := runtime.NewPipeline("bicepx", version.Bicepx,
-		runtime.PipelineOptions{PerRetry: []policy.Policy{runtime.NewBearerTokenPolicy(c.token(settings), nil, nil)}},
+		runtime.PipelineOptions{PerRetry: []policy.Policy{runtime.NewBearerTokenPolicy(c.token(ctx, settings), nil, nil)}},
 		&policy.ClientOptions{Transport: direct(c.transport)})
 	request, err := runtime.NewRequest(ctx, http.MethodGet, managerEndpoint(settings)+(&url.URL{Path: reference.SpecID}).EscapedPath()+"?api-version="+specAPIVersion)
 	if err != nil {

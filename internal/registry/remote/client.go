@@ -32,17 +32,13 @@ type Client struct {
 	azureHosts []string      // the registries that take an Azure sign-in
 	signIn     func(*config.Cloud) (azcore.TokenCredential, error)
 
-	mutex    sync.Mutex
-	sessions map[sessionKey]*session
-	tokens   map[*config.Cloud]*cachedToken
+	sessions sync.Map // of *session, by sessionKey
+	tokens   sync.Map // of cachedToken, by *config.Cloud
 }
 
 // NewClient returns a Client that has contacted nothing yet.
 func NewClient() *Client {
-	return &Client{
-		transport: http.DefaultTransport, timeout: 3 * time.Minute, azureHosts: azureRegistries, signIn: azureCredential,
-		sessions: make(map[sessionKey]*session), tokens: make(map[*config.Cloud]*cachedToken),
-	}
+	return &Client{transport: http.DefaultTransport, timeout: 3 * time.Minute, azureHosts: azureRegistries, signIn: azureCredential}
 }
 
 type sessionKey struct {
@@ -74,11 +70,6 @@ func (c *Client) open(reference registry.Reference, settings *config.Config) (*o
 }
 
 func (c *Client) session(key sessionKey) *session {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if s := c.sessions[key]; s != nil {
-		return s
-	}
 	s := &session{}
 	s.Client.Client, s.Cache = &http.Client{Transport: retry.NewTransport(c.transport)}, auth.NewCache()
 	s.SetUserAgent("bicepx/" + version.Bicepx)
@@ -89,8 +80,8 @@ func (c *Client) session(key sessionKey) *session {
 		s.once.Do(func() { s.credential, s.missing = c.findCredential(ctx, key) })
 		return s.credential, nil
 	}
-	c.sessions[key] = s
-	return s
+	kept, _ := c.sessions.LoadOrStore(key, s)
+	return kept.(*session)
 }
 
 // findCredential tries Azure's sign-in for an Azure Container Registry, and then Docker's credentials. Without either,
