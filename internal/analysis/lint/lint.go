@@ -1,7 +1,7 @@
 // Package lint finds code that compiles but is likely wrong, unsafe or needlessly hard to read.
 //
-// Each rule is one file named rule_*.go, which registers its name, default level, messages and hooks. The linter walks
-// a file once and calls the hooks of the rules that are on. It runs on files with errors too.
+// Each file named rule_*.go holds a rule, or a family about one subject, and registers their names, default levels,
+// messages and hooks. The linter walks a file once and calls the hooks of the rules that are on, even if it has errors.
 package lint
 
 import (
@@ -191,5 +191,21 @@ func state[T any](p *pass, create func(*pass) T) T {
 }
 
 func newMap[K comparable, V any](*pass) map[K]V { return map[K]V{} }
+
+// remember works something out once for each key.
+func remember[K comparable, V any](p *pass, key K, compute func() V) V {
+	known := state(p, newMap[K, V])
+	if _, seen := known[key]; !seen {
+		known[key] = compute()
+	}
+	return known[key]
+}
+
+// isFirst reports whether a rule meets a key for the first time.
+func isFirst[K comparable](p *pass, key K) (first bool) {
+	met := state(p, newMap[K, bool])
+	first, met[key] = !met[key], true
+	return first
+}
 
 func (l *linter) knownAtStart(x ast.Expr) bool { return facts.Of(l.File).KnownAtStart(x) }

@@ -88,11 +88,9 @@ func conditionShape(condition ast.Expr, holds bool) string {
 }
 
 func (p *pass) reportPair(made, found *model.Arm) {
-	reported := state(p, newMap[*model.Arm, bool])
-	if reported[found] {
+	if !isFirst(p, found) {
 		return
 	}
-	reported[found] = true
 	condition := strings.Join(strings.Fields(p.source(made.Cond)), " ")
 	form := "resource " + made.Owner.Name + " '...' = if " + condition + " { ... } else existing { ... }"
 	if made.Owner.Kind == model.Module {

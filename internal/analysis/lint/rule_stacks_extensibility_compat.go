@@ -27,14 +27,9 @@ var _ = register(&rule{
 	},
 })
 
-func (p *pass) checkExtensionSettings(x ast.Expr) {
-	settings, ok := x.(*ast.Object)
-	if !ok || !p.Config.Features.ModuleExtensionConfigs {
-		return
-	}
-	for _, member := range settings.Members {
-		property, ok := member.(*ast.Property)
-		if !ok || p.Expected(property.Value) == nil || p.TypeOf(property.Value) == types.Error {
+func (p *pass) checkExtensionSettings(settings ast.Expr) {
+	for _, property := range propertiesOf(settings) {
+		if !p.Config.Features.ModuleExtensionConfigs || p.Expected(property.Value) == nil || p.TypeOf(property.Value) == types.Error {
 			continue
 		}
 		secure := types.NonNull(p.Expected(property.Value)).Has(types.Secure)

@@ -63,11 +63,7 @@ func (p *pass) isHandMadeID(x ast.Expr) bool {
 	if value == nil {
 		return symbol == nil || symbol.Kind != model.Param && !symbol.Cyclic
 	}
-	known := state(p, newMap[*model.Symbol, bool])
-	if _, seen := known[symbol]; !seen {
-		known[symbol] = p.isHandMadeID(value)
-	}
-	return known[symbol]
+	return remember(p, symbol, func() bool { return p.isHandMadeID(value) })
 }
 
 func hasFreeFormIDs(resourceType string) bool {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"iter"
 	"strconv"
 	"strings"
 
@@ -39,28 +40,30 @@ func (a access) name() string {
 // shape returns a printable text that is equal for expressions that differ only in layout, comments and parentheses.
 func shape(x ast.Expr) string { return strconv.Quote(builder.Key(x)) }
 
-// propertyAt follows names through objects that are written out, and returns the last property or nil.
-func propertyAt(x ast.Expr, names ...string) (property *ast.Property) {
-	for _, name := range names {
+// propertiesOf yields the properties of an object that is written out. One whose key is computed has no name.
+func propertiesOf(x ast.Expr) iter.Seq2[string, *ast.Property] {
+	return func(yield func(string, *ast.Property) bool) {
 		object, _ := x.(*ast.Object)
-		if property = propertyIgnoringCase(object, name); property == nil {
-			return nil
-		}
-		x = property.Value
-	}
-	return property
-}
-
-func propertyIgnoringCase(object *ast.Object, name string) *ast.Property {
-	if object == nil {
-		return nil
-	}
-	for _, member := range object.Members {
-		if property, ok := member.(*ast.Property); ok {
-			if key, _ := ast.KeyName(property.Key); strings.EqualFold(key, name) {
-				return property
+		for i := 0; object != nil && i < len(object.Members); i++ {
+			if property, ok := object.Members[i].(*ast.Property); ok {
+				if name, _ := ast.KeyName(property.Key); !yield(name, property) {
+					return
+				}
 			}
 		}
+	}
+}
+
+// propertyAt follows names, in any letter case, through objects that are written out, and returns the last property or nil.
+func propertyAt(x ast.Expr, names ...string) *ast.Property {
+	for name, property := range propertiesOf(x) {
+		if !strings.EqualFold(name, names[0]) {
+			continue
+		}
+		if len(names) == 1 {
+			return property
+		}
+		return propertyAt(property.Value, names[1:]...)
 	}
 	return nil
 }

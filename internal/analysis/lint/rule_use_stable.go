@@ -17,12 +17,8 @@ var _ = register(&rule{
 		if arm.Owner.Block.Type == nil {
 			return
 		}
-		for _, member := range arm.Body.Members {
-			property, ok := member.(*ast.Property)
-			if !ok {
-				continue
-			}
-			if name, _ := ast.KeyName(property.Key); p.identifies(arm, name) {
+		for name, property := range propertiesOf(arm.Body) {
+			if p.identifies(arm, name) {
 				if function := p.unstableSource(property.Value); function != "" {
 					p.report(property.Value.Span(), name, arm.Owner.Name, function)
 				}
@@ -46,14 +42,29 @@ func (p *pass) unstableSource(x ast.Expr) (function string) {
 			function = call.Name.Name
 		} else if symbol := p.SymbolOf(n); symbol != nil && !symbol.Cyclic {
 			if value := cmp.Or(symbol.Value(), defaultValue(symbol)); value != nil {
-				known := state(p, newMap[*model.Symbol, string])
-				if _, seen := known[symbol]; !seen {
-					known[symbol] = p.unstableSource(value)
-				}
-				function = known[symbol]
+				function = remember(p, symbol, func() string { return p.unstableSource(value) })
 			}
 		}
 		return function != ""
 	})
 	return function
 }
+
+var _ = register(&rule{
+	Message: messages.Rule("use-stable-vm-image", diag.Warning, "The image's {property} is a preview, which can be withdrawn.", "Use a released image."),
+	resource: func(p *pass, arm *model.Arm) {
+		image := valueAt(arm.Body, "properties", "storageProfile", "imageReference")
+		if image == nil {
+			return
+		}
+		image = cmp.Or(p.SymbolOf(image).Value(), image)
+		if !isFirst(p, image) {
+			return
+		}
+		for _, name := range [...]string{"offer", "sku", "version"} {
+			if containsFold(literalAt(image, name), "preview") {
+				p.report(valueAt(image, name).Span(), name)
+			}
+		}
+	},
+})
