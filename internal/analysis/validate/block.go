@@ -78,7 +78,7 @@ func (v *validator) needsMoreThanID(name ast.Node) bool {
 }
 
 func (v *validator) checkBody(arm *model.Arm) {
-	v.refuseSpreads(arm.Body)
+	v.refuseSpreads(arm.Body, messages.SpreadNotAllowed)
 	if arm.Owner.Kind == model.Module {
 		v.checkParams(arm.Body.Value("params"))
 		return
@@ -108,7 +108,7 @@ func (v *validator) checkParams(params ast.Expr) {
 	switch params.(type) {
 	case nil, *ast.Bad:
 	case *ast.Object:
-		v.refuseSpreads(params)
+		v.refuseSpreads(params, messages.SpreadNotAllowed)
 	default:
 		v.file.Report(messages.ParamsNotLiteral, params)
 	}

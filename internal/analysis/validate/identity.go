@@ -38,31 +38,29 @@ func (v *validator) checkIdentities() {
 	count := len(v.file.Resources) + len(v.file.Modules)
 	ids := identities{v.file, make(map[identity]int, count), make(map[*model.Arm]int, count)}
 	firsts, reported := make(map[int]*model.Arm, count), map[*model.Arm]bool{}
-	for _, symbols := range [...][]*model.Symbol{v.file.Resources, v.file.Modules} {
-		for _, symbol := range symbols {
-			for _, arm := range symbol.Block.Arms {
-				if arm.Body != nil {
-					v.checkPlace(arm)
-					v.checkNameSegments(arm)
-					v.checkItemsDiffer(arm)
-				}
+	for _, symbol := range slices.Concat(v.file.Resources, v.file.Modules) {
+		for _, arm := range symbol.Block.Arms {
+			if arm.Body != nil {
+				v.checkPlace(arm)
+				v.checkNameSegments(arm)
+				v.checkItemsDiffer(arm)
 			}
-			arm := symbol.Block.Arms[0]
-			if !v.isAlwaysDeclared(arm) || !hasOneName(arm.Body) || !symbol.IsAzure() && symbol.Target == nil {
-				continue
-			}
-			number := ids.number(arm)
-			first := firsts[number]
-			if first == nil {
-				firsts[number] = arm
-				continue
-			}
-			if !reported[first] {
-				reported[first] = true
-				v.reportDuplicate(first, arm)
-			}
-			v.reportDuplicate(arm, first)
 		}
+		arm := symbol.Block.Arms[0]
+		if !v.isAlwaysDeclared(arm) || !hasOneName(arm.Body) || !symbol.IsAzure() && symbol.Target == nil {
+			continue
+		}
+		number := ids.number(arm)
+		first := firsts[number]
+		if first == nil {
+			firsts[number] = arm
+			continue
+		}
+		if !reported[first] {
+			reported[first] = true
+			v.reportDuplicate(first, arm)
+		}
+		v.reportDuplicate(arm, first)
 	}
 }
 
@@ -108,7 +106,8 @@ func (ids identities) number(arm *model.Arm) int {
 	}
 	ids.ofArm[arm] = -1 - len(ids.ofArm) // its own, in a cycle or with arms
 	name := arm.Body.Value("name")
-	if name == nil || len(arm.Owner.Block.Arms) > 1 || ids.hasBadPlace(arm) {
+	unresolvedParent := arm.Parent == nil && arm.Body.Property("parent") != nil
+	if name == nil || len(arm.Owner.Block.Arms) > 1 || unresolvedParent {
 		return ids.ofArm[arm]
 	}
 	id := identity{name: ids.segment(name)}
@@ -131,11 +130,6 @@ func (ids identities) number(arm *model.Arm) int {
 	}
 	ids.ofArm[arm] = ids.numbers[id]
 	return ids.ofArm[arm]
-}
-
-// hasBadPlace reports whether a parent could not be resolved, which leaves the id unknown.
-func (ids identities) hasBadPlace(arm *model.Arm) bool {
-	return arm.Parent == nil && arm.Body.Property("parent") != nil
 }
 
 func (ids identities) segment(x ast.Expr) segment {
@@ -187,7 +181,8 @@ func (v *validator) checkItemsDiffer(arm *model.Arm) {
 		}
 		name, _ := ast.KeyName(property.Key)
 		flags := v.expectedFlags(arm.Body, name)
-		if _, missing := property.Value.(*ast.Bad); missing || !tellsItemsApart(arm, name, flags) {
+		tellsItemsApart := flags.Has(types.LoopVariant) || name == "id" && arm.Mode == ast.Update
+		if _, missing := property.Value.(*ast.Bad); missing || !tellsItemsApart {
 			continue
 		}
 		if v.file.FreeLocal(property.Value, func(symbol *model.Symbol) bool { return symbol.Decl == loop }) != nil {
@@ -203,8 +198,4 @@ func (v *validator) checkItemsDiffer(arm *model.Arm) {
 		}
 		v.reportAtName(messages.SameInEachItem, arm.Owner, strings.Join(identifying, " and "), variables)
 	}
-}
-
-func tellsItemsApart(arm *model.Arm, name string, flags types.PropertyFlags) bool {
-	return flags.Has(types.LoopVariant) || name == "id" && arm.Mode == ast.Update
 }

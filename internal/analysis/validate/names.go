@@ -33,19 +33,12 @@ func sectionOf(symbol *model.Symbol) string {
 	if kind == model.Imported && symbol.Export != nil {
 		kind = symbol.Export.Kind
 	}
-	switch kind {
-	case model.Param:
-		return "parameters"
-	case model.Variable:
-		return "variables"
-	case model.OutputValue:
-		return "outputs"
-	case model.TypeAlias:
-		return "types"
-	case model.Assertion:
-		return "assertions"
-	case model.Function:
-		return "functions"
+	sections := [...]string{
+		model.Param: "parameters", model.Variable: "variables", model.OutputValue: "outputs",
+		model.TypeAlias: "types", model.Assertion: "assertions", model.Function: "functions",
+	}
+	if int(kind) < len(sections) {
+		return sections[kind]
 	}
 	return ""
 }
@@ -87,7 +80,7 @@ func (v *validator) checkCase(names []spelling) {
 		return
 	}
 	firsts := make(map[[2]string]int, len(names))
-	var reported map[int]bool
+	reported := map[int]bool{}
 	for i, n := range names {
 		key := [2]string{n.section, strings.ToLower(n.name)}
 		j, seen := firsts[key]
@@ -98,9 +91,6 @@ func (v *validator) checkCase(names []spelling) {
 		first := names[j]
 		if first.name == n.name {
 			continue
-		}
-		if reported == nil {
-			reported = map[int]bool{}
 		}
 		if !reported[j] {
 			reported[j] = true

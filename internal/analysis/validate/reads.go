@@ -17,7 +17,7 @@ func (v *validator) checkUse(use ast.Expr) {
 	case symbol == nil || v.at.unevaluated:
 	case symbol.Kind == model.LambdaParam:
 		v.checkLambdaParam(use, symbol.Name)
-	case isExtension(symbol):
+	case symbol.Kind == model.Namespace && symbol.Decl != nil: // an extension
 		if call, called := v.file.Parent(use).(*ast.Call); !called || call.Receiver != use {
 			v.file.Report(messages.ExtensionAsValue, use)
 		}
@@ -54,9 +54,6 @@ func (v *validator) wholeCollection(use ast.Expr, symbol *model.Symbol) *model.S
 	collection, seen := v.collections[symbol]
 	if seen {
 		return collection
-	}
-	if v.collections == nil {
-		v.collections = map[*model.Symbol]*model.Symbol{}
 	}
 	v.collections[symbol] = nil
 	ast.Inspect(value, func(node ast.Node) bool {
@@ -127,12 +124,9 @@ func (v *validator) readsOutputRecord(access, base ast.Expr) bool {
 	if symbol := v.instance(v.file.Resolve(module)); symbol != nil && symbol.Target.HasSecureOutput() {
 		return false // these come without records
 	}
-	switch parent, child := v.holder(access); parent := parent.(type) {
-	case *ast.Select:
-		return parent.Name.Name != "value"
-	case *ast.Index:
-		key, _ := ast.Literal(parent.Key)
-		return parent.X != child || key != "value"
+	parent, child := v.holder(access)
+	if outer, key := accessOf(parent); outer != nil {
+		return outer != child || key != "value"
 	}
 	return v.file.TypeOf(access) != types.Any
 }
@@ -148,18 +142,8 @@ func (v *validator) refuseLateIdentity(read ast.Node, symbol *model.Symbol) {
 
 // outputsOf returns the module in module.outputs, or nil if x is something else.
 func (v *validator) outputsOf(x ast.Expr) ast.Expr {
-	var module ast.Expr
-	switch x := ast.Unwrap(x).(type) {
-	case *ast.Select:
-		if x.Name.Name == "outputs" {
-			module = x.X
-		}
-	case *ast.Index:
-		if key, _ := ast.Literal(x.Key); key == "outputs" {
-			module = x.X
-		}
-	}
-	if module == nil {
+	module, key := accessOf(ast.Unwrap(x))
+	if key != "outputs" {
 		return nil
 	}
 	for _, member := range types.Members(v.file.TypeOf(module)) {

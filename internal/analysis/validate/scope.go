@@ -96,17 +96,12 @@ func unreachable(from types.Scope, to facts.Scope) *messages.Message {
 			return nil
 		}
 	}
-	switch from {
-	case types.TenantScope:
-		return messages.ScopeFromTenant
-	case types.ManagementGroupScope:
-		return messages.ScopeFromManagementGroup
-	case types.SubscriptionScope:
-		return messages.ScopeFromSubscription
-	case types.ResourceGroupScope:
-		return messages.ScopeFromResourceGroup
-	}
-	return nil
+	return map[types.Scope]*messages.Message{
+		types.TenantScope:          messages.ScopeFromTenant,
+		types.ManagementGroupScope: messages.ScopeFromManagementGroup,
+		types.SubscriptionScope:    messages.ScopeFromSubscription,
+		types.ResourceGroupScope:   messages.ScopeFromResourceGroup,
+	}[from]
 }
 
 // scopeOrBody returns where a mistake about an arm's scope is shown.

@@ -13,16 +13,13 @@ func isSpread[N ast.Node](node N) bool {
 	return ok
 }
 
-func (v *validator) refuseSpreads(x ast.Expr) {
+// refuseSpreads reports each spread in x, if that is an object.
+func (v *validator) refuseSpreads(x ast.Expr, message *messages.Message) {
 	if object, ok := x.(*ast.Object); ok {
-		v.reportSpreads(object, messages.SpreadNotAllowed)
-	}
-}
-
-func (v *validator) reportSpreads(object *ast.Object, message *messages.Message) {
-	for _, member := range object.Members {
-		if spread, ok := member.(*ast.Spread); ok {
-			v.file.Report(message, spread)
+		for _, member := range object.Members {
+			if isSpread(member) {
+				v.file.Report(message, member)
+			}
 		}
 	}
 }
@@ -30,7 +27,7 @@ func (v *validator) reportSpreads(object *ast.Object, message *messages.Message)
 // checkObject refuses a spread beside a loop: the first makes the object an expression, and ARM has no loops in those.
 func (v *validator) checkObject(object *ast.Object) {
 	if slices.ContainsFunc(object.Members, isSpread) && model.Contains(object, isPropertyLoop) {
-		v.reportSpreads(object, messages.SpreadWithLoop)
+		v.refuseSpreads(object, messages.SpreadWithLoop)
 	}
 }
 

@@ -25,6 +25,14 @@ func (v *validator) holder(x ast.Expr) (parent ast.Node, child ast.Expr) {
 	return v.file.Parent(child), child
 }
 
-func isExtension(symbol *model.Symbol) bool {
-	return symbol != nil && symbol.Kind == model.Namespace && symbol.Decl != nil
+// accessOf takes base.key or base['key'] apart. The key is empty if it is computed, and base is nil for other nodes.
+func accessOf(node ast.Node) (base ast.Expr, key string) {
+	switch n := node.(type) {
+	case *ast.Select:
+		return n.X, n.Name.Name
+	case *ast.Index:
+		key, _ = ast.Literal(n.Key)
+		return n.X, key
+	}
+	return nil, ""
 }

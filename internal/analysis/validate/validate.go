@@ -16,7 +16,7 @@ import (
 
 // File adds to the diagnostics of a checked file.
 func File(file *model.File) {
-	v := &validator{file: facts.Of(file)}
+	v := &validator{file: facts.Of(file), collections: map[*model.Symbol]*model.Symbol{}}
 	v.visit = v.node
 	for _, decl := range file.Tree.Decls {
 		v.at = position{decl: decl}
@@ -117,10 +117,10 @@ func (v *validator) checkDeclaration(decl ast.Decl) {
 	case *ast.Extension:
 		if config, ok := d.Config.(*ast.Object); ok {
 			v.requireKnown(config, messages.LateInExtensionConfig)
-			v.refuseSpreads(config)
+			v.refuseSpreads(config, messages.SpreadNotAllowed)
 		}
 	case *ast.ExtensionConfig:
-		v.refuseSpreads(d.Config)
+		v.refuseSpreads(d.Config, messages.SpreadNotAllowed)
 	case *ast.Test:
 		if !features.TestFramework {
 			v.file.Report(messages.TestsAreOff, d)

@@ -57,7 +57,6 @@ func (b Batch) Run(ctx context.Context, files []inputs.File, out io.Writer, verb
 				progress.clear()
 			}
 			reporter.Add(next.diagnostics)
-			reporter.Flush()
 			if next.err != nil {
 				fmt.Fprintln(b.Stderr, "bicepx:", cli.Lines(next.err.Error()))
 			}

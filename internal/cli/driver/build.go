@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/bicepx/bicepx/emit"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli/inputs"
-	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/semantic"
@@ -43,10 +41,7 @@ func Build(ctx context.Context, batch Batch, to inputs.Destination, check bool) 
 		case check:
 			return checkTemplate(outputs[i], (*model.Program)(program).Entry())
 		}
-		if reader := ReaderOf(program, outputs[i]); reader != nil {
-			return fmt.Errorf("%s would be replaced, but %s reads it; give --outfile or --outdir", outputs[i], reader.Path)
-		}
-		return atomicfile.Write(outputs[i], func(w io.Writer) error { return emit.Template(w, program) })
+		return Save(outputs[i], program, emit.Template)
 	})
 }
 

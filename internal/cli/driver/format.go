@@ -156,7 +156,6 @@ func (f Format) report(outcomes []formatOutcome, stdout, stderr io.Writer) error
 	var changed, failed int
 	for _, outcome := range outcomes {
 		reporter.Add(outcome.diagnostics)
-		reporter.Flush()
 		switch {
 		case outcome.err != nil:
 			fmt.Fprintln(stderr, "bicepx:", cli.Line(outcome.err.Error()))

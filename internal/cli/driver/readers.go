@@ -1,17 +1,28 @@
 package driver
 
 import (
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 	"github.com/bicepx/bicepx/semantic"
 )
 
-// ReaderOf returns the file of a program that is, uses or loads what lies at path, or nil. Output must not go there.
-func ReaderOf(program *semantic.Program, path string) *model.File {
+// Save writes what is made of a program to path, unless the program reads that file.
+func Save(path string, program *semantic.Program, write func(io.Writer, *semantic.Program) error) error {
+	if reader := readerOf((*model.Program)(program), path); reader != nil {
+		return fmt.Errorf("%s would be replaced, but %s reads it; give --outfile or --outdir", path, reader.Path)
+	}
+	return atomicfile.Write(path, func(w io.Writer) error { return write(w, program) })
+}
+
+// readerOf returns the file of a program that is, uses or loads what lies at path, or nil.
+func readerOf(program *model.Program, path string) *model.File {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return nil
@@ -20,7 +31,7 @@ func ReaderOf(program *semantic.Program, path string) *model.File {
 	isPath := func(other string) bool {
 		return strings.EqualFold(filepath.Ext(other), filepath.Ext(path)) && SameFile(other, path)
 	}
-	for file := range (*model.Program)(program).Files() {
+	for file := range program.Files() {
 		for _, target := range file.Targets {
 			if target.Reference == "" && isPath(target.Path) {
 				return file
@@ -34,7 +45,7 @@ func ReaderOf(program *semantic.Program, path string) *model.File {
 			}
 		}
 	}
-	if entry := (*model.Program)(program).Entry(); isPath(entry.Path) || isPath(entry.Config.Path) {
+	if entry := program.Entry(); isPath(entry.Path) || isPath(entry.Config.Path) {
 		return entry
 	}
 	return nil

@@ -17,11 +17,13 @@ type Destination struct {
 // Paths returns where each file's output goes, or empty strings for standard output. The extension replaces the
 // input's; without one the output keeps the input's name and may replace it. Two inputs for one output are an error.
 func (d Destination) Paths(files []File, extension string) ([]string, error) {
-	if err := d.validate(len(files)); err != nil {
-		return nil, err
-	}
 	paths := make([]string, len(files))
-	if d.Stdout {
+	switch {
+	case d.Stdout && d.OutDir+d.OutFile != "", d.OutDir != "" && d.OutFile != "":
+		return nil, errors.New("give only one of --stdout, --outdir and --outfile")
+	case len(files) > 1 && (d.Stdout || d.OutFile != ""):
+		return nil, fmt.Errorf("--stdout and --outfile take one file, and %d were selected; use --outdir", len(files))
+	case d.Stdout:
 		return paths, nil
 	}
 	target, err := filepath.Abs(d.OutDir + d.OutFile)
@@ -47,16 +49,6 @@ func (d Destination) Paths(files []File, extension string) ([]string, error) {
 		writers[paths[i]] = file.Path
 	}
 	return paths, nil
-}
-
-func (d Destination) validate(files int) error {
-	switch {
-	case d.Stdout && d.OutDir+d.OutFile != "", d.OutDir != "" && d.OutFile != "":
-		return errors.New("give only one of --stdout, --outdir and --outfile")
-	case files > 1 && (d.Stdout || d.OutFile != ""):
-		return fmt.Errorf("--stdout and --outfile take one file, and %d were selected; use --outdir", files)
-	}
-	return nil
 }
 
 func withExtension(path, extension string) string {

@@ -2,6 +2,7 @@
 package offline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,10 +50,7 @@ func (c *Command) AddFlags(flags *pflag.FlagSet) {
 }
 
 func (c *Command) snapshotPath() string {
-	if c.Against != "" {
-		return c.Against
-	}
-	return strings.TrimSuffix(c.File, filepath.Ext(c.File)) + ".snapshot.json"
+	return cmp.Or(c.Against, strings.TrimSuffix(c.File, filepath.Ext(c.File))+".snapshot.json")
 }
 
 func (c *Command) read() (*snapshot.Snapshot, error) {
@@ -72,9 +70,6 @@ func (c *Command) read() (*snapshot.Snapshot, error) {
 }
 
 func (c *Command) compile(ctx context.Context) (template, parameters ojson.Object, err error) {
-	if !strings.EqualFold(filepath.Ext(c.File), ".bicepparam") {
-		return nil, nil, fmt.Errorf("%s is not a .bicepparam file; bicepx generate-params --output-format bicepparam writes one", c.File)
-	}
 	d, err := paramsfile.Build(ctx, c.File, c.noRestore, c.Stderr)
 	if err != nil {
 		return nil, nil, err
@@ -95,11 +90,6 @@ func (c *Command) take(template, parameters ojson.Object, scope snapshot.Scope) 
 		return nil, fmt.Errorf("cannot evaluate %s: %w", c.File, err)
 	}
 	return s, nil
-}
-
-func (c *Command) print(text string) error {
-	_, err := io.WriteString(c.Stdout, text)
-	return err
 }
 
 // Snapshot writes the snapshot, or with the mode validate, compares it.
@@ -131,7 +121,7 @@ func (c *Command) Snapshot(ctx context.Context, mode string) error {
 	if diff.Empty() {
 		return nil
 	}
-	if err := c.print(diff.Text(cli.UseColor(c.Stdout))); err != nil {
+	if _, err := io.WriteString(c.Stdout, diff.Text(cli.UseColor(c.Stdout))); err != nil {
 		return err
 	}
 	return fmt.Errorf("%s differs from what the source gives; if that is meant, take it again with --mode overwrite", c.snapshotPath())
@@ -178,7 +168,7 @@ func (c *Command) Plan(ctx context.Context, options PlanOptions) error {
 		return err
 	}
 	p := plan.Make(old, now, onUnmanage)
-	if err := c.print(render(p)); err != nil || p.Empty() || !options.DetailedExitCode {
+	if _, err := io.WriteString(c.Stdout, render(p)); err != nil || p.Empty() || !options.DetailedExitCode {
 		return err
 	}
 	return exitChanges

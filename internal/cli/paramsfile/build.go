@@ -16,7 +16,6 @@ import (
 	"github.com/bicepx/bicepx/internal/cli/driver"
 	"github.com/bicepx/bicepx/internal/cli/inputs"
 	"github.com/bicepx/bicepx/internal/host"
-	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/parser"
@@ -40,7 +39,7 @@ type Deployment struct {
 // returns cli.Failed if any is an error.
 func Build(ctx context.Context, path string, noRestore bool, stderr io.Writer) (*Deployment, error) {
 	if !strings.EqualFold(filepath.Ext(path), extension) {
-		return nil, fmt.Errorf("%s is not a %s file", path, extension)
+		return nil, fmt.Errorf("%s is not a %s file; bicepx generate-params --output-format bicepparam writes one", path, extension)
 	}
 	overlay, err := overridden(path)
 	if err != nil {
@@ -110,18 +109,15 @@ func BuildAll(ctx context.Context, batch driver.Batch, to inputs.Destination, bi
 		if _, using := entryOf(program).Using(); bicepFile != "" && using != nil && !driver.SameFile(using.Path, bicepFile) {
 			return fmt.Errorf("--bicep-file is %s, but the using declaration names %s", bicepFile, using.Path)
 		}
-		return write(program, outputs[i], batch.Stdout)
+		if to.Stdout {
+			return printDeployment(batch.Stdout, program)
+		}
+		return driver.Save(outputs[i], program, emit.Parameters)
 	})
 }
 
-// write saves the parameters, or without a path prints them together with the template, as the Azure CLI expects.
-func write(program *semantic.Program, output string, stdout io.Writer) error {
-	if output != "" {
-		if driver.ReaderOf(program, output) != nil {
-			return fmt.Errorf("%s would be replaced, but the parameters file reads it; give --outfile or --outdir", output)
-		}
-		return atomicfile.Write(output, func(w io.Writer) error { return emit.Parameters(w, program) })
-	}
+// printDeployment prints the parameters together with the template, as the Azure CLI expects.
+func printDeployment(stdout io.Writer, program *semantic.Program) error {
 	d, err := deploymentOf(program)
 	if err != nil {
 		return err

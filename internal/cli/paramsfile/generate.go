@@ -38,10 +38,19 @@ func (o GenerateOptions) Run(ctx context.Context, stdout, stderr io.Writer) erro
 	case !strings.EqualFold(filepath.Ext(o.File), ".bicep"):
 		return fmt.Errorf("%s is not a .bicep file", o.File)
 	}
-	input, output, err := o.paths(bicep)
+	suffix := ".parameters.json"
+	if bicep {
+		suffix = extension
+	}
+	input, err := filepath.Abs(o.File)
 	if err != nil {
 		return err
 	}
+	outputs, err := o.To.Paths([]inputs.File{{Path: input, Relative: filepath.Base(input)}}, suffix)
+	if err != nil {
+		return err
+	}
+	output := outputs[0] // empty for standard output
 	program, err := driver.Load(ctx, input, o.NoRestore, stderr)
 	if err != nil {
 		return err
@@ -72,21 +81,4 @@ func (o GenerateOptions) Run(ctx context.Context, stdout, stderr io.Writer) erro
 		fmt.Fprintf(stderr, "Removed \"%s\", which the template does not declare.\n", cli.Line(name))
 	}
 	return nil
-}
-
-// paths returns the absolute paths of the template and of the output, which is empty for standard output.
-func (o GenerateOptions) paths(bicep bool) (input, output string, err error) {
-	if input, err = filepath.Abs(o.File); err != nil {
-		return "", "", err
-	}
-	suffix := ".parameters.json"
-	if bicep {
-		suffix = extension
-	}
-	outputs, err := o.To.Paths([]inputs.File{{Path: input, Relative: filepath.Base(input)}}, suffix)
-	if err != nil || outputs[0] == "" {
-		return input, "", err
-	}
-	output, err = filepath.Abs(outputs[0])
-	return input, output, err
 }

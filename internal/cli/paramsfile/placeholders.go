@@ -82,8 +82,8 @@ func emptiest(t types.Type, budget *int) ojson.Value {
 // declares, and returns the names of the others, which it drops.
 func asJSON(all []placeholder, existing string) (text string, dropped []string, err error) {
 	document := ojson.Object{
-		{Key: "$schema", Value: ojson.String("https://schema.management.azure.com/schemas/2015-01-01/deploymentParameters.json#")},
-		{Key: "contentVersion", Value: ojson.String("1.0.0.0")},
+		ojson.Text("$schema", "https://schema.management.azure.com/schemas/2015-01-01/deploymentParameters.json#"),
+		ojson.Text("contentVersion", "1.0.0.0"),
 	}
 	var old ojson.Object
 	if strings.TrimSpace(existing) != "" {

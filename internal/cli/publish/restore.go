@@ -38,13 +38,8 @@ func Restore(ctx context.Context, args []string, pattern string, force bool, std
 
 // hindersRestoring reports whether a code is about a reference, a download, or a file that could not be read.
 func hindersRestoring(code string) bool {
-	for _, codes := range [][2]string{
+	return slices.ContainsFunc([][2]string{
 		{"BCP091", "BCP091"}, {"BCP189", "BCP200"}, {"BCP204", "BCP204"}, {"BCP211", "BCP224"}, {"BCP271", "BCP275"},
 		{"BCP380", "BCP380"}, {"BCP396", "BCP398"}, {"BCP446", "BCP448"}, {"BCP453", "BCP455"},
-	} {
-		if codes[0] <= code && code <= codes[1] {
-			return true
-		}
-	}
-	return false
+	}, func(codes [2]string) bool { return codes[0] <= code && code <= codes[1] })
 }

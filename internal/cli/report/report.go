@@ -61,7 +61,7 @@ func New(out io.Writer, format Format) *Reporter {
 	return r
 }
 
-// Add prints those of the diagnostics that are new.
+// Add prints those of the diagnostics that are new, at once where the format allows it.
 func (r *Reporter) Add(diagnostics []diag.Diagnostic) {
 	for _, d := range diagnostics {
 		if r.seen[d] {
@@ -80,10 +80,8 @@ func (r *Reporter) Add(diagnostics []diag.Diagnostic) {
 			fmt.Fprintln(r.out, cli.Line(d.String()))
 		}
 	}
+	_ = r.out.Flush() // an error is kept for Close
 }
-
-// Flush writes out what has been added, where the format allows it. An error is kept for Close.
-func (r *Reporter) Flush() { _ = r.out.Flush() }
 
 // Count returns how many diagnostics of a severity were added.
 func (r *Reporter) Count(severity diag.Severity) int { return r.counts[severity] }

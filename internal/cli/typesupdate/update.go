@@ -2,6 +2,7 @@
 package typesupdate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -98,11 +99,7 @@ func Describe(out io.Writer) error {
 		return err
 	}
 	var text strings.Builder
-	if c.Path == "" {
-		text.WriteString("Catalog: built in\n")
-	} else {
-		fmt.Fprintf(&text, "Catalog: %s\n", cli.Line(c.Path))
-	}
+	fmt.Fprintf(&text, "Catalog: %s\n", cli.Line(cmp.Or(c.Path, "built in")))
 	fmt.Fprintf(&text, "Source:  %s\nTypes:   %d, in %d API versions\nNewest:  %s\n", cli.Line(c.Source), c.TypeCount, c.VersionCount, cli.Line(c.Newest))
 	if builtIn := catalog.Embedded().Newest; c.Newest < builtIn {
 		fmt.Fprintf(&text, "The built-in catalog is newer (%s). Delete this one to use it.\n", builtIn)

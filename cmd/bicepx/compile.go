@@ -1,0 +1,52 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/bicepx/bicepx/internal/cli/driver"
+	"github.com/bicepx/bicepx/internal/cli/explain"
+	"github.com/bicepx/bicepx/internal/cli/inputs"
+)
+
+func newBuildCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "build [FILE|FOLDER]...",
+		Short:             "Compile .bicep files to ARM templates",
+		Example:           "  bicepx build main.bicep\n  bicepx build --pattern 'infra/**/main.bicep' --outdir out\n  bicepx build --check main.bicep",
+		ValidArgsFunction: completeFiles("bicep"),
+	}
+	var to inputs.Destination
+	batch := addBatchFlags(cmd)
+	addDestinationFlags(cmd, &to)
+	check := cmd.Flags().Bool("check", false, "write nothing, and fail if a template on disk is out of date")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return driver.Build(cmd.Context(), batch(args), to, *check)
+	}
+	return cmd
+}
+
+func newLintCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "lint [FILE|FOLDER]...",
+		Short:             "Report the errors and warnings of .bicep and .bicepparam files",
+		Example:           "  bicepx lint infra/\n  bicepx lint . --warnings-as-errors --diagnostics-format github",
+		ValidArgsFunction: completeFiles("bicep", "bicepparam"),
+	}
+	batch := addBatchFlags(cmd)
+	fix := cmd.Flags().Bool("fix", false, "first mend the findings that have a fix")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return driver.Lint(cmd.Context(), batch(args), *fix) }
+	return cmd
+}
+
+func newExplainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "explain CODE",
+		Short:   "Say what a diagnostic or linter rule means, and how to mend it",
+		Example: "  bicepx explain BCP318\n  bicepx explain no-unused-params",
+		Args:    cobra.ExactArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return explain.Codes(), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return explain.Code(cmd.OutOrStdout(), args[0]) },
+	}
+}
