@@ -10,28 +10,18 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
-// namedProperties returns the members of an object whose keys the template spells out.
-func (f frame) namedProperties(x ast.Expr) []*ast.Property {
+// arguments translates the params of a module, whose names the template spells out.
+func (f frame) arguments(x ast.Expr, target *model.File) *value {
 	object, isObject := ast.Unwrap(x).(*ast.Object)
 	if !isObject {
 		f.refuseNode(x, messages.NoARMForm, "anything but an object literal here")
 	}
-	properties := make([]*ast.Property, len(object.Members))
-	for i, member := range object.Members {
+	arguments := f.Object(len(object.Members))
+	for _, member := range object.Members {
 		property, isProperty := member.(*ast.Property)
 		if !isProperty || keyOf(property) == "" {
 			f.refuseNode(member, messages.NoARMForm, "a member without a fixed name here")
 		}
-		properties[i] = property
-	}
-	return properties
-}
-
-// arguments translates the params of a module.
-func (f frame) arguments(x ast.Expr, target *model.File) *value {
-	properties := f.namedProperties(x)
-	arguments := f.Object(len(properties))
-	for _, property := range properties {
 		name := keyOf(property)
 		if written, isLoop := property.Value.(*ast.For); isLoop {
 			loop := f.loop(written, f.Call("copyIndex", f.Str("value")))

@@ -9,7 +9,7 @@ import (
 
 func (f frame) invocation(x *ast.Call) operand {
 	if function := f.file.SymbolOf(x); function != nil {
-		return operand{plain: f.common.CallWith(qualified(f.nameOf(function)), x.Args)}
+		return operand{plain: f.common.CallWith(model.QualifiedFunction(f.nameOf(function)), x.Args)}
 	}
 	if inner := f.common.InsideAny(x); inner != nil {
 		return f.operand(inner)

@@ -67,6 +67,14 @@ type byID struct {
 // Value implements translate.Scope.
 func (f frame) Value(x ast.Expr) *value { return f.force(f.operand(x)) }
 
+// optional is Value, but nil for what is not written.
+func (f frame) optional(x ast.Expr) *value {
+	if x == nil {
+		return nil
+	}
+	return f.Value(x)
+}
+
 // named translates the value of a property or variable, whose name a loop takes.
 func (f frame) named(name string, x ast.Expr) *value {
 	if loop, isLoop := x.(*ast.For); isLoop {

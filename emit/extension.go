@@ -46,9 +46,7 @@ func (u *unit) addExtensions(whole *value) {
 	entries := u.Object(len(u.extensions))
 	for _, e := range u.extensions {
 		entry := u.add(u.pair("provider", u.Str(e.name)), "version", u.Str(e.version))
-		if e.config != nil {
-			u.add(entry, "config", u.top().Value(e.config))
-		}
+		u.add(entry, "config", u.top().optional(e.config))
 		u.add(entries, e.alias, entry)
 	}
 	u.addUnlessEmpty(whole, "imports", entries)

@@ -17,17 +17,14 @@ import (
 func hoistedCalls(file *model.File) map[*ast.Call]string {
 	var calls []*ast.Call
 	for call, resolved := range file.Calls {
-		if resolved.Value == nil || resolved.Function == nil {
+		if resolved.Value == nil {
 			continue
 		}
 		_, assigned := file.Parent(call).(*ast.Var)
-		flags := resolved.Function.Flags
+		flags := file.FlagsOf(call)
 		if (flags.Has(builtins.AlwaysHoisted) || flags.Has(builtins.HoistedUnlessAssigned) && !assigned) && !isInFunction(file, call) {
 			calls = append(calls, call)
 		}
-	}
-	if calls == nil {
-		return nil
 	}
 	slices.SortFunc(calls, func(a, b *ast.Call) int { return cmp.Compare(a.Span().Start, b.Span().Start) })
 	names := make(map[*ast.Call]string, len(calls))

@@ -102,15 +102,9 @@ func (u *unit) placeOf(p pick) place {
 		where.extended = pick{scope.Resource, f.itemIndex(scope.Resource, scope.Index)}
 		f = u.inside(where.extended)
 	}
-	if scope.ManagementGroup != nil {
-		where.managementGroup = f.Value(scope.ManagementGroup)
-	}
-	if scope.Subscription != nil {
-		where.subscription = f.Value(scope.Subscription)
-	}
-	if scope.Group != nil {
-		where.group = f.Value(scope.Group)
-	}
+	where.managementGroup = f.optional(scope.ManagementGroup)
+	where.subscription = f.optional(scope.Subscription)
+	where.group = f.optional(scope.Group)
 	if scope.Guard != nil {
 		guard := f.Value(scope.Guard)
 		where.group = u.Call("if", guard, where.group, u.Member(u.Call("resourceGroup"), "name"))

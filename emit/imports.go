@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -70,9 +69,9 @@ func exportKeyIn(file *model.File, export *model.Export) string {
 	case file.Tree != nil || export.Kind == model.Variable:
 		return export.Name
 	case export.Kind == model.Function:
-		return qualified(export.Name)
+		return model.QualifiedFunction(export.Name)
 	}
-	return definitionsPointer + ojson.EscapeSegment(export.Name)
+	return pointerTo(export.Name)
 }
 
 // nameOf returns the name of a type, variable or function in the template.
@@ -90,14 +89,6 @@ func (u *unit) hoistedName(call *ast.Call) string {
 	return u.imports.find(u.file, model.Variable, u.hoisted[call]).name
 }
 
-// qualified returns a function's name with its namespace.
-func qualified(name string) string {
-	if strings.Contains(name, ".") {
-		return name
-	}
-	return model.FunctionNamespace + "." + name
-}
-
 // findImports gathers and names the closure of the host.
 func (b *builder) findImports() {
 	c := &b.imports
@@ -109,7 +100,8 @@ func (b *builder) findImports() {
 		case o.symbol != nil:
 			b.includeUses(o)
 		case o.unit == nil:
-			armSource{b, o.file}.includeUses(o)
+			// Translating it meets each name that it uses, and the result is thrown away.
+			armSource{b, o.file}.declaration(o)
 		}
 	}
 
@@ -153,8 +145,7 @@ func (b *builder) includeImport(symbol *model.Symbol) {
 }
 
 func (b *builder) includeExport(file *model.File, export *model.Export) {
-	o := b.include(file, export.Kind, exportKeyIn(file, export))
-	o.symbol = export.Symbol
+	b.include(file, export.Kind, exportKeyIn(file, export)).symbol = export.Symbol
 }
 
 func (b *builder) include(file *model.File, kind model.SymbolKind, name string) *origin {
@@ -224,7 +215,7 @@ func (b *builder) declareImports(s *sections) {
 		case model.TypeAlias:
 			b.add(s.definitions, o.name, b.credit(copied, o, !strings.HasSuffix(o.name, o.original)))
 		default:
-			s.functions = append(s.functions, function{qualified(o.name), b.credit(copied, o, localName(o) != o.original)})
+			b.addFunction(s, o.name, b.credit(copied, o, localName(o) != o.original))
 		}
 	}
 }

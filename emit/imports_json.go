@@ -11,8 +11,6 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
-const definitionsPointer = "#/definitions/"
-
 // armSource copies declarations out of an ARM template, in the form that Bicep of the same meaning would take.
 type armSource struct {
 	*builder
@@ -30,9 +28,6 @@ func shortName(kind model.SymbolKind, key string) string {
 	}
 	return key
 }
-
-// includeUses includes what a declaration names. Translating it meets each such name, and the result is thrown away.
-func (s armSource) includeUses(o *origin) { s.declaration(o) }
 
 // nameOf returns the name here of a declaration there. It is empty while the closure is being gathered.
 func (s armSource) nameOf(kind model.SymbolKind, key string) string {
@@ -120,7 +115,7 @@ func (s armSource) expression(e *value, loop *origin) *value {
 	named := len(args) > 0 && args[0].Kind == armexpr.String
 	switch {
 	case e.Kind == armexpr.Call && strings.Contains(e.Text, "."):
-		return s.Call(qualified(s.nameOf(model.Function, e.Text)), args...)
+		return s.Call(model.QualifiedFunction(s.nameOf(model.Function, e.Text)), args...)
 	case e.IsCall("variables") && !named:
 		s.refuse("it works out the name of a variable during the deployment")
 	case e.IsCall("variables"):
@@ -147,10 +142,14 @@ func (s armSource) description(declared ojson.Value) *value {
 	return nil
 }
 
+func isSecure(declared ojson.Value) bool {
+	return strings.HasPrefix(strings.ToLower(ojson.StringAt(declared, "type")), "secure")
+}
+
 // field copies a type with what decorators would add to it.
 func (s armSource) field(declared ojson.Value) *value {
 	c := constraints{
-		secure:      strings.HasPrefix(strings.ToLower(ojson.StringAt(declared, "type")), "secure"),
+		secure:      isSecure(declared),
 		sealed:      ojson.At(declared, "additionalProperties") == ojson.Bool(false),
 		description: s.description(declared),
 	}
@@ -184,7 +183,7 @@ func (s armSource) shape(declared ojson.Value) *value {
 		return s.enumeration(allowed)
 	}
 	if ref := ojson.StringAt(declared, "$ref"); ref != "" {
-		return s.referenceSchema(location{pointer: definitionsPointer + ojson.EscapeSegment(s.nameOf(model.TypeAlias, ref))})
+		return s.referenceSchema(location{pointer: pointerTo(s.nameOf(model.TypeAlias, ref))})
 	}
 	switch name {
 	case "array":
@@ -222,8 +221,7 @@ func (s armSource) arrayShape(declared ojson.Value) *value {
 		return s.add(s.typed("array"), "allowedValues", s.Constant(allowed))
 	}
 	// Bicep has no decorators for an item type, but a secret must stay one.
-	secure := strings.HasPrefix(strings.ToLower(ojson.StringAt(item, "type")), "secure")
-	return s.add(s.typed("array"), "items", s.constrain(s.schema(item), constraints{secure: secure}))
+	return s.add(s.typed("array"), "items", s.constrain(s.schema(item), constraints{secure: isSecure(item)}))
 }
 
 func (s armSource) objectShape(declared ojson.Value) *value {

@@ -9,6 +9,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/armtypes"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -23,15 +24,15 @@ type location struct {
 	template *model.File
 	json     ojson.Object
 
-	derived *derivation // set for a place in a resource's type
-	typ     types.Type  // of that place
-}
-
-// derivation is a use of resourceInput<> or its kin.
-type derivation struct {
+	// A place in a resource's type comes from a use of resourceInput<> or its kin.
 	function string
 	match    types.Match
+	typ      types.Type // of that place
 }
+
+const definitionsPointer = "#/definitions/"
+
+func pointerTo(definition string) string { return definitionsPointer + ojson.EscapeSegment(definition) }
 
 // locate follows a name, resourceInput<> or an access such as a.b[*].
 func (u *unit) locate(t ast.Type) location {
@@ -43,7 +44,7 @@ func (u *unit) locate(t ast.Type) location {
 	switch t := t.(type) {
 	case *ast.GenericType:
 		resource := u.file.TypeOf(t.Name).(*types.Resource)
-		return location{pointer: resource.Name.String(), derived: &derivation{t.Name.Name, resource.Match}, typ: u.file.TypeOf(t)}
+		return location{pointer: resource.Name.String(), function: t.Name.Name, match: resource.Match, typ: u.file.TypeOf(t)}
 	case *ast.TypeSelect:
 		base, path = t.X, []string{"properties", t.Name.Name}
 	case *ast.TypeIndex:
@@ -62,12 +63,12 @@ func (u *unit) locate(t ast.Type) location {
 	at := u.trace(u.locate(bare(base))).below(path...)
 	at.typ = u.file.TypeOf(t)
 	switch {
-	case at.derived == nil && at.syntax == nil && at.json == nil:
+	case at.function == "" && at.syntax == nil && at.json == nil:
 		u.refuseNode(t, messages.NoARMForm, "this part of a type")
-	case at.derived == nil || at.derived.match == types.Exact:
+	case at.function == "" || at.match == types.Exact:
 	default:
 		name, part, _ := strings.Cut(at.pointer, "#")
-		if armType(at.typ) == "" || at.derived.match == types.Unknown && !isEnvelope(part) {
+		if armType(at.typ) == "" || at.match == types.Unknown && !isEnvelope(part) {
 			u.refuseNode(t, messages.TypeNotInCatalog, name)
 		}
 	}
@@ -84,7 +85,7 @@ func isEnvelope(pointer string) bool {
 }
 
 func (u *unit) locateDefinition(symbol *model.Symbol) location {
-	at := location{pointer: definitionsPointer + ojson.EscapeSegment(u.nameOf(symbol))}
+	at := location{pointer: pointerTo(u.nameOf(symbol))}
 	switch origin := u.imports.originOf(u, symbol); {
 	case origin == nil:
 		at.unit, at.syntax = u, symbol.Decl.(*ast.TypeDecl).Type
@@ -125,25 +126,13 @@ func (b *builder) trace(at location) location {
 			at = at.unit.locate(bare(at.syntax))
 		} else if ref := ojson.StringAt(at.json, "$ref"); ref != "" {
 			name := b.imports.find(at.template, model.TypeAlias, ref).name
-			at = location{pointer: definitionsPointer + ojson.EscapeSegment(name), template: at.template, json: definitionAt(at.template.JSON, ref)}
-		} else if source := ojson.At(at.json, "metadata", model.DerivedTypeKey); source != nil {
-			return derivedLocation(source)
+			at = location{pointer: pointerTo(name), template: at.template, json: definitionAt(at.template.JSON, ref)}
+		} else if source, function := armtypes.Derivation(ojson.At(at.json, "metadata", model.DerivedTypeKey)); function != "" {
+			return location{pointer: source, function: function, match: types.Newer}
 		} else {
 			return at
 		}
 	}
-}
-
-// derivedLocation reads back what referenceSchema wrote into an imported template.
-func derivedLocation(source ojson.Value) location {
-	if pointer, isOld := source.(ojson.String); isOld {
-		return location{pointer: string(pointer), derived: &derivation{"resource", types.Newer}}
-	}
-	at := location{pointer: ojson.StringAt(source, "source"), derived: &derivation{"resourceInput", types.Newer}}
-	if ojson.At(source, "output") == ojson.Bool(true) {
-		at.derived.function = "resourceOutput"
-	}
-	return at
 }
 
 // below returns a part of a type that is written out.
@@ -190,11 +179,11 @@ func definitionAt(template ojson.Object, pointer string) ojson.Object {
 // referenceSchema returns the schema that refers to a place. ARM checks only the outline of a resource's type; the
 // metadata lets a compiler that reads the template check the rest.
 func (a *arena) referenceSchema(at location) *value {
-	if at.derived == nil {
+	if at.function == "" {
 		return a.add(a.typed(""), "$ref", a.Str(at.pointer))
 	}
 	source := a.Str(at.pointer)
-	switch at.derived.function {
+	switch at.function {
 	case "resourceInput":
 		source = a.pair("source", source)
 	case "resourceOutput":

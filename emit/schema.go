@@ -19,11 +19,9 @@ func (u *unit) schema(t ast.Type) *value {
 		return u.withNullable(u.schema(t.X), true)
 	case *ast.NonNullType:
 		return u.withNullable(u.schema(t.X), false)
-	case *ast.LiteralType:
-		return u.enumeration(u.literals(t))
-	case *ast.UnionType:
+	case *ast.LiteralType, *ast.UnionType:
 		if tagged, isTagged := u.file.TypeOf(t).(*types.Tagged); isTagged {
-			mapping := u.Object(len(t.Members))
+			mapping := u.Object(len(tagged.Variants))
 			u.addVariants(mapping, tagged.Tag, t)
 			return u.discriminated(tagged.Tag, mapping)
 		}
@@ -121,7 +119,6 @@ func (u *unit) constraintsOf(decorators []*ast.Decorator, exported bool) constra
 	for _, decorator := range decorators {
 		call := decorator.X.(*ast.Call)
 		switch name := call.Name.Name; name {
-		case "description":
 		case "secure":
 			c.secure = true
 		case "sealed":

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 	"github.com/bicepx/bicepx/internal/version"
@@ -13,14 +14,9 @@ import (
 
 // sections are the parts of a template that declarations go into.
 type sections struct {
-	definitions, parameters, variables, outputs, asserts, metadata *value
-	functions                                                      []function
-}
+	definitions, functions, parameters, variables, outputs, asserts, metadata *value
 
-// function is a user's function under its name in the template.
-type function struct {
-	name string // with its namespace
-	body *value
+	namespaces map[string]*value // the members of each group in functions
 }
 
 // template returns the whole template of the host.
@@ -29,8 +25,8 @@ func (u *unit) template() *value {
 	u.symbolic = language.version != ""
 	u.findImports()
 	s := &sections{
-		definitions: u.Object(0), parameters: u.Object(0), variables: u.Object(0),
-		outputs: u.Object(0), asserts: u.Object(0), metadata: u.Object(0),
+		definitions: u.Object(0), functions: u.Array(0), parameters: u.Object(0), variables: u.Object(0),
+		outputs: u.Object(0), asserts: u.Object(0), metadata: u.Object(0), namespaces: map[string]*value{},
 	}
 	u.addHoisted(s.variables)
 	for _, symbol := range u.file.Symbols {
@@ -47,7 +43,7 @@ func (u *unit) template() *value {
 	u.add(whole, "contentVersion", u.Str("1.0.0.0"))
 	u.add(whole, "metadata", u.Push(u.ownMetadata(language), s.metadata.Items...))
 	u.addUnlessEmpty(whole, "definitions", s.definitions)
-	u.addUnlessEmpty(whole, "functions", u.namespaces(s.functions))
+	u.addUnlessEmpty(whole, "functions", s.functions)
 	u.addUnlessEmpty(whole, "parameters", s.parameters)
 	u.addUnlessEmpty(whole, "variables", s.variables)
 	u.addExtensions(whole)
@@ -77,7 +73,7 @@ func (u *unit) declare(s *sections, symbol *model.Symbol) {
 	case *ast.TypeDecl:
 		u.add(s.definitions, symbol.Name, u.definition(decl, isExported(decl)))
 	case *ast.Func:
-		s.functions = append(s.functions, function{model.FunctionNamespace + "." + symbol.Name, u.function(decl, isExported(decl))})
+		u.addFunction(s, symbol.Name, u.function(decl, isExported(decl)))
 	case *ast.Param:
 		u.add(s.parameters, symbol.Name, u.parameter(decl))
 	case *ast.Var:
@@ -99,9 +95,7 @@ func (u *unit) definition(decl *ast.TypeDecl, exported bool) *value {
 
 func (u *unit) parameter(decl *ast.Param) *value {
 	schema := u.schema(decl.Type)
-	if decl.Default != nil {
-		u.add(schema, "defaultValue", u.top().Value(decl.Default))
-	}
+	u.add(schema, "defaultValue", u.top().optional(decl.Default))
 	if allowed := model.Decorator(decl.Decorators, "allowed"); allowed != nil {
 		u.set(schema, "allowedValues", u.top().Value(allowed.Args[0]))
 	}
@@ -140,31 +134,22 @@ func (u *unit) function(decl *ast.Func, exported bool) *value {
 	return body
 }
 
-// namespaces groups functions as ARM wants them.
-func (u *unit) namespaces(functions []function) *value {
-	groups := u.Array(0)
-	members := map[string]*value{}
-	for _, f := range functions {
-		namespace, name, _ := strings.Cut(f.name, ".")
-		if members[namespace] == nil {
-			members[namespace] = u.Object(0)
-			u.Push(groups, u.add(u.pair("namespace", u.Str(namespace)), "members", members[namespace]))
-		}
-		u.add(members[namespace], name, f.body)
+// addFunction adds a function to the group of its namespace.
+func (a *arena) addFunction(s *sections, name string, body *value) {
+	namespace, name, _ := strings.Cut(model.QualifiedFunction(name), ".")
+	if s.namespaces[namespace] == nil {
+		s.namespaces[namespace] = a.Object(0)
+		a.Push(s.functions, a.add(a.pair("namespace", a.Str(namespace)), "members", s.namespaces[namespace]))
 	}
-	return groups
+	a.add(s.namespaces[namespace], name, body)
 }
 
 // ownMetadata returns what the compiler puts before the user's metadata.
 func (u *unit) ownMetadata(language language) *value {
 	metadata := u.Object(4)
 	if language.experimental {
-		features := u.Array(0)
-		for _, name := range language.features {
-			u.Push(features, u.Str(name))
-		}
 		u.add(metadata, "_EXPERIMENTAL_WARNING", u.Str(experimentalWarning))
-		u.add(metadata, "_EXPERIMENTAL_FEATURES_ENABLED", features)
+		u.add(metadata, "_EXPERIMENTAL_FEATURES_ENABLED", u.Constant(ojson.Strings(language.features)))
 	}
 	generator := u.pair("name", u.Str("bicepx"))
 	u.add(generator, "version", u.Str(version.Bicepx))

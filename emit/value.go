@@ -39,7 +39,7 @@ func (a *arena) addUnlessEmpty(object *value, key string, v *value) {
 
 // set is add, but it replaces a member of that key in its place.
 func (a *arena) set(object *value, key string, v *value) {
-	if at := object.Find(key); at >= 0 && v != nil {
+	if at := object.Find(key); at >= 0 {
 		object.Items[at] = v
 	} else {
 		a.add(object, key, v)
@@ -49,7 +49,7 @@ func (a *arena) set(object *value, key string, v *value) {
 // merge is set, but where both the old value and the new are objects it joins them, at every depth.
 func (a *arena) merge(object *value, key string, v *value) {
 	at := object.Find(key)
-	if at < 0 || v == nil || v.Kind != armexpr.Object || object.Items[at].Kind != armexpr.Object {
+	if at < 0 || v.Kind != armexpr.Object || object.Items[at].Kind != armexpr.Object {
 		a.set(object, key, v)
 		return
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
@@ -41,11 +40,8 @@ func weightWarning(file *model.File, t *template) *diag.Diagnostic {
 		}
 		heaviest = "Its heaviest modules: " + strings.Join(names, ", ")
 	}
-	var span ast.Span
-	if module := t.heaviestModule(cmp.Or(file.Lowered, file)); module != nil {
-		span = module.At
-	}
-	warning := located(cmp.Or(file.Lowered, file), span, message, megabytes(t.compactSize()), heaviest)
+	plain := cmp.Or(file.Lowered, file)
+	warning := located(plain, spanOf(t.heaviestModule(plain)), message, megabytes(t.compactSize()), heaviest)
 	warning.Severity = level
 	return warning
 }

@@ -3,7 +3,6 @@ package params
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
@@ -22,7 +21,7 @@ type evaluator struct {
 	bySymbol    map[*model.Symbol]*definition
 	byExport    map[*model.Export]*definition
 	inherited   map[*model.File]map[string]model.Assigned
-	inputs      []input
+	inputs      ojson.Object      // the values that the deploying tool supplies
 	inputKeys   map[string]string // by the JSON of the arguments
 
 	output, spelled int  // bytes of results, and of values put into expressions
@@ -140,13 +139,10 @@ func (e *evaluator) export(from *model.File, export *model.Export) *definition {
 	}
 	if e.byExport[export] == nil {
 		e.byExport[export] = e.add(&definition{name: export.Name, file: from, foreign: func(args []ojson.Value) (ojson.Value, error) {
-			switch {
-			case export.Kind == model.Variable:
+			if export.Kind == model.Variable {
 				return eval.Variable(from.JSON, export.Name)
-			case strings.Contains(export.Name, "."):
-				return eval.Function(from.JSON, export.Name, args)
 			}
-			return eval.Function(from.JSON, model.FunctionNamespace+"."+export.Name, args)
+			return eval.Function(from.JSON, model.QualifiedFunction(export.Name), args)
 		}})
 	}
 	return e.byExport[export]

@@ -3,7 +3,6 @@ package params
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -17,17 +16,11 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
-// input is a value that the deploying tool supplies.
-type input struct {
-	key        string
-	definition ojson.Object
-}
-
 var errNeedsInput = errors.New("a function of your own cannot be called with an external input, or with the variable of a lambda beside one")
 
 func (e *evaluator) numberInputs(file *model.File, decl ast.Node) {
 	ast.Inspect(decl, func(n ast.Node) bool {
-		if x, ok := n.(*ast.Call); ok && file.Calls[x].Function != nil && file.Calls[x].Function.Flags.Has(builtins.ExternalInput) {
+		if x, ok := n.(*ast.Call); ok && file.FlagsOf(x).Has(builtins.ExternalInput) {
 			e.inputKey(file, x)
 		}
 		return true
@@ -59,11 +52,12 @@ func (e *evaluator) inputKey(file *model.File, x *ast.Call) string {
 	}
 	identity := ojson.Marshal(ojson.Array(values))
 	if e.inputKeys[identity] == "" {
-		in := input{strings.Map(wordCharacter, string(kind)) + "_" + strconv.Itoa(len(e.inputs)), ojson.Object{{Key: "kind", Value: kind}}}
+		key := strings.Map(wordCharacter, string(kind)) + "_" + strconv.Itoa(len(e.inputs))
+		input := ojson.Object{{Key: "kind", Value: kind}}
 		if len(values) > 1 {
-			in.definition = append(in.definition, ojson.Member{Key: "config", Value: values[1]})
+			input = input.With("config", values[1])
 		}
-		e.inputKeys[identity], e.inputs = in.key, append(e.inputs, in)
+		e.inputKeys[identity], e.inputs = key, append(e.inputs, ojson.Member{Key: key, Value: input})
 	}
 	return e.inputKeys[identity]
 }
@@ -94,15 +88,6 @@ func (s *scope) input(x *ast.Call) *armexpr.Expr {
 		}
 	}
 	return s.fail()
-}
-
-func (e *evaluator) inputDefinitions() ojson.Object {
-	definitions := make(ojson.Object, len(e.inputs))
-	for i, in := range e.inputs {
-		definitions[i] = ojson.Member{Key: in.key, Value: in.definition}
-	}
-	slices.SortFunc(definitions, func(a, b ojson.Member) int { return strings.Compare(a.Key, b.Key) })
-	return definitions
 }
 
 // write returns an expression as the deploying tool takes it.

@@ -61,7 +61,7 @@ func Evaluate(file *model.File) {
 		{Key: "parameters", Value: parameters},
 	}
 	if len(e.inputs) > 0 {
-		file.Values = append(file.Values, ojson.Member{Key: "externalInputDefinitions", Value: e.inputDefinitions()})
+		file.Values = append(file.Values, ojson.Member{Key: "externalInputDefinitions", Value: e.inputs.Sorted()})
 	}
 }
 

@@ -20,59 +20,34 @@ func (t *Translator) interpolation(x *ast.String) *armexpr.Expr {
 	return call
 }
 
-// spreading gathers the items or members of a literal. With a spread among them, they fall into runs that a function
-// joins.
-type spreading struct {
-	run    *armexpr.Expr
-	pieces *armexpr.Expr // nil until the first spread
-}
-
-func (t *Translator) spread(s *spreading, spread *ast.Spread) {
-	if s.pieces == nil {
-		s.pieces = t.Array(0)
-	}
-	if len(s.run.Items) > 0 {
-		t.Push(s.pieces, s.run)
-		s.run = t.Node(s.run.Kind, s.run.Text)
-	}
-	t.Push(s.pieces, t.Scope.Value(spread.X))
-}
-
-func (t *Translator) join(s *spreading, function string) *armexpr.Expr {
-	if s.pieces == nil {
-		return s.run
-	}
-	if len(s.run.Items) > 0 {
-		t.Push(s.pieces, s.run)
-	}
-	return t.Call(function, s.pieces)
-}
-
-func (t *Translator) array(x *ast.Array) *armexpr.Expr {
-	s := spreading{run: t.Array(len(x.Items))}
-	for _, item := range x.Items {
-		if spread, isSpread := item.(*ast.Spread); isSpread {
-			t.spread(&s, spread)
-		} else {
-			t.Push(s.run, t.Scope.Value(item))
-		}
-	}
-	return t.join(&s, "flatten")
-}
-
-func (t *Translator) object(x *ast.Object) *armexpr.Expr {
-	s := spreading{run: t.Object(len(x.Members))}
-	for _, member := range x.Members {
-		switch member := member.(type) {
+// collection translates the items or members of a literal into run, which is empty. With a spread among them, they fall
+// into several runs, which the function join unites. It returns nil for a member that is no property.
+func collection[Part ast.Node](t *Translator, run *armexpr.Expr, parts []Part, join string) *armexpr.Expr {
+	var pieces []*armexpr.Expr
+	for _, part := range parts {
+		switch part := ast.Node(part).(type) {
 		case *ast.Spread:
-			t.spread(&s, member)
+			if len(run.Items) > 0 {
+				pieces = append(pieces, run)
+				run = t.Node(run.Kind, run.Text)
+			}
+			pieces = append(pieces, t.Scope.Value(part.X))
 		case *ast.Property:
-			t.AddProperty(s.run, member)
+			t.AddProperty(run, part)
 		default:
-			return nil
+			if run.Kind == armexpr.Object {
+				return nil
+			}
+			t.Push(run, t.Scope.Value(part.(ast.Expr)))
 		}
 	}
-	return t.join(&s, "shallowMerge")
+	if pieces == nil {
+		return run
+	}
+	if len(run.Items) > 0 {
+		pieces = append(pieces, run)
+	}
+	return t.Call(join, t.Push(t.Array(len(pieces)), pieces...))
 }
 
 // AddProperty translates a member into an object.

@@ -39,9 +39,9 @@ func (t *Translator) Common(x ast.Expr) *armexpr.Expr {
 	case *ast.String:
 		return t.interpolation(x)
 	case *ast.Array:
-		return t.array(x)
+		return collection(t, t.Array(len(x.Items)), x.Items, "flatten")
 	case *ast.Object:
-		return t.object(x)
+		return collection(t, t.Object(len(x.Members)), x.Members, "shallowMerge")
 	case *ast.Unary:
 		return t.unary(x)
 	case *ast.Binary:

@@ -37,7 +37,7 @@ func TestParseErrors(t *testing.T) {
 		strings.Repeat("f(", MaxDepth+2):         "nests more than",
 		"f()" + strings.Repeat(".a", MaxDepth+2): "nests more than",
 	} {
-		_, err := Parse(text)
+		_, err := ParseString("[" + text + "]")
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -69,7 +69,7 @@ func TestPrinterRefuses(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("ns.f('a''b', -1)['x y'].z[g()]")
 	f.Fuzz(func(t *testing.T, text string) {
-		e, err := Parse(text)
+		e, err := ParseString("[" + text + "]")
 		if err != nil {
 			return
 		}

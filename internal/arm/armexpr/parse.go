@@ -16,11 +16,7 @@ func ParseString(s string) (*Expr, error) {
 	if !IsExpression(s) {
 		return Heap.Str(Unescape(s)), nil
 	}
-	return Parse(s[1 : len(s)-1])
-}
-
-// Parse reads an expression that has no brackets around it.
-func Parse(text string) (*Expr, error) {
+	text := s[1 : len(s)-1]
 	p := parser{text: text, rest: text}
 	e := p.expr(0)
 	if p.skip(); p.rest != "" {

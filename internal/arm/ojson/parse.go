@@ -12,19 +12,9 @@ import (
 // MaxDepth is how deeply Parse lets arrays and objects nest.
 const MaxDepth = 1000
 
-// SyntaxError says where a text stops being JSON. Line and Column count from 1.
-type SyntaxError struct {
-	Line, Column int
-	Reason       string
-}
-
-func (e *SyntaxError) Error() string {
-	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Reason)
-}
-
 // Parse reads the dialect of JSON that ARM reads, which no Go library does: comments, trailing commas, line ends
 // inside strings, single quotes and bare keys are all allowed. Of two equal keys, the first gives the place and the
-// last the value. Strings without escapes share the memory of text. An error is a *SyntaxError.
+// last the value. Strings without escapes share the memory of text. An error gives the line and column.
 func Parse(text string) (Value, error) {
 	p := parser{text: text}
 	v := p.value(0)
@@ -40,7 +30,7 @@ func Parse(text string) (Value, error) {
 type parser struct {
 	text string
 	pos  int
-	err  *SyntaxError
+	err  error
 	// The items and members of the containers still open, so that each is allocated once, at its final size.
 	items   []Value
 	members []Member
@@ -51,7 +41,7 @@ func (p *parser) fail(reason string) {
 	if p.err == nil {
 		before := p.text[:p.pos]
 		line := before[strings.LastIndexByte(before, '\n')+1:]
-		p.err = &SyntaxError{strings.Count(before, "\n") + 1, utf8.RuneCountInString(line) + 1, reason}
+		p.err = fmt.Errorf("line %d, column %d: %s", strings.Count(before, "\n")+1, utf8.RuneCountInString(line)+1, reason)
 	}
 	p.pos = len(p.text)
 }

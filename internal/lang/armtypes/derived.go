@@ -9,15 +9,28 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
+// Derivation reads the mark on a schema that was made from a resource's type: which part, and with which of resource<>,
+// resourceInput<> and resourceOutput<>. Both are empty without a mark.
+func Derivation(mark ojson.Value) (source, function string) {
+	switch {
+	case mark == nil:
+		return "", ""
+	case mark.Kind() == ojson.StringKind: // older templates have the source alone
+		return ojson.StringAt(mark), "resource"
+	case ojson.At(mark, "output") == ojson.Bool(true):
+		return ojson.StringAt(mark, "source"), "resourceOutput"
+	}
+	return ojson.StringAt(mark, "source"), "resourceInput"
+}
+
 // derived returns the part of a resource that a schema was made from with resourceInput<> or resourceOutput<>. It is nil
 // for other schemas, and where the catalog lacks that part.
 func (l *loader) derived(s schema) types.Type {
-	mark := s.get("metadata", model.DerivedTypeKey)
-	if mark == nil || l.azure == nil {
+	source, function := Derivation(s.get("metadata", model.DerivedTypeKey))
+	if function == "" || l.azure == nil {
 		return nil
 	}
-	// Older templates have the source alone, as a string.
-	name, pointer, _ := strings.Cut(cmp.Or(ojson.StringAt(mark, "source"), ojson.StringAt(mark)), "#")
+	name, pointer, _ := strings.Cut(source, "#")
 	resourceType, version, _ := strings.Cut(name, "@")
 	resource := l.azure.Resource(types.ResourceName{Type: resourceType, Version: version})
 	if resource == nil {
@@ -30,10 +43,10 @@ func (l *loader) derived(s schema) types.Type {
 	case resource.Match == types.Newer:
 		t = types.Opened(t)
 	}
-	switch {
-	case mark.Kind() == ojson.StringKind:
+	switch function {
+	case "resource":
 		return t
-	case ojson.At(mark, "output") == ojson.Bool(true):
+	case "resourceOutput":
 		return types.Writable(t)
 	}
 	return types.Readable(t)

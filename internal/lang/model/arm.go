@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // The names under which a template keeps what only Bicep has. Templates of any compiler must agree on them.
 const (
 	FunctionNamespace    = "__bicep"
@@ -8,6 +10,14 @@ const (
 	ImportedFromKey      = "__bicep_imported_from!"
 	DerivedTypeKey       = "__bicep_resource_derived_type!"
 )
+
+// QualifiedFunction returns the name of a user's function with its namespace.
+func QualifiedFunction(name string) string {
+	if strings.Contains(name, ".") {
+		return name
+	}
+	return FunctionNamespace + "." + name
+}
 
 // IsIdentity reports whether a property of an Azure resource is known without reading the resource.
 func IsIdentity(property string) bool {
