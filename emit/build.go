@@ -79,7 +79,7 @@ func build(file *model.File) (result *template) {
 	// Modules come first, so that a deep nest holds one workspace and not one for each level.
 	nested := make(map[string]*template, len(plain.Modules))
 	for _, module := range plain.Modules {
-		if nested[module.Name] = templateOf(module.Target); nested[module.Name].refusal != nil {
+		if nested[module.Name] = templateOf(plain.ModuleBody(module)); nested[module.Name].refusal != nil {
 			return &template{refusal: nested[module.Name].refusal}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -24,12 +25,26 @@ type extensionUse struct {
 	at   ast.Span
 }
 
-// extensionArchive is read once, for all the files that use it.
-type extensionArchive struct {
-	once       sync.Once
+// archive is what the package of an extension holds.
+type archive struct {
 	extension  *types.Extension
 	unreadable error
 	malformed  error
+}
+
+func (l *loader) readArchive(path string) *archive {
+	read := func(h host.Host) *archive {
+		data, err := source.Read(h, path)
+		if err != nil {
+			return &archive{unreadable: err}
+		}
+		extension, err := extensions.Read(data)
+		return &archive{extension: extension, malformed: err}
+	}
+	if r := l.record(path); r != nil {
+		return remember(l, &r.archive, read)
+	}
+	return read(l.Host)
 }
 
 // locateExtensions returns the extensions of a parsed file, other than az and sys, and reports those that lead nowhere.
@@ -103,14 +118,8 @@ func (l *loader) readExtension(file *model.File, use extensionUse) *types.Extens
 		file.Diagnostics = append(file.Diagnostics, failure.At(use.at))
 		return nil
 	}
-	shared, _ := l.archives.LoadOrStore(use.Path, &extensionArchive{})
-	archive := shared.(*extensionArchive)
-	archive.once.Do(func() {
-		var data []byte
-		if data, archive.unreadable = source.Read(l.Host, use.Path); archive.unreadable == nil {
-			archive.extension, archive.malformed = extensions.Read(data)
-		}
-	})
+	read, _ := l.archives.LoadOrStore(use.Path, sync.OnceValue(func() *archive { return l.readArchive(use.Path) }))
+	archive := read.(func() *archive)()
 	switch {
 	case use.Reference != nil && errors.Is(archive.unreadable, fs.ErrNotExist):
 		file.Diagnostics = append(file.Diagnostics, messages.NotRestored.At(use.at, use.Reference.String()))

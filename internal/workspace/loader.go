@@ -20,13 +20,16 @@ type loader struct {
 	azure   *catalog.Catalog
 	bodies  bodies.Cache
 
+	workspace  *Workspace // nil if nothing is kept
+	generation int64
+
 	mutex sync.Mutex
 	units map[unitKey]*unit
 
 	// These are by the path of a file in the module cache, or of an extension's archive.
 	wanted      map[string]registry.Request
 	notRestored map[string]*registry.Problem
-	archives    sync.Map // of *extensionArchive
+	archives    sync.Map // of func() *archive, so that each is read once
 }
 
 func newLoader(setup Setup) *loader {
@@ -44,7 +47,7 @@ type unit struct {
 	kind       model.FileKind
 	reference  *registry.Reference // if it lies in the module cache
 	entries    []int               // the indexes at which it was asked for
-	text       *string             // of a local ARM template, until it is parsed
+	content    *content            // from reading until checking
 	links      []link
 	extensions []extensionUse
 

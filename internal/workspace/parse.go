@@ -6,11 +6,13 @@ import (
 	"io/fs"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -68,36 +70,51 @@ func kindOf(path string) model.FileKind {
 	return model.BicepFile
 }
 
-// read returns the text of a unit, or sets its failure.
-func (l *loader) read(u *unit) (string, bool) {
-	if text := u.text; text != nil {
-		u.text = nil
-		return *text, true
+// content is what a file holds: the tree of a Bicep file, or the text of an ARM template.
+type content struct {
+	text        string
+	unreadable  error
+	tree        *ast.File
+	diagnostics []diag.Diagnostic
+}
+
+func readContent(h host.Host, path string) *content {
+	c := &content{}
+	c.text, c.unreadable = source.ReadText(h, path)
+	if c.unreadable == nil && c.isText() && kindOf(path) != model.TemplateFile {
+		c.tree, c.diagnostics = parser.Parse(path, c.text)
 	}
-	text, err := source.ReadText(l.Host, u.path)
-	switch {
-	case err != nil && u.reference != nil && errors.Is(err, fs.ErrNotExist):
+	return c
+}
+
+func (c *content) isText() bool { return !strings.Contains(c.text[:min(len(c.text), 2)], "\x00") }
+
+// read gives a unit its content, or else its failure.
+func (l *loader) read(u *unit) bool {
+	if r := l.record(u.path); r != nil {
+		u.content = remember(l, &r.content, func(h host.Host) *content { return readContent(h, u.path) })
+	} else {
+		u.content = readContent(l.Host, u.path)
+	}
+	switch err := u.content.unreadable; {
+	case u.reference != nil && errors.Is(err, fs.ErrNotExist):
 		u.failure = func(at ast.Span, _ string) diag.Diagnostic { return messages.NotRestored.At(at, u.reference.String()) }
 	case err != nil:
 		u.failure = func(at ast.Span, written string) diag.Diagnostic { return messages.Unreadable(written, err, at) }
-	case strings.Contains(text[:min(len(text), 2)], "\x00"):
+	case !u.content.isText():
 		u.failure = func(at ast.Span, written string) diag.Diagnostic { return messages.NotText.At(at, written) }
 	}
-	return text, u.failure == nil
+	return u.failure == nil
 }
 
 func (l *loader) parse(u *unit, queue *worklist) {
-	text, ok := l.read(u)
-	if !ok {
+	defer l.noteUses(u)
+	if !l.read(u) || u.kind == model.TemplateFile {
 		return
 	}
-	if u.kind == model.TemplateFile {
-		u.text = &text
-		return
+	file := &model.File{
+		Kind: u.kind, Path: u.path, Tree: u.content.tree, Diagnostics: slices.Clone(u.content.diagnostics), Config: l.configs.For(u.path),
 	}
-	file := &model.File{Kind: u.kind, Path: u.path}
-	file.Tree, file.Diagnostics = parser.Parse(u.path, text)
-	file.Config = l.configs.For(u.path)
 	for _, decl := range file.Tree.Decls {
 		path := model.PathOf(decl)
 		if path == nil {

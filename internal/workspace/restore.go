@@ -29,9 +29,8 @@ func (l *loader) restore(ctx context.Context) map[string]*registry.Problem {
 		return nil
 	}
 	var missing []registry.Request
-	overlay, _ := l.Host.(host.Overlay)
 	for _, path := range slices.Sorted(maps.Keys(l.wanted)) {
-		if _, unsaved := overlay.Texts[path]; !unsaved && (l.ForceRestore || !l.exists(path)) {
+		if !l.isUnsaved(path) && (l.ForceRestore || !l.exists(path)) {
 			missing = append(missing, l.wanted[path])
 		}
 	}
@@ -43,6 +42,12 @@ func (l *loader) restore(ctx context.Context) map[string]*registry.Problem {
 		problems[missing[i].File()] = problem
 	}
 	return problems
+}
+
+func (l *loader) isUnsaved(path string) bool {
+	overlay, _ := l.Host.(host.Overlay)
+	_, unsaved := overlay.Texts[path]
+	return unsaved
 }
 
 func (l *loader) exists(path string) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
@@ -49,7 +50,7 @@ func (l *loader) release(u *unit, queue *worklist) {
 			link.target.file = nil
 		}
 	}
-	u.links = nil
+	u.links, u.content = nil, nil
 	if u.needed == 0 {
 		u.file = nil
 	}
@@ -67,7 +68,10 @@ func (l *loader) checkUnit(u *unit) {
 	}
 	attachTargets(u.file, u.links)
 	l.attachExtensions(u.file, u.extensions)
-	phases{l.Check, Env{l.Host, l.azure, &l.bodies}}.run(u.file)
+	u.file = l.checkOrReuse(u, u.file, func(h host.Host) bool {
+		phases{l.Check, Env{h, l.azure, &l.bodies}}.run(u.file)
+		return true
+	})
 	u.hasErrors = messages.HasError(u.file.Diagnostics)
 }
 

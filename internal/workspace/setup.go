@@ -2,7 +2,12 @@
 //
 // Loading has three steps. First every file that the entries reach is parsed (parse.go). Then the cycles among them are
 // cut and the rest is put in order (order.go). Then each file is checked once, after the files that it uses
-// (schedule.go, phases.go), and frozen. A file is forgotten as soon as no file that is still to be checked needs it.
+// (schedule.go, phases.go), and frozen. A single load forgets a file as soon as no file that is still to be checked
+// needs it.
+//
+// A Workspace takes the same steps on every load, so the two cannot disagree on what a program consists of. It only
+// skips the costly ones. It keeps each tree and each checked file with the answers that the host gave for it (memo.go),
+// and uses it again while those answers, the configuration and the interfaces of its modules stay the same (reuse.go).
 package workspace
 
 import (

@@ -7,6 +7,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/armtypes"
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
@@ -16,15 +17,19 @@ import (
 
 // readTemplate loads an ARM template or a template spec, or sets the unit's failure.
 func (l *loader) readTemplate(u *unit) {
-	text, ok := l.read(u)
-	if !ok {
+	if u.content == nil && !l.read(u) {
 		return
 	}
 	file := &model.File{Kind: u.kind, Path: u.path, Config: config.Default()}
 	if u.reference != nil {
 		file.Reference, file.SpecID = u.reference.String(), u.reference.SpecID
 	}
-	if err := l.parseTemplate(file, text); err != nil {
+	var err error
+	file = l.checkOrReuse(u, file, func(host.Host) bool {
+		err = l.parseTemplate(file, u.content.text)
+		return err == nil
+	})
+	if err != nil {
 		u.failure = func(at ast.Span, written string) diag.Diagnostic {
 			return messages.TemplateIsBroken.At(at, written, err.Error())
 		}

@@ -19,7 +19,7 @@ var _ = register(&rule{
 		`The module "{module}" names or switches a resource by "{name}", which is not known before the deployment, so what-if skips that resource.`,
 		"Pass a value that is known at the start."),
 	module: func(p *pass, arm *model.Arm) {
-		p.eachDecidingArgument(arm, func(name string, value ast.Expr) {
+		p.eachDecidingArgument(p.File, arm, func(name string, value ast.Expr) {
 			if !p.knownAtStart(value) {
 				p.report(value.Span(), arm.Owner.Name, name)
 			}
@@ -28,7 +28,7 @@ var _ = register(&rule{
 })
 
 // eachDecidingArgument visits the values from which a module takes the id or condition of a resource.
-func (p *pass) eachDecidingArgument(arm *model.Arm, visit func(name string, value ast.Expr)) {
+func (p *pass) eachDecidingArgument(file *model.File, arm *model.Arm, visit func(name string, value ast.Expr)) {
 	params, ok := arm.Body.Value("params").(*ast.Object)
 	if !ok || arm.Owner.Target == nil {
 		return
@@ -42,7 +42,7 @@ func (p *pass) eachDecidingArgument(arm *model.Arm, visit func(name string, valu
 			properties = append(properties, property)
 		}
 	}
-	deciding := p.flowOf(arm.Owner.Target).deciding(given)
+	deciding := p.flowOf(file.ModuleBody(arm.Owner)).deciding(given)
 	for _, property := range properties {
 		if name, _ := ast.KeyName(property.Key); deciding[parameterKey(name)] {
 			visit(name, property.Value)
@@ -104,7 +104,7 @@ func (p *pass) bicepFlow(file *model.File) *dataFlow {
 		add("", arm.Cond)
 		add("", arm.Body.Value("scope"))
 		if arm.Owner.Kind == model.Module {
-			p.eachDecidingArgument(arm, add)
+			p.eachDecidingArgument(file, arm, add)
 		} else {
 			add("", cmp.Or(arm.Body.Value("name"), arm.Body.Value("id")))
 		}

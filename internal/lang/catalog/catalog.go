@@ -132,7 +132,11 @@ func (c *Catalog) Resource(name types.ResourceName) *types.Resource {
 	key := folded(name)
 	known, found := c.resources.Load(key)
 	if !found {
-		known, _ = c.resources.LoadOrStore(key, c.find(key))
+		resource := c.find(key)
+		if resource == nil { // not kept, since an editor asks for every name on the way to a right one
+			return nil
+		}
+		known, _ = c.resources.LoadOrStore(key, resource)
 	}
 	return known.(*types.Resource)
 }

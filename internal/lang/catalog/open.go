@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -46,6 +47,18 @@ func Open(h host.Host) (*Catalog, error) {
 		}
 	}
 	return Embedded(), nil
+}
+
+// Reopen is Open, but returns last, with all that it has decoded, if that holds the same. It may be nil.
+func Reopen(h host.Host, last *Catalog) (*Catalog, error) {
+	c, err := Open(h)
+	if err != nil || last == nil || last.Err() != nil || c.Path != last.Path || !slices.Equal(c.checksums, last.checksums) {
+		return c, err
+	}
+	if file, isOpen := c.file.(host.File); isOpen {
+		file.Close()
+	}
+	return last, nil
 }
 
 func openPath(h host.Host, path string) (*Catalog, error) {

@@ -10,7 +10,8 @@ import (
 
 // Config is the settings that apply to one file. It is shared, and never changed once read.
 type Config struct {
-	Path string `json:"-"` // empty for the defaults
+	Path     string   `json:"-"` // empty for the defaults
+	extended []string // the files that Path extends, directly or not
 	// Problem is why the file could not be used, for the start of each file that it applies to. The settings are then
 	// the defaults.
 	Problem *diag.Diagnostic `json:"-"`

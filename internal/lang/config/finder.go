@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -12,6 +13,8 @@ import (
 	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/source"
 )
+
+const fileName = "bicepconfig.json"
 
 // Finder finds the configuration of files, and reads each folder's once. It is safe for concurrent use.
 type Finder struct {
@@ -34,7 +37,7 @@ func (f *Finder) in(folder string) *Config {
 }
 
 func (f *Finder) search(folder string) *Config {
-	path := filepath.Join(folder, "bicepconfig.json")
+	path := filepath.Join(folder, fileName)
 	text, err := source.ReadText(f.host, path)
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, source.ErrFolder) && !errors.Is(err, syscall.ENOTDIR) {
 		return f.placeCache(load(f.host, path, text, err))
@@ -43,6 +46,12 @@ func (f *Finder) search(folder string) *Config {
 		return f.in(parent)
 	}
 	return f.placeCache(Default())
+}
+
+// DependsOn reports whether a change to path, which need not exist, can change this configuration of a file.
+func (c *Config) DependsOn(file, path string) bool {
+	folder := strings.TrimSuffix(path, fileName)
+	return slices.Contains(c.extended, path) || filepath.Base(path) == fileName && strings.HasPrefix(file, folder) && len(path) >= len(c.Path)
 }
 
 // placeCache resolves ~, and a relative path from the working directory, as Microsoft's compiler does.

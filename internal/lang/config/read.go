@@ -19,17 +19,18 @@ import (
 const maxChain = 64
 
 func load(files source.Files, path, text string, readErr error) *Config {
-	settings, problem := readChain(files, []string{path}, text, readErr)
+	chain := []string{path}
+	settings, problem := readChain(files, &chain, text, readErr)
 	if problem == nil {
 		c, err := decode(settings)
 		if err == nil {
-			c.Path = path
+			c.Path, c.extended = path, chain[1:]
 			return c
 		}
 		problem = report(messages.ConfigInvalid, path, err.Error())
 	}
 	c := Default()
-	c.Path, c.Problem = path, problem
+	c.Path, c.extended, c.Problem = path, chain[1:], problem
 	return c
 }
 
@@ -37,8 +38,9 @@ func report(message *messages.Message, args ...string) *diag.Diagnostic {
 	return new(message.At(ast.Span{}, args...))
 }
 
-// readChain returns the settings of the last file of the chain, laid over those of the files that it extends.
-func readChain(files source.Files, chain []string, text string, readErr error) (map[string]any, *diag.Diagnostic) {
+// readChain returns the settings of the last file visited, laid over those of the files that it extends.
+func readChain(files source.Files, visited *[]string, text string, readErr error) (map[string]any, *diag.Diagnostic) {
+	chain := *visited
 	path := chain[len(chain)-1]
 	if readErr != nil {
 		return nil, report(messages.ConfigUnreadable, path, source.Reason(readErr))
@@ -69,7 +71,8 @@ func readChain(files source.Files, chain []string, text string, readErr error) (
 		return nil, report(messages.ConfigTooDeep, chain[0])
 	}
 	text, readErr = source.ReadText(files, next)
-	base, problem := readChain(files, append(chain, next), text, readErr)
+	*visited = append(chain, next)
+	base, problem := readChain(files, visited, text, readErr)
 	if problem == nil {
 		merge(base, settings)
 	}
