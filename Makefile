@@ -1,4 +1,4 @@
-.PHONY: build test lint integration dist bench benchmarks
+.PHONY: build test lint wasm integration dist bench benchmarks
 
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
 TOOLS := $(CACHE)/bicepx-tools
@@ -11,6 +11,10 @@ SCENARIOS ?= $(abspath ../shared/scenarios)
 
 build:
 	CGO_ENABLED=0 go build -o bin/bicepx ./cmd/bicepx
+
+# Proves that the parser, checker and emitter build where there is no operating system.
+wasm:
+	GOOS=js GOARCH=wasm go build ./parser ./semantic ./emit
 
 test:
 	go test ./...

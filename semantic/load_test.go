@@ -166,3 +166,18 @@ func TestLoadFindsExactlyTheCycles(t *testing.T) {
 		require.Equal(t, want, got, overlay)
 	}
 }
+
+func TestAWorkspaceFollowsTheDisk(t *testing.T) {
+	folder := writeFiles(t, map[string]string{"main.bicep": "module m 'module.bicep' = {}", "module.bicep": "param p int = 1"})
+	workspace := NewWorkspace(Options{})
+	load := func() *Program {
+		program, err := workspace.Load(t.Context(), filepath.Join(folder, "main.bicep"))
+		require.NoError(t, err)
+		return program
+	}
+	first := load()
+	assert.False(t, first.HasErrors())
+	assert.Same(t, (*model.Program)(first).Entry(), (*model.Program)(load()).Entry())
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "module.bicep"), []byte("param p int"), 0o666))
+	assert.True(t, load().HasErrors())
+}

@@ -12,9 +12,9 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
-// reportConfig reports a configuration that cannot be read, or that asks for an experimental feature which bicepx
+// configProblems reports a configuration that cannot be read, or that asks for an experimental feature which bicepx
 // lacks. Some of those change every template. The others only allow more, so they matter only to a file with errors.
-func reportConfig(file *model.File) {
+func configProblems(file *model.File) (problems []diag.Diagnostic) {
 	on, hasErrors := file.Config.Features, messages.HasError(file.Diagnostics)
 	for _, feature := range [...]struct {
 		name    string
@@ -30,24 +30,25 @@ func reportConfig(file *model.File) {
 		{"azExtensionConfig", on.AzExtensionConfig && hasErrors},
 	} {
 		if feature.matters {
-			file.Diagnostics = append(file.Diagnostics, messages.FeatureMissing.At(ast.Span{}, file.Config.Path, feature.name))
+			problems = append(problems, messages.FeatureMissing.At(ast.Span{}, file.Config.Path, feature.name))
 		}
 	}
 	if file.Config.Problem != nil {
-		file.Diagnostics = append(file.Diagnostics, *file.Config.Problem)
+		problems = append(problems, *file.Config.Problem)
 	}
+	return problems
 }
 
-// settleDiagnostics drops repeats and what is switched off, gives the compiler's warnings their configured levels, and
+// settled drops repeats and what is switched off, gives the compiler's warnings their configured levels, and
 // locates the rest. Nothing switches off one of the compiler's errors.
-func settleDiagnostics(file *model.File) {
-	if len(file.Diagnostics) == 0 {
-		return
+func settled(file *model.File, found []diag.Diagnostic) []diag.Diagnostic {
+	if len(found) == 0 {
+		return nil
 	}
 	disabled := disabledSpans(file.Tree)
-	seen := make(map[diag.Diagnostic]bool, len(file.Diagnostics))
-	kept := file.Diagnostics[:0]
-	for _, d := range file.Diagnostics {
+	seen := make(map[diag.Diagnostic]bool, len(found))
+	kept := found[:0]
+	for _, d := range found {
 		fromCompiler := messages.IsCompilerCode(d.Code)
 		if !fromCompiler || d.Severity != diag.Error {
 			if covers(disabled[d.Code], int32(d.Start.Offset)) {
@@ -62,8 +63,8 @@ func settleDiagnostics(file *model.File) {
 			kept = append(kept, d)
 		}
 	}
-	file.Diagnostics = kept
 	messages.Locate(file.Tree, kept)
+	return kept
 }
 
 // disabledSpans returns where directives switch each code off. A code's spans are in order and do not overlap.

@@ -23,8 +23,7 @@ func (p phases) run(file *model.File) {
 		lower.File(file, p.analyze)
 	}
 	lint.File(file, p.env.Azure, p.env.Host.Now)
-	reportConfig(file)
-	settleDiagnostics(file)
+	file.Diagnostics = settled(file, append(file.Diagnostics, configProblems(file)...))
 }
 
 // analyze runs the phases that emitting depends on.

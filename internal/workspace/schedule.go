@@ -66,7 +66,7 @@ func (l *loader) checkUnit(u *unit) {
 		l.readTemplate(u)
 		return
 	}
-	attachTargets(u.file, u.links)
+	u.file.Targets, u.file.Diagnostics = targetsOf(u.links, u.file.Diagnostics)
 	l.attachExtensions(u.file, u.extensions)
 	u.file = l.checkOrReuse(u, u.file, func(h host.Host) bool {
 		phases{l.Check, Env{h, l.azure, &l.bodies}}.run(u.file)
@@ -75,16 +75,18 @@ func (l *loader) checkUnit(u *unit) {
 	u.hasErrors = messages.HasError(u.file.Diagnostics)
 }
 
-func attachTargets(file *model.File, links []link) {
-	file.Targets = make(map[ast.Decl]*model.File, len(links))
+// targetsOf returns the files that checked links lead to, and appends the problem of each that has one.
+func targetsOf(links []link, problems []diag.Diagnostic) (map[ast.Decl]*model.File, []diag.Diagnostic) {
+	targets := make(map[ast.Decl]*model.File, len(links))
 	for _, link := range links {
 		if link.target.failure != nil {
-			file.Diagnostics = append(file.Diagnostics, link.target.failure(link.at, link.written))
+			problems = append(problems, link.target.failure(link.at, link.written))
 			continue
 		}
-		file.Targets[link.decl] = link.target.file
+		targets[link.decl] = link.target.file
 		if link.target.hasErrors {
-			file.Diagnostics = append(file.Diagnostics, messages.TargetHasErrors.At(link.at, link.written))
+			problems = append(problems, messages.TargetHasErrors.At(link.at, link.written))
 		}
 	}
+	return targets, problems
 }
