@@ -179,7 +179,7 @@ func (c *checker) callBuiltin(x *ast.Call, function *builtins.Function, resource
 	}
 	c.Calls[x] = model.Call{Function: function}
 	call := builtins.Call{
-		Node: x, Args: make([]types.Type, len(x.Args)), Path: c.Path, Files: c.env.files, Loaded: &c.loaded, Resource: resource,
+		Node: x, Args: make([]types.Type, len(x.Args)), Path: c.Path, Host: c.env.Host, Loaded: &c.loaded, Resource: resource,
 		Metadata: c.metadata, Report: c.reportFromCall, Expect: c.expectArgument,
 	}
 	failed := c.damaged(x)

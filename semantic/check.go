@@ -5,7 +5,6 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
-	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -20,14 +19,9 @@ import (
 // A mistake is reported where it is found, and the expression gets types.Error, which fits everywhere and spreads to
 // the expressions around it. So nothing further is said about a value that has a mistake in it.
 
-type checkEnv struct {
-	workspace.Env
-	files host.Host
-}
-
 type checker struct {
 	*model.File
-	env       checkEnv
+	env       workspace.Env
 	functions builtins.Context
 
 	symbols      []*symbolState // by Symbol.Number
@@ -99,7 +93,7 @@ const (
 
 // check binds and types a parsed file whose Targets and Extensions are loaded.
 func check(file *model.File, env workspace.Env) {
-	c := &checker{File: file, env: checkEnv{env, env.Host}, globals: make(map[string]*model.Symbol, len(file.Tree.Decls))}
+	c := &checker{File: file, env: env, globals: make(map[string]*model.Symbol, len(file.Tree.Decls))}
 	for _, d := range file.Diagnostics {
 		if d.Severity == diag.Error {
 			c.syntaxErrors = append(c.syntaxErrors, d.Start.Offset)

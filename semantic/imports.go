@@ -10,7 +10,7 @@ import (
 )
 
 func (c *checker) declareImport(decl *ast.Import) {
-	target := c.Targets[decl]
+	target := c.Targets[decl].Original()
 	if decl.Wildcard != nil {
 		wildcard := c.declareGlobal(model.Wildcard, decl, decl.Wildcard)
 		wildcard.Target, c.fact(decl.Wildcard).Symbol = target, wildcard

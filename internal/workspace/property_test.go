@@ -22,7 +22,11 @@ type choices [][]string
 func moduleChoices(number, count int) choices {
 	parts := choices{
 		{"", "\n\n", "// moved\n", "targetScope = 'resourceGroup'\n"},
-		{"import {shape, word} from '../shared.bicep'\n", "import {shape, word} from '../again.bicep'\n"},
+		{
+			"import {shape, word} from '../shared.bicep'\n",
+			"import {shape} from '../shared.bicep'\nimport {word} from '../again.bicep'\n",
+			"import {shape, word} from '../again.bicep'\n",
+		},
 		{"param p string = 'w'\n", "param p string = 'x'\n", "@secure()\nparam p string = ''\n", "@maxLength(1)\nparam p string = 'x'\n"},
 		{"param s shape?\n", "param s {size: int}?\n", "param s {size: int, below: shape[]?}?\n", "@sealed()\nparam s {size: 1 | 2}?\n"},
 		{"param where string = 'west'\n", "param where string = resourceGroup().location\n"},
@@ -51,7 +55,7 @@ func projectChoices() map[string]choices {
 	const modules = 4
 	deepRules := `{"analyzers": {"core": {"rules": {"what-if-short-circuiting": {"level": "warning"}, "explicit-values-for-loc-params": {"level": "warning"}}}}}`
 	all := map[string]choices{
-		"shared.bicep":       {{"@export()\ntype shape = {size: int}\n", "@export()\ntype shape = {size: int, next: shape?}\n"}, {"@export()\nvar word = 'a'\n", "@export()\nvar word = loadTextContent('note.txt')\n"}},
+		"shared.bicep":       {{"@export()\ntype shape = {size: int}\n", "@export()\ntype shape = {size: int, next: shape?}\n"}, {"@export()\nvar word = 'a'\n", "@export()\nvar word = loadTextContent('note.txt')\n"}, {"module m 'arm.json' = {}\n", ""}},
 		"again.bicep":        {{"import * as shared from 'shared.bicep'\n@export()\ntype shape = shared.shape\n@export()\nvar word = shared.word\n"}, {"", "module m 'arm.json' = {}\n"}},
 		"arm.json":           {{armTemplate("a"), armTemplate("b"), armTemplate("c"), armTemplate("d"), strings.Replace(armTemplate("a"), `"string"`, `"securestring"`, 1), "{"}},
 		"note.txt":           {{"a", "b"}},

@@ -45,7 +45,8 @@ func (l *loader) checkOrReuse(u *unit, file *model.File, finish func(host.Host) 
 	return file
 }
 
-// holdsFor reports whether checking next would give the same result, if the host gave the same answers.
+// holdsFor reports whether checking next would give the same result, if the host gave the same answers. An import or
+// extends copies declarations, so it needs the very same ones. The others need only the same interface.
 func (c checked) holdsFor(next checked) bool {
 	was, now := c.file, next.file
 	if c.content != next.content || c.azure != next.azure || was.Reference != now.Reference || !slices.Equal(c.loading, next.loading) ||
@@ -53,20 +54,23 @@ func (c checked) holdsFor(next checked) bool {
 		len(was.Targets) != len(now.Targets) || !reflect.DeepEqual(was.Config, now.Config) {
 		return false
 	}
-	compared := map[[2]*model.File]bool{}
+	alike := map[[2]*model.File]bool{} // many declarations may name one file
 	for decl, target := range now.Targets {
-		before := was.Targets[decl]
-		if before == target {
-			continue
-		}
-		switch decl.(type) {
-		case *ast.Import, *ast.Extends: // these copy declarations
-			return false
-		}
-		if pair := [2]*model.File{before, target}; !compared[pair] {
-			if compared[pair] = true; before == nil || lint.ReadsModuleBodies(now.Config) || !before.LooksLike(target) {
+		switch before := was.Targets[decl]; decl.(type) {
+		case *ast.Import:
+			if before.Original() != target.Original() {
 				return false
 			}
+		case *ast.Extends:
+			if before != target {
+				return false
+			}
+		default:
+			pair := [2]*model.File{before, target}
+			if before != target && !alike[pair] && (before == nil || lint.ReadsModuleBodies(now.Config) || !before.LooksLike(target)) {
+				return false
+			}
+			alike[pair] = true
 		}
 	}
 	return true

@@ -28,8 +28,8 @@ func armTemplate(output string) string {
 func project() map[string]string {
 	return map[string]string{
 		"main.bicepparam": "using 'main.bicep'\n",
-		"main.bicep":      "module a 'middle.bicep' = {}\nmodule b 'sub/other.bicep' = {}\noutput o string = a.outputs.o\n",
-		"middle.bicep":    "import {word} from 'shared.bicep'\nmodule m 'leaf.bicep' = {}\noutput o string = '${word}${m.outputs.o}'\n",
+		"main.bicep":      "import {size} from 'middle.bicep'\nparam p size?\nmodule a 'middle.bicep' = {}\nmodule b 'sub/other.bicep' = {}\noutput o string = a.outputs.o\n",
+		"middle.bicep":    "import {word} from 'shared.bicep'\n@export()\ntype size = int\nmodule m 'leaf.bicep' = {}\noutput o string = '${word}${m.outputs.o}'\n",
 		"leaf.bicep":      leaf,
 		"shared.bicep":    "@export()\nvar word = 'word'\n",
 		"sub/other.bicep": "module j '../arm.json' = {}\noutput o array = [loadTextContent('../note.txt'), loadDirectoryFileInfo('../data')]\n",
@@ -45,9 +45,9 @@ func TestAChangeChecksOnlyWhatItCanAffect(t *testing.T) {
 		"the same text":      {"leaf.bicep", leaf, "", "first"},
 		"a file nobody uses": {"idle.bicep", "var", "", "first"},
 		"a module's body":    {"leaf.bicep", "\n" + strings.Replace(leaf, "first", "second", 1), "leaf.bicep", "second"},
-		"a module's type":    {"leaf.bicep", strings.Replace(leaf, "| 2", "| 3", 1), "leaf.bicep middle.bicep", "3"},
+		"a module's type":    {"leaf.bicep", strings.Replace(leaf, "| 2", "| 3", 1), "leaf.bicep main.bicep middle.bicep", "3"},
 		"a mistake":          {"leaf.bicep", leaf + "var", "leaf.bicep main.bicep main.bicepparam middle.bicep", "BCP104"},
-		"an export":          {"shared.bicep", "@export()\nvar word = 'changed'\n", "middle.bicep shared.bicep", "changed"},
+		"an export":          {"shared.bicep", "@export()\nvar word = 'changed'\n", "main.bicep middle.bicep shared.bicep", "changed"},
 		"a template's body":  {"arm.json", armTemplate("changed"), "", "changed"},
 		"a template's type":  {"arm.json", strings.Replace(armTemplate("x"), `"o"`, `"renamed"`, 1), "other.bicep", "renamed"},
 		"a loaded file":      {"note.txt", "changed", "other.bicep", "changed"},
@@ -71,6 +71,20 @@ func TestAChangeChecksOnlyWhatItCanAffect(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestARuleThatReadsModulesSeesTheirNewBodies(t *testing.T) {
+	const named = "param p string\nresource r 'Microsoft.Network/routeTables@2023-11-01' = {name: 'r'}\n"
+	f := newFixture(t, map[string]string{
+		"top/bicepconfig.json": `{"analyzers": {"core": {"rules": {"what-if-short-circuiting": {"level": "warning"}}}}}`,
+		"top/main.bicep":       "module m '../middle.bicep' = {params: {p: reference('x').name}}\n",
+		"middle.bicep":         "param p string\nmodule m 'leaf.bicep' = {params: {p: p}}\n",
+		"leaf.bicep":           named,
+	})
+	assert.NotContains(t, f.outcome("top/main.bicep"), "what-if")
+	f.SetText(at("leaf.bicep"), strings.Replace(named, "'r'", "p", 1))
+	assert.Equal(t, "leaf.bicep main.bicep", f.checks("top/main.bicep"))
+	assert.Contains(t, f.outcome("top/main.bicep"), "what-if")
 }
 
 func TestFilesThatAppearAndGo(t *testing.T) {
@@ -168,8 +182,7 @@ func TestRestoringHoldsUpNoLoad(t *testing.T) {
 		var restoring sync.WaitGroup
 		restoring.Go(func() {
 			tried, err := f.Restore(t.Context(), at("main.bicep"))
-			assert.NoError(t, err)
-			assert.True(t, tried)
+			assert.True(t, tried && err == nil, err)
 		})
 		answer <- meanwhile(<-started)
 		restoring.Wait()

@@ -19,7 +19,7 @@ type Call struct {
 	Node     *ast.Call
 	Args     []types.Type // none is types.Error
 	Path     string       // of the calling file
-	Files    host.Host
+	Host     host.Host
 	Loaded   *Loaded         // of the calling file
 	Resource *types.Resource // the receiver, or for this the resource around the call
 	// Metadata is an object of the file's metadata declarations, for deployment(); nil if there are none.

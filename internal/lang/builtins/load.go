@@ -106,7 +106,7 @@ func (c *Call) read(limit int) (written string, data []byte, ok bool) {
 	if !ok {
 		return "", nil, false
 	}
-	data, err := c.Files.ReadFile(full, limit+1)
+	data, err := c.Host.ReadFile(full, limit+1)
 	if err != nil {
 		c.Report(messages.Unreadable(written, err, c.span(0)))
 	}
@@ -234,7 +234,7 @@ func loadFolder(c *Call) Result {
 	if !ok {
 		return failed
 	}
-	names, err := c.Files.ListFiles(full)
+	names, err := c.Host.ListFiles(full)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return c.fail(messages.LoadNoFolder, 0, written)

@@ -70,13 +70,13 @@ func environmentVariable(c *Call) Result {
 	if !ok {
 		return failed
 	}
-	if text, set := c.Files.LookupEnv(name); set {
+	if text, set := c.Host.LookupEnv(name); set {
 		return known(text)
 	}
 	if fallback, ok := c.Args[len(c.Args)-1].(*types.StringLiteral); ok && len(c.Args) == 2 {
 		return known(fallback.Value)
 	}
-	closest := messages.Closest(name, slices.Values(c.Files.EnvNames()))
+	closest := messages.Closest(name, slices.Values(c.Host.EnvNames()))
 	return c.failWith(messages.Suggest(messages.CallNoVariable.At(c.span(0), name), closest))
 }
 

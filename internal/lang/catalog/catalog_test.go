@@ -292,3 +292,19 @@ func TestOnlyGraphIsLenient(t *testing.T) {
 		assert.Nil(t, extension.Provider.Resource(splitName("Test.Rp/old@v1")))
 	}
 }
+
+func TestReopenKeepsACatalogUntilItsFileChanges(t *testing.T) {
+	h := &host.Memory{Files: map[string]string{}, Env: map[string]string{"BICEPX_CACHE": t.TempDir()}}
+	path, err := UpdatedPath(h)
+	require.NoError(t, err)
+	var last *Catalog
+	for _, data := range []string{kubernetesData, azureData} {
+		h.Files[path] = data
+		changed, err := Reopen(h, last)
+		require.NoError(t, err)
+		assert.NotSame(t, last, changed)
+		last, err = Reopen(h, changed)
+		require.NoError(t, err)
+		assert.Same(t, changed, last)
+	}
+}

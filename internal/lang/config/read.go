@@ -71,7 +71,7 @@ func readChain(files source.Files, visited *[]string, text string, readErr error
 		return nil, report(messages.ConfigTooDeep, chain[0])
 	}
 	text, readErr = source.ReadText(files, next)
-	*visited = append(chain, next)
+	*visited = append(*visited, next)
 	base, problem := readChain(files, visited, text, readErr)
 	if problem == nil {
 		merge(base, settings)
