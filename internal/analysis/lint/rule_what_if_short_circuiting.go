@@ -29,22 +29,16 @@ var _ = register(&rule{
 
 // eachDecidingArgument visits the values from which a module takes the id or condition of a resource.
 func (p *pass) eachDecidingArgument(file *model.File, arm *model.Arm, visit func(name string, value ast.Expr)) {
-	params, ok := arm.Body.Value("params").(*ast.Object)
-	if !ok || arm.Owner.Target == nil {
+	params, given := arm.Body.Value("params"), map[string]bool{}
+	for name := range propertiesOf(params) {
+		given[parameterKey(name)] = true
+	}
+	if len(given) == 0 || arm.Owner.Target == nil {
 		return
 	}
-	given := map[string]bool{}
-	var properties []*ast.Property
-	for _, member := range params.Members {
-		if property, ok := member.(*ast.Property); ok {
-			name, _ := ast.KeyName(property.Key)
-			given[parameterKey(name)] = true
-			properties = append(properties, property)
-		}
-	}
 	deciding := p.flowOf(file.ModuleBody(arm.Owner)).deciding(given)
-	for _, property := range properties {
-		if name, _ := ast.KeyName(property.Key); deciding[parameterKey(name)] {
+	for name, property := range propertiesOf(params) {
+		if deciding[parameterKey(name)] {
 			visit(name, property.Value)
 		}
 	}
