@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -19,16 +18,18 @@ var modes = [...]annotations.Mode{ast.Deploy: annotations.Deploy, ast.Existing: 
 func (l *lowerer) annotate() (decls []ast.Decl) {
 	notes := annotations.Template{Format: annotations.Format}
 	for _, symbol := range slices.Concat(l.file.Resources, l.file.Modules) {
-		note := annotations.Declaration{Symbol: symbol.QualifiedName(), Stable: stablePaths(l.file, symbol), MayReadDeployed: l.mayReadDeployed(symbol)}
+		note := annotations.Declaration{Symbol: symbol.QualifiedName(), MayReadDeployed: l.mayReadDeployed(symbol)}
+		for _, item := range stableItems(symbol) {
+			path, _ := l.file.Constant(item)
+			note.Stable = append(note.Stable, path)
+		}
 		if len(symbol.Block.Arms) == 1 && !hasMode(symbol, ast.Update) && len(note.Stable) == 0 && !note.MayReadDeployed {
 			continue
 		}
 		if symbol.Kind == model.Resource {
 			note.Type = symbol.Block.Type.Name.String()
 		}
-		for _, arm := range symbol.Block.Arms {
-			note.Arms = append(note.Arms, modes[arm.Mode])
-		}
+		note.Arms = mapped(symbol.Block.Arms, func(arm *model.Arm) annotations.Mode { return modes[arm.Mode] })
 		if b := l.blockOf(symbol); b != nil {
 			note.Variable = l.liveVariable(b)
 		} else if !l.file.HasLateID(symbol) {
@@ -48,10 +49,7 @@ func (l *lowerer) annotate() (decls []ast.Decl) {
 // plainLiveDeclaration returns the live variable of a declaration that has only @stable.
 func (l *lowerer) plainLiveDeclaration(symbol *model.Symbol, name string) ast.Decl {
 	l.detached = false
-	var conditions []ast.Expr
-	for arm := symbol.Block.Arms[0]; arm != nil; arm = arm.Owner.Block.Container {
-		conditions = slices.Insert(conditions, 0, l.condition(arm.Cond))
-	}
+	conditions := l.conditionsDownTo(symbol.Block.Arms[0])
 	b := &block{symbol: symbol}
 	l.planLoop(b, nil, nil)
 	return b.declare(name, under(conditions, builder.Expr("{ arm: 1, id: _0.id }", b.index.in(qualified(symbol))), builder.Expr("{ arm: 0 }")))
@@ -76,14 +74,6 @@ func (l *lowerer) mayReadDeployed(symbol *model.Symbol) bool {
 		}
 	}
 	return false
-}
-
-func stablePaths(file *facts.File, symbol *model.Symbol) (paths []string) {
-	for _, item := range stableItems(symbol) {
-		path, _ := file.Constant(item)
-		paths = append(paths, path)
-	}
-	return paths
 }
 
 func stableItems(symbol *model.Symbol) []ast.Expr {

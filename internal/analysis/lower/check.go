@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -84,15 +83,13 @@ func typeOfID(file *facts.File, id ast.Expr) (resourceType string, wellFormed bo
 }
 
 func checkUpdate(file *facts.File, arm *model.Arm) {
-	resource := arm.Owner.Block.Type
-	at := arm.Owner.Decl.(*ast.Resource).Type
-	switch {
-	case !arm.Owner.IsAzure():
-		file.Report(messages.UpdateOfExtension, at)
-	default:
-		for _, path := range lostValues(resource.Published, arm.Body, "", maxDepth) {
-			file.Report(messages.UpdateLosesWriteOnly, arm.Owner.Decl.(*ast.Resource).Name, path)
-		}
+	decl := arm.Owner.Decl.(*ast.Resource)
+	if !arm.Owner.IsAzure() {
+		file.Report(messages.UpdateOfExtension, decl.Type)
+		return
+	}
+	for _, path := range lostValues(arm.Owner.Block.Type.Published, arm.Body, "", maxDepth) {
+		file.Report(messages.UpdateLosesWriteOnly, decl.Name, path)
 	}
 }
 
@@ -214,7 +211,6 @@ func checkStable(file *facts.File, symbol *model.Symbol) {
 
 // step returns the types that a property of any of some types may have, and the names of all their properties.
 func step(from []types.Type, name string) (to []types.Type, names []string) {
-	known := map[string]bool{}
 	for _, t := range from {
 		for _, member := range types.Members(t) {
 			if member == types.Any {
@@ -222,15 +218,14 @@ func step(from []types.Type, name string) (to []types.Type, names []string) {
 			}
 			for _, object := range types.Bodies(member) {
 				for _, property := range object.Properties {
-					known[property.Name] = true
+					names = append(names, property.Name)
 				}
-				if property := object.Property(name); property != nil {
+				if property := object.PropertyOrRest(name); property != nil {
 					to = append(to, property.Type.Resolve())
-				} else if object.Rest != nil {
-					to = append(to, object.Rest.Type.Resolve())
 				}
 			}
 		}
 	}
-	return merge(to), slices.Sorted(maps.Keys(known))
+	slices.Sort(names)
+	return merge(to), slices.Compact(names)
 }

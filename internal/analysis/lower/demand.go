@@ -13,7 +13,6 @@ import (
 // ARM would read such a resource for the dead arm too, so it gets a condition: that one of its readers is live.
 func (l *lowerer) planDemand() {
 	l.demand = map[*model.Symbol]ast.Expr{}
-	through := map[*model.Symbol][]*model.Arm{}
 	for _, symbol := range l.file.Resources {
 		if !l.isWaitingRead(symbol) {
 			continue
@@ -22,7 +21,7 @@ func (l *lowerer) planDemand() {
 		for _, u := range l.usesOf[symbol] {
 			weak := u.Kind == facts.AliasUse || u.Kind == facts.AnchorUse || u.Kind == facts.IdentityUse && !u.Safe
 			if !weak {
-				readers = append(readers, l.readersAt(u.top, through)...)
+				readers = append(readers, l.readersAt(u.top)...)
 			}
 		}
 		if readers = merge(readers); len(readers) > 0 && !slices.Contains(readers, nil) {
@@ -40,12 +39,10 @@ func (l *lowerer) isWaitingRead(symbol *model.Symbol) bool {
 }
 
 // readersAt returns the arms whose bodies hold a node, or a variable that holds it. nil stands for any other reader.
-func (l *lowerer) readersAt(n ast.Node, through map[*model.Symbol][]*model.Arm) []*model.Arm {
+func (l *lowerer) readersAt(n ast.Node) []*model.Arm {
 	switch at := l.file.Locate(n); {
 	case at.Reader.Value() != nil:
-		return remember(through, at.Reader, func() []*model.Arm {
-			return merge(mapped(at.Reader.Uses, func(use ast.Node) []*model.Arm { return l.readersAt(use, through) })...)
-		})
+		return remember(&l.armsBehind, at.Reader, func() []*model.Arm { return gather(at.Reader.Uses, l.readersAt) })
 	case at.Arm != nil && at.Arm.Body.Span().Contains(n.Span()) && l.blockOf(at.Reader) != nil:
 		return []*model.Arm{at.Arm}
 	}
@@ -82,7 +79,7 @@ func (l *lowerer) anyLive(arms []*model.Arm, resource *model.Symbol) ast.Expr {
 
 // choosers returns what the choice among a symbol's variants reads.
 func (l *lowerer) choosers(symbol *model.Symbol) []*model.Symbol {
-	return remember(l.chosenBy, symbol, func() (reads []*model.Symbol) {
+	return remember(&l.chosenBy, symbol, func() (reads []*model.Symbol) {
 		if loop := symbol.Block.Loop; loop != nil {
 			reads = l.readsOf(loop.Source)
 		}
@@ -91,16 +88,11 @@ func (l *lowerer) choosers(symbol *model.Symbol) []*model.Symbol {
 			if len(anchor.Symbols) == 0 {
 				anchor = l.groupOf(arm)
 			}
-			parts := []ast.Expr{arm.Cond, arm.ID()}
+			parts := []ast.Node{arm.Cond, arm.ID()}
 			if anchor.Index != nil {
 				parts = append(parts, anchor.Index.Key)
 			}
-			for _, part := range parts {
-				if part != nil {
-					reads = append(reads, l.readsOf(part)...)
-				}
-			}
-			reads = append(reads, merge(mapped(anchor.Symbols, l.choosers)...)...)
+			reads = slices.Concat(reads, gather(parts, l.readsOf), gather(anchor.Symbols, l.choosers))
 		}
 		return merge(reads)
 	})

@@ -22,31 +22,22 @@ type dependency struct {
 	loop      bool
 }
 
-func gather(symbols []*model.Symbol, of func(*model.Symbol) []dependency) []dependency {
-	lists := make([][]dependency, len(symbols))
-	for i, symbol := range symbols {
-		lists[i] = of(symbol)
-	}
-	return merge(lists...)
-}
-
 // deploymentsOf returns what must be deployed before a symbol can be used.
 func (l *lowerer) deploymentsOf(symbol *model.Symbol) []dependency {
-	return remember(l.deployments, symbol, func() []dependency {
-		if symbol.Block != nil {
-			if b := l.blockOf(symbol); b != nil {
-				var all []dependency
-				for _, v := range b.variants {
-					all = append(all, l.deploymentsOfVariant(v)...)
-				}
-				return merge(all)
-			}
-			if symbol.Block.Arms[0].Mode == ast.Deploy {
-				return []dependency{{symbol.Container(), symbol.Name, symbol.Block.Loop != nil}}
-			}
+	return remember(&l.deployments, symbol, func() []dependency {
+		if b := l.blockOf(symbol); b != nil {
+			return gather(b.variants, l.deploymentsOfVariant)
+		}
+		if startsWith(symbol, ast.Deploy) {
+			return []dependency{{symbol.Container(), symbol.Name, symbol.Block.Loop != nil}}
 		}
 		return gather(l.reads[symbol], l.deploymentsOf)
 	})
+}
+
+// startsWith reports whether a symbol is a resource or module whose first arm, usually its only one, has a mode.
+func startsWith(symbol *model.Symbol, mode ast.Mode) bool {
+	return symbol.Block != nil && symbol.Block.Arms[0].Mode == mode
 }
 
 func (v *variant) deploys() bool { return v.form == generated || v.arm.Mode == ast.Deploy }
@@ -114,27 +105,27 @@ func (l *lowerer) loopsUnder(n ast.Node, owner *model.Symbol) []dependency {
 		}
 	}, func(*model.Symbol) {})
 	return merge(loops, gather(l.readsOf(n), func(read *model.Symbol) []dependency {
-		if read.Block != nil && (l.blockOf(read) != nil || read.Block.Arms[0].Mode == ast.Deploy) {
+		if l.blockOf(read) != nil || startsWith(read, ast.Deploy) {
 			return l.exposedBy(read)
 		}
-		return remember(l.indexed, read, func() []dependency { return l.loopsUnder(read.Decl, read) })
+		return remember(&l.indexed, read, func() []dependency { return l.loopsUnder(read.Decl, read) })
 	}))
 }
 
 // loopsBehind returns the deployed loops that an index into a symbol can reach. Bicep follows it through variables and
 // existing resources, and so through the variables of a block, into the items that they name.
 func (l *lowerer) loopsBehind(symbol *model.Symbol) []dependency {
-	return remember(l.behind, symbol, func() []dependency {
+	return remember(&l.behind, symbol, func() []dependency {
 		var reads []*model.Symbol
 		switch {
-		case symbol.Block != nil && l.blockOf(symbol) != nil:
+		case l.blockOf(symbol) != nil:
 			reads = slices.Clone(l.choosers(symbol))
 			for _, arm := range symbol.Block.Arms {
 				if !l.isDeclaredWrite(arm) {
-					reads = append(reads, merge(mapped(identityOf(arm), func(x ast.Expr) []*model.Symbol { return l.readsOf(x) })...)...)
+					reads = append(reads, gather(identityOf(arm), l.readsOf)...)
 				}
 			}
-		case symbol.Block == nil || symbol.Block.Arms[0].Mode == ast.Existing:
+		case symbol.Block == nil || startsWith(symbol, ast.Existing):
 			reads = l.reads[symbol]
 		}
 		own := slices.DeleteFunc(slices.Clone(l.deploymentsOf(symbol)), func(d dependency) bool { return !d.loop })
@@ -150,7 +141,7 @@ func (l *lowerer) waitingEntries(symbol *model.Symbol) (entries []dependency) {
 				entries = append(entries, dependency{nil, v.name, true})
 			}
 		}
-	} else if symbol.Block.Arms[0].Mode == ast.Existing && len(l.deploymentsOf(symbol)) > 0 && !l.file.HasLateID(symbol) {
+	} else if startsWith(symbol, ast.Existing) && len(l.deploymentsOf(symbol)) > 0 && !l.file.HasLateID(symbol) {
 		entries = append(entries, dependency{symbol.Container(), symbol.Name, true})
 	}
 	return entries
@@ -158,9 +149,9 @@ func (l *lowerer) waitingEntries(symbol *model.Symbol) (entries []dependency) {
 
 // exposedBy returns the loops whose items a reader of a symbol comes to depend on through an arm that may be dead.
 func (l *lowerer) exposedBy(symbol *model.Symbol) []dependency {
-	return remember(l.exposed, symbol, func() []dependency {
-		if symbol.Block == nil || l.blockOf(symbol) == nil {
-			if symbol.Block != nil && symbol.Block.Arms[0].Mode == ast.Deploy {
+	return remember(&l.exposed, symbol, func() []dependency {
+		if l.blockOf(symbol) == nil {
+			if startsWith(symbol, ast.Deploy) {
 				return nil
 			}
 			return gather(l.reads[symbol], l.exposedBy)
@@ -198,16 +189,14 @@ func (l *lowerer) isDeclaredWrite(arm *model.Arm) bool {
 
 // explicit returns the items of a dependsOn. Where it may be dead, they are only what deploys.
 func (l *lowerer) explicit(dependsOn ast.Expr, owner *model.Symbol, mayBeDead bool) (items []ast.Expr) {
-	if dependsOn == nil {
-		return nil
-	}
+	isInner := func(local *model.Symbol) bool { return local.Decl != ast.Node(owner.Block.Loop) }
 	l.eachRead(dependsOn, func(u *use) {
 		var at item
-		if u.Index != nil && !l.hasFreeLocal(u.Index.Key, owner.Block.Loop) && (l.isInRange(u.Ref, owner) || !mayBeDead && len(u.Symbols) == 1) {
+		if u.Index != nil && l.file.FreeLocal(u.Index.Key, isInner) == nil && (l.isInRange(u.Ref, owner) || !mayBeDead && len(u.Symbols) == 1) {
 			at = l.itemOf(u.Ref)
 		}
 		if !l.isLowered(u.Ref) {
-			if symbol := u.Symbols[0]; !mayBeDead || symbol.Block.Arms[0].Mode == ast.Deploy {
+			if symbol := u.Symbols[0]; !mayBeDead || startsWith(symbol, ast.Deploy) {
 				items = append(items, at.in(qualified(symbol)))
 			} else {
 				items = append(items, namesOf(l.deploymentsOf(symbol))...)
@@ -230,12 +219,7 @@ func (l *lowerer) explicit(dependsOn ast.Expr, owner *model.Symbol, mayBeDead bo
 }
 
 func namesOf(dependencies []dependency) []ast.Expr {
-	return mapped(dependencies, func(d dependency) ast.Expr {
-		if d.container != nil {
-			return &ast.Nested{X: qualified(d.container), Name: builder.Name(d.name)}
-		}
-		return builder.Name(d.name)
-	})
+	return mapped(dependencies, func(d dependency) ast.Expr { return nameIn(d.container, d.name) })
 }
 
 func dependsOnProperty(items ...[]ast.Expr) []ast.Member {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
-	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
@@ -121,25 +120,13 @@ func (l *lowerer) adoptArguments(symbol *model.Symbol, call *ast.Call) {
 			continue
 		}
 		reads, downstream := l.readsOf(arg), l.downstream(symbol)
-		if l.hasFreeLocal(arg, nil) || l.hasCall(arg, builtins.RunTime) || slices.ContainsFunc(reads, func(read *model.Symbol) bool { return downstream[read] }) {
+		hasLocal := l.file.FreeLocal(arg, func(*model.Symbol) bool { return true }) != nil
+		if hasLocal || contains(arg, l.isRunTimeCall) || slices.ContainsFunc(reads, func(read *model.Symbol) bool { return downstream[read] }) {
 			l.refuse(messages.ArgumentCannotMove, arg, call.Name.Name, symbol.Name)
 			return
 		}
 		l.link(symbol, reads...)
 	}
-}
-
-// hasFreeLocal reports whether x uses a variable of a loop or lambda around it, other than one loop's.
-func (l *lowerer) hasFreeLocal(x ast.Expr, except *ast.For) bool {
-	return contains(x, func(n ast.Node) bool {
-		symbol := l.file.SymbolOf(n)
-		return symbol != nil && symbol.Kind >= model.LoopItem && !x.Span().Contains(symbol.At) && symbol.Decl != ast.Node(except)
-	})
-}
-
-// isRead reports whether a variant's module must return the resource.
-func (l *lowerer) isRead(v *variant) bool {
-	return l.hasUse(v.block.symbol, facts.ReadUse, facts.WholeUse, facts.LoopUse)
 }
 
 // hasSecretOutput reports whether what a variant's module returns must stay out of the deployment's history.

@@ -15,22 +15,17 @@ import (
 type graph struct {
 	secrets types.Secrets
 
-	reads    map[*model.Symbol][]*model.Symbol // what it mentions, and what lowering makes it wait for
-	readers  map[*model.Symbol][]*model.Symbol
-	chosenBy map[*model.Symbol][]*model.Symbol
+	reads      map[*model.Symbol][]*model.Symbol // what it mentions, and what lowering makes it wait for
+	readers    map[*model.Symbol][]*model.Symbol
+	chosenBy   map[*model.Symbol][]*model.Symbol
+	armsBehind map[*model.Symbol][]*model.Arm // those that read a variable
 
 	secret, touchesLowered, keptIdentities map[*model.Symbol]bool
 	deployments, exposed, indexed, behind  map[*model.Symbol][]dependency
 }
 
 func (l *lowerer) buildGraph() {
-	l.graph = graph{
-		reads: map[*model.Symbol][]*model.Symbol{}, readers: map[*model.Symbol][]*model.Symbol{},
-		secret: map[*model.Symbol]bool{}, touchesLowered: map[*model.Symbol]bool{},
-		keptIdentities: map[*model.Symbol]bool{},
-		deployments:    map[*model.Symbol][]dependency{}, exposed: map[*model.Symbol][]dependency{},
-		indexed: map[*model.Symbol][]dependency{}, behind: map[*model.Symbol][]dependency{}, chosenBy: map[*model.Symbol][]*model.Symbol{},
-	}
+	l.reads, l.readers = map[*model.Symbol][]*model.Symbol{}, map[*model.Symbol][]*model.Symbol{}
 	symbols := slices.Concat(l.file.Resources, l.file.Modules)
 	for _, symbol := range l.file.Symbols {
 		if symbol.Kind == model.Variable {
@@ -66,7 +61,7 @@ func (l *lowerer) buildGraph() {
 	}
 }
 
-// readsOf returns the resources, modules and variables that a node names.
+// readsOf returns the resources, modules and variables that a node names. The node may be nil.
 func (l *lowerer) readsOf(n ast.Node) (reads []*model.Symbol) {
 	l.eachRead(n, func(u *use) { reads = append(reads, u.Symbols...) }, func(symbol *model.Symbol) {
 		if symbol.Kind == model.Variable {
@@ -97,12 +92,10 @@ func (l *lowerer) downstream(symbol *model.Symbol) map[*model.Symbol]bool {
 	return found
 }
 
-// hasCall reports whether a function with one of the flags is called below a node.
-func (l *lowerer) hasCall(root ast.Node, flags builtins.Flags) bool {
-	return contains(root, func(n ast.Node) bool {
-		call, ok := n.(*ast.Call)
-		return ok && l.file.FlagsOf(call).Has(flags)
-	})
+// isRunTimeCall reports whether a node calls reference or a list function.
+func (l *lowerer) isRunTimeCall(n ast.Node) bool {
+	call, ok := n.(*ast.Call)
+	return ok && l.file.FlagsOf(call).Has(builtins.RunTime)
 }
 
 // contains reports whether a node, or one below it that is in no nested resource, passes a test.
@@ -118,21 +111,14 @@ func contains(root ast.Node, test func(ast.Node) bool) (found bool) {
 }
 
 // identityOf returns the values that say which resource an arm means.
-func identityOf(arm *model.Arm) (values []ast.Expr) {
-	for _, value := range [...]ast.Expr{arm.ID(), arm.Body.Value("name"), arm.Body.Value("parent"), arm.Body.Value("scope")} {
-		if value != nil {
-			values = append(values, value)
-		}
-	}
-	return values
+func identityOf(arm *model.Arm) []ast.Node {
+	values := []ast.Node{arm.ID(), arm.Body.Value("name"), arm.Body.Value("parent"), arm.Body.Value("scope")}
+	return slices.DeleteFunc(values, func(value ast.Node) bool { return value == nil })
 }
 
 // isSecret reports whether a node's value may be made from a secret.
 func (l *lowerer) isSecret(n ast.Node) bool {
-	secret := contains(n, func(n ast.Node) bool {
-		call, ok := n.(*ast.Call)
-		return ok && l.file.FlagsOf(call).Has(builtins.RunTime) && call.Name.Name != "reference"
-	})
+	secret := contains(n, func(n ast.Node) bool { return l.isRunTimeCall(n) && n.(*ast.Call).Name.Name != "reference" })
 	l.eachRead(n, func(u *use) {
 		if u.Kind != facts.IdentityUse && u.Kind != facts.AnchorUse && u.Kind != facts.OrderUse {
 			secret = secret || slices.ContainsFunc(u.Symbols, l.holdsSecret)
@@ -143,13 +129,13 @@ func (l *lowerer) isSecret(n ast.Node) bool {
 
 // holdsSecret reports whether reading a symbol may give a secret. A resource may echo what it was sent.
 func (l *lowerer) holdsSecret(symbol *model.Symbol) bool {
-	return remember(l.secret, symbol, func() bool {
+	return remember(&l.secret, symbol, func() bool {
 		switch symbol.Kind {
 		case model.Param:
 			_, secure := l.secrets.Path(symbol.Type)
 			return secure
 		case model.Module:
-			return symbol.Target != nil && slices.ContainsFunc(symbol.Target.Outputs, func(o model.Output) bool { return o.Secure })
+			return symbol.Target.HasSecureOutput()
 		}
 		return l.isSecret(symbol.Decl)
 	})
@@ -161,6 +147,6 @@ func (l *lowerer) mentionsLowered(n ast.Node) bool {
 		if symbol.Block != nil {
 			return l.blockOf(symbol) != nil
 		}
-		return remember(l.touchesLowered, symbol, func() bool { return l.mentionsLowered(symbol.Decl) })
+		return remember(&l.touchesLowered, symbol, func() bool { return l.mentionsLowered(symbol.Decl) })
 	})
 }

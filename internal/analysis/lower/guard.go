@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +22,7 @@ func (l *lowerer) guardedProperty(symbol *model.Symbol, key string, value, live 
 	switch {
 	case key == "properties" || key == "params" || key == "extensionConfigs" || symbol.Kind == model.Resource && !symbol.IsAzure():
 		return l.guardedWithin(value, live, l.file.IsLate)
-	case live == nil || isLiteral(value):
+	case live == nil || everyLeaf(value, func(ast.Expr) bool { return false }): // it names and calls nothing
 		return l.copy(value)
 	case hasLoop(value) || key == "scale" || key == "placement" || key == "asserts":
 		// These cannot be one expression.
@@ -30,7 +31,7 @@ func (l *lowerer) guardedProperty(symbol *model.Symbol, key string, value, live 
 	fallback := builder.Expr("sys.any(null)")
 	switch key {
 	case "location", "kind", "managedBy", "resourceGroup", "subscriptionId":
-		if fallback = builder.Text(""); !types.Assignable(&types.StringLiteral{}, l.expected(value)) {
+		if fallback = builder.Text(""); !types.Assignable(&types.StringLiteral{}, cmp.Or[types.Type](l.file.Expected(value), types.Any)) {
 			fallback = builder.Sys("any", fallback)
 		}
 		if types.IsString(l.file.TypeOf(ast.Unwrap(value))) && l.cannotFail(value) {
@@ -44,13 +45,6 @@ func (l *lowerer) guardedProperty(symbol *model.Symbol, key string, value, live 
 		fallback = builder.Array()
 	}
 	return guard(live, l.copy(value), fallback)
-}
-
-func (l *lowerer) expected(x ast.Expr) types.Type {
-	if t := l.file.Expected(x); t != nil {
-		return t
-	}
-	return types.Any
 }
 
 // guardedWithin returns a value with a guard on each loop's source, and on each leaf that needs one.
@@ -95,11 +89,6 @@ func isWrittenOut(n ast.Node) bool {
 
 func hasLoop(n ast.Node) bool {
 	return contains(n, func(n ast.Node) bool { _, ok := n.(*ast.For); return ok })
-}
-
-// isLiteral reports whether a value names and calls nothing.
-func isLiteral(x ast.Expr) bool {
-	return everyLeaf(x, func(ast.Expr) bool { return false })
 }
 
 // everyLeaf reports whether x is made of literals and of values that pass a test.
@@ -151,7 +140,7 @@ func (l *lowerer) guardedName(v *variant, name ast.Expr) ast.Expr {
 	if b.loop != nil {
 		fallback = builder.Interpolate(builder.Text(unused+"x"), b.index.key)
 	}
-	if text, isText := l.expected(name).(*types.String); !isText || !text.Matches(unused) || !types.Assignable(&types.StringLiteral{Value: unused}, text) {
+	if text, isText := l.file.Expected(name).(*types.String); !isText || !text.Matches(unused) || !types.Assignable(&types.StringLiteral{Value: unused}, text) {
 		fallback = builder.Sys("any", fallback)
 	}
 	return guard(selected, l.copy(name), fallback)

@@ -29,12 +29,13 @@ func (l *lowerer) sitesOfID(arm *model.Arm) []site {
 	if arm.Mode == ast.Update {
 		scopes &^= resource.ReadOnlyScopes
 	}
+	needsSite := arm.Mode == ast.Update || len(arm.Children) > 0 || l.hasUse(arm.Owner, facts.AnchorUse, facts.SecretUse)
 	switch {
 	case resource.Name.Is(types.ResourceGroupType):
 		scopes = types.SubscriptionScope
 	case resource.Name.Is(types.ManagementGroupType):
 		scopes = types.TenantScope
-	case !l.needsSite(arm) && (scopes&(scopes-1) != 0 || scopes == types.ResourceScope):
+	case !needsSite && (scopes&(scopes-1) != 0 || scopes == types.ResourceScope):
 		return []site{{Foreign: true}}
 	case resource.Match == types.Unknown:
 		scopes = types.ResourceGroupScope
@@ -54,22 +55,15 @@ func (l *lowerer) sitesOfID(arm *model.Arm) []site {
 
 // patternOf returns the fixed text of an interpolation or a call of format, with braces for each value that goes into it.
 func (l *lowerer) patternOf(x ast.Expr) (pattern string) {
-	switch x := ast.Unwrap(x).(type) {
-	case *ast.String:
-		pattern = x.Head
-		for _, hole := range x.Holes {
+	if text, ok := ast.Unwrap(x).(*ast.String); ok {
+		pattern = text.Head
+		for _, hole := range text.Holes {
 			pattern += "{}" + hole.After
 		}
-	case *ast.Call:
-		if x.Name.Name == "format" && l.file.Calls[x].Function != nil && len(x.Args) > 0 {
-			pattern, _ = ast.Literal(ast.Unwrap(x.Args[0]))
-		}
+	} else if args := l.argumentsOf("format", x); len(args) > 0 {
+		pattern, _ = ast.Literal(ast.Unwrap(args[0]))
 	}
 	return pattern
-}
-
-func (l *lowerer) needsSite(arm *model.Arm) bool {
-	return arm.Mode == ast.Update || len(arm.Children) > 0 || l.hasUse(arm.Owner, facts.AnchorUse, facts.SecretUse)
 }
 
 // siteTest tells an id at one site from those at the later ones. An id that fits none fails at the last.
@@ -138,7 +132,11 @@ func (l *lowerer) idDeclarations(v *variant) []ast.Decl {
 	}
 	parts := l.Fresh(v.name + "_parts")
 	joined := builder.Expr("sys.join(_0, '/')", b.index.of(parts))
-	message := builder.Text("The id given for " + b.symbol.QualifiedName() + " must have the form " + describe(v))
+	wanted := strings.ReplaceAll(v.shape().String(), anyName, "NAME")
+	if v.site.Level == 0 {
+		wanted = "SCOPE/" + wanted
+	}
+	message := builder.Text("The id given for " + b.symbol.QualifiedName() + " must have the form " + wanted)
 	if !l.isSecret(given) && b.loop == nil {
 		message = builder.Interpolate(message, builder.Text(", but it is "), joined)
 	}
@@ -147,14 +145,6 @@ func (l *lowerer) idDeclarations(v *variant) []ast.Decl {
 		b.declare(parts, builder.Expr("sys.split(_0, '/')", id)),
 		builder.Decorate(checked, builder.Note("// Any other id fails the deployment here.")),
 	}
-}
-
-func describe(v *variant) string {
-	text := strings.ReplaceAll(v.shape().String(), anyName, "NAME")
-	if v.site.Level == 0 {
-		return "SCOPE/" + text
-	}
-	return text
 }
 
 // hasShape returns a test that the parts of an id are those of a variant's type, and that no name leads elsewhere once

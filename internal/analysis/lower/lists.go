@@ -20,6 +20,9 @@ func merge[T comparable](lists ...[]T) []T {
 	return firstOfEach(slices.Concat(lists...), func(member T) T { return member })
 }
 
+// gather returns what several items lead to, each once.
+func gather[T any, U comparable](items []T, of func(T) []U) []U { return merge(mapped(items, of)...) }
+
 // distinct returns each of some expressions once.
 func distinct(list []ast.Expr) []ast.Expr {
 	return firstOfEach(list, func(x ast.Expr) string { return builder.Key(x) })
@@ -34,11 +37,15 @@ func firstOfEach[T any, K comparable](list []T, keyOf func(T) K) []T {
 	})
 }
 
-func remember[K comparable, T any](memo map[K]T, key K, work func() T) T {
-	result, seen := memo[key]
+// remember works an answer out once. The memo may start as nil.
+func remember[K comparable, T any](memo *map[K]T, key K, work func() T) T {
+	if *memo == nil {
+		*memo = map[K]T{}
+	}
+	result, seen := (*memo)[key]
 	if !seen {
 		result = work()
-		memo[key] = result
+		(*memo)[key] = result
 	}
 	return result
 }

@@ -58,14 +58,7 @@ func File(checked *model.File, analyze func(*model.File)) {
 	if warnOfExistenceTests(file); !file.UsesAdditions {
 		return
 	}
-	l := &lowerer{
-		file:              file,
-		meaning:           condition.NewTable(checked),
-		blocks:            map[*model.Symbol]*block{},
-		detachedVariables: map[*model.Symbol]bool{},
-		moduleNames:       map[string]string{},
-		refused:           map[ast.Node]bool{},
-	}
+	l := &lowerer{file: file, meaning: condition.NewTable(checked), detachedVariables: map[*model.Symbol]bool{}, refused: map[ast.Node]bool{}}
 	if check(file, l.meaning); messages.HasError(file.Diagnostics) {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/lang/types"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
@@ -105,7 +106,7 @@ func contentKeys(body *ast.Object) (keys []string) {
 
 // addModule returns the path of a generated file. They lie beside the lowered file, and are named after it.
 func (l *lowerer) addModule(v *variant, name string, decls []ast.Decl) ast.Expr {
-	return builder.Text(remember(l.moduleNames, builder.Key(decls...), func() string {
+	return builder.Text(remember(&l.moduleNames, builder.Key(decls...), func() string {
 		file := l.freeFileName(name)
 		l.modules = append(l.modules, module{builder.NewFile(filepath.Join(filepath.Dir(l.file.Path), file), nil, builder.Apart(decls...)...), v.arm.Body})
 		return file
@@ -159,7 +160,7 @@ func (l *lowerer) results(v *variant, value func(name string, action int) ast.Ex
 		}
 		outputs = append(outputs, decl)
 	}
-	if l.isRead(v) {
+	if l.hasUse(v.block.symbol, facts.ReadUse, facts.WholeUse, facts.LoopUse) {
 		output(annotations.ResourceOutput, -1)
 	}
 	for i := range v.actions {

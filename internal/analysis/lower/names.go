@@ -50,13 +50,15 @@ func (l *lowerer) collectNames() {
 
 // local returns the name for a generated loop or lambda variable.
 func (n *names) local(stem string) *ast.Ident {
-	return remember(n.locals, stem, func() *ast.Ident { return builder.Name(n.Fresh(stem)) })
+	return remember(&n.locals, stem, func() *ast.Ident { return builder.Name(n.Fresh(stem)) })
 }
 
 // qualified returns a resource or module as the top level names it, such as a::b.
-func qualified(symbol *model.Symbol) ast.Expr {
-	if container := symbol.Container(); container != nil {
-		return &ast.Nested{X: qualified(container), Name: builder.Name(symbol.Name)}
+func qualified(symbol *model.Symbol) ast.Expr { return nameIn(symbol.Container(), symbol.Name) }
+
+func nameIn(container *model.Symbol, name string) ast.Expr {
+	if container == nil {
+		return builder.Name(name)
 	}
-	return builder.Name(symbol.Name)
+	return &ast.Nested{X: qualified(container), Name: builder.Name(name)}
 }

@@ -41,13 +41,8 @@ func typeKey(symbol *model.Symbol) string {
 // namesakesOf returns the names of all declarations of a symbol's type.
 func (l *lowerer) namesakesOf(symbol *model.Symbol) *namesakes {
 	if l.namesakes == nil {
-		l.namesakes = map[string]*namesakes{}
 		for _, other := range slices.Concat(l.file.Resources, l.file.Modules) {
-			key := typeKey(other)
-			if l.namesakes[key] == nil {
-				l.namesakes[key] = &namesakes{literals: map[string]int{}}
-			}
-			l.namesakes[key].add(other)
+			remember(&l.namesakes, typeKey(other), func() *namesakes { return &namesakes{literals: map[string]int{}} }).add(other)
 		}
 	}
 	return l.namesakes[typeKey(symbol)]
@@ -77,18 +72,18 @@ func (l *lowerer) mayRepeat(arm *model.Arm) bool {
 
 // waitsForItsLike reports whether an arm takes its name from a declaration of its own type, or depends on one.
 func (l *lowerer) waitsForItsLike(arm *model.Arm) bool {
-	seen := map[*model.Symbol]bool{}
+	var seen map[*model.Symbol]bool
 	var isLike func(*model.Symbol) bool
 	isLike = func(read *model.Symbol) bool {
 		if read.Block != nil {
 			return typeKey(read) == typeKey(arm.Owner)
 		}
-		return remember(seen, read, func() bool { return slices.ContainsFunc(l.reads[read], isLike) })
+		return remember(&seen, read, func() bool { return slices.ContainsFunc(l.reads[read], isLike) })
 	}
 	var reads []*model.Symbol
 	for _, value := range [...]ast.Expr{arm.Body.Value("name"), arm.Body.Value("dependsOn")} {
 		// A name with text added is another name.
-		if _, isText := ast.Unwrap(value).(*ast.String); value != nil && !isText {
+		if _, isText := ast.Unwrap(value).(*ast.String); !isText {
 			reads = append(reads, l.readsOf(value)...)
 		}
 	}

@@ -1,7 +1,9 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -10,26 +12,16 @@ import (
 // orderUpdates makes each update follow the earlier updates, and the deployments, that may write the same resource,
 // its parent or its child. What already waits for the update stays after it.
 func (l *lowerer) orderUpdates() {
-	var updates, writes []*model.Symbol
-	for _, symbol := range l.file.Resources {
-		if symbol.IsAzure() && hasMode(symbol, ast.Deploy) {
-			writes = append(writes, symbol)
-		}
-	}
+	var updates []*model.Symbol
+	writes := slices.DeleteFunc(slices.Clone(l.file.Resources), func(symbol *model.Symbol) bool { return !symbol.IsAzure() || !hasMode(symbol, ast.Deploy) })
 	for _, symbol := range l.file.Resources {
 		if !hasMode(symbol, ast.Update) {
 			continue
 		}
 		b := l.blockOf(symbol)
-		var downstream map[*model.Symbol]bool
+		downstream := sync.OnceValue(func() map[*model.Symbol]bool { return l.downstream(symbol) })
 		follow := func(other *model.Symbol) bool {
-			if other == symbol || !l.mayOverlap(symbol, other) {
-				return false
-			}
-			if downstream == nil {
-				downstream = l.downstream(symbol)
-			}
-			if downstream[other] {
+			if other == symbol || !l.mayOverlap(symbol, other) || downstream()[other] {
 				return false
 			}
 			b.after = append(b.after, other)
@@ -87,10 +79,6 @@ func (l *lowerer) mayBeSame(a, b *model.Arm) bool {
 
 // lastName returns the last part of the name of an arm's resource, in lower case, if it is fixed.
 func (l *lowerer) lastName(arm *model.Arm) (string, bool) {
-	value := arm.ID()
-	if value == nil {
-		value = arm.Body.Value("name")
-	}
-	text, known := l.file.Constant(value)
+	text, known := l.file.Constant(cmp.Or(arm.ID(), arm.Body.Value("name")))
 	return lastPart(text), known
 }

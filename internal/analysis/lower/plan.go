@@ -97,9 +97,12 @@ func (l *lowerer) planAll() {
 	}
 }
 
-// blockOf returns the plan for a resource or module, or nil if it stays as it is.
+// blockOf returns the plan for a resource or module, or nil for a symbol that stays as it is.
 func (l *lowerer) blockOf(symbol *model.Symbol) *block {
-	return remember(l.blocks, symbol, func() *block {
+	if symbol.Block == nil {
+		return nil
+	}
+	return remember(&l.blocks, symbol, func() *block {
 		follows := func(arm *model.Arm) bool {
 			anchor, _ := l.anchorOf(arm)
 			group := l.groupOf(arm)
@@ -116,11 +119,8 @@ func (l *lowerer) isLowered(r facts.Ref) bool {
 	return len(r.Symbols) > 0 && l.blockOf(r.Symbols[0]) != nil
 }
 
-func (l *lowerer) variantsOf(r facts.Ref) (variants []*variant) {
-	for _, symbol := range r.Symbols {
-		variants = append(variants, l.blockOf(symbol).variants...)
-	}
-	return variants
+func (l *lowerer) variantsOf(r facts.Ref) []*variant {
+	return slices.Concat(mapped(r.Symbols, func(symbol *model.Symbol) []*variant { return l.blockOf(symbol).variants })...)
 }
 
 // mayBeAbsent reports whether no variant of a lowered ref may be selected.
@@ -189,12 +189,7 @@ func (l *lowerer) enter(b *block) (within, gates []ast.Expr) {
 	above := l.blockOf(container.Owner)
 	if above == nil {
 		b.stem = strings.ReplaceAll(b.symbol.QualifiedName(), "::", "_")
-		for arm := container; arm != nil; arm = arm.Owner.Block.Container {
-			if arm.Cond != nil {
-				gates = slices.Insert(gates, 0, l.condition(arm.Cond))
-			}
-		}
-		return nil, gates
+		return nil, l.conditionsDownTo(container)
 	}
 	b.stem = join(above.labels[slices.Index(container.Owner.Block.Arms, container)], b.stem)
 	if above.gate.name != "" {
@@ -203,12 +198,7 @@ func (l *lowerer) enter(b *block) (within, gates []ast.Expr) {
 	if len(container.Owner.Block.Arms) == 1 {
 		return []ast.Expr{above.present(item{})}, gates
 	}
-	var tests []ast.Expr
-	for _, v := range above.variants {
-		if v.arm == container {
-			tests = append(tests, v.selected(item{}))
-		}
-	}
+	tests := mapped(possible(slices.Clone(above.variants), container, nil), func(v *variant) ast.Expr { return v.selected(item{}) })
 	return []ast.Expr{either(tests)}, gates
 }
 

@@ -25,7 +25,7 @@ type edge struct {
 }
 
 // objectsOf returns the objects that a value of a type, or its items, may be.
-func objectsOf(t types.Type) (objects []*types.Object) {
+func objectsOf(t types.Type) []*types.Object {
 	for range maxDepth {
 		array, ok := types.NonNull(t).(*types.Array)
 		if !ok {
@@ -33,10 +33,7 @@ func objectsOf(t types.Type) (objects []*types.Object) {
 		}
 		t = array.Item.Resolve()
 	}
-	for _, member := range types.Members(t) {
-		objects = append(objects, types.Bodies(member)...)
-	}
-	return objects
+	return gather(types.Members(t), types.Bodies)
 }
 
 // readOnlyTable returns, as an array, the kinds in a type that hold something read-only, the type's own first. It
@@ -59,11 +56,7 @@ func readOnlyTable(body types.Type) (table ast.Expr, depth int) {
 		k.inside = slices.DeleteFunc(k.inside, func(e edge) bool { return !e.to.matters })
 	}
 	for level := kinds[:1]; len(level) > 0 && depth < maxDepth; depth++ {
-		var next []*kind
-		for _, k := range level {
-			next = append(next, mapped(k.inside, func(e edge) *kind { return e.to })...)
-		}
-		level = merge(next)
+		level = gather(level, func(k *kind) []*kind { return mapped(k.inside, func(e edge) *kind { return e.to }) })
 	}
 	return builder.Array(mapped(kinds, (*kind).entry)...), depth
 }

@@ -14,7 +14,8 @@ func (l *lowerer) planSelector(b *block, within []ast.Expr, arms []choice, picks
 	first, onlyAnchors := b.variants[0], len(arms) == 1 && arms[0].test == nil
 	switch none := builder.Int(0); {
 	case len(b.variants) == 1 && !b.absent:
-	case b.loop == nil && onlyAnchors && first.above != nil && first.anchor.Index == nil && (len(within) == 0 || len(within) == 1 && l.onlyFollows(b)):
+	case b.loop == nil && onlyAnchors && first.above != nil && first.anchor.Index == nil &&
+		(len(within) == 0 || len(within) == 1 && (first.above.block.gate.name == "" || l.keepsIdentity(b.symbol))): // it is selected whenever its container is
 		for i, v := range b.variants {
 			v.test = picks[0][i].test
 		}
@@ -24,12 +25,6 @@ func (l *lowerer) planSelector(b *block, within []ast.Expr, arms []choice, picks
 	default:
 		b.selector = variable{l.Fresh(b.stem + "_arm"), under(within, choose(arms, none), none)}
 	}
-}
-
-// onlyFollows reports whether a nested resource is selected whenever its arm is.
-func (l *lowerer) onlyFollows(b *block) bool {
-	above := b.variants[0].above.block
-	return above.gate.name == "" || l.keepsIdentity(b.symbol)
 }
 
 // hasFlagAlone reports whether one parameter or variable chooses between the arms, so that it can be the test.
@@ -94,7 +89,7 @@ func (b *block) present(at item) ast.Expr {
 // keepsIdentity reports whether a declaration's own condition must leave it its id: it is plain Bicep, and something
 // may ask for the id while the condition is false.
 func (l *lowerer) keepsIdentity(symbol *model.Symbol) bool {
-	return remember(l.keptIdentities, symbol, func() bool {
+	return remember(&l.keptIdentities, symbol, func() bool {
 		return !symbol.Block.HasAdditions() && (len(symbol.Block.Arms[0].Children) > 0 || slices.ContainsFunc(l.usesOf[symbol], func(u *use) bool {
 			return !u.Safe && u.Kind != facts.OrderUse && u.Kind != facts.AliasUse && !l.isUnderConditionOf(symbol, u.top)
 		}))
@@ -128,6 +123,16 @@ func (l *lowerer) isUnderConditionOf(symbol *model.Symbol, n ast.Node) bool {
 		}
 	}
 	return false
+}
+
+// conditionsDownTo returns the conditions of an arm and of its containers, outermost first.
+func (l *lowerer) conditionsDownTo(arm *model.Arm) (tests []ast.Expr) {
+	for ; arm != nil; arm = arm.Owner.Block.Container {
+		if arm.Cond != nil {
+			tests = slices.Insert(tests, 0, l.condition(arm.Cond))
+		}
+	}
+	return tests
 }
 
 // condition returns a copy of an arm's condition as a test.

@@ -31,7 +31,7 @@ func (l *lowerer) collectUses() {
 		ast.Inspect(decl, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.Call:
-				if l.file.FlagsOf(n).Has(builtins.RunTime) && len(n.Args) > 0 {
+				if l.isRunTimeCall(n) && len(n.Args) > 0 {
 					reads = append(reads, n)
 				}
 				return !l.file.FlagsOf(n).Has(builtins.IgnoresArgumentValue)
@@ -116,6 +116,9 @@ func (l *lowerer) ownerOf(body ast.Node) *model.Symbol {
 
 // eachRead visits the uses below a node, and the variables and parameters that it names. It leaves nested resources out.
 func (l *lowerer) eachRead(root ast.Node, onUse func(*use), onValue func(*model.Symbol)) {
+	if root == nil {
+		return
+	}
 	ast.Inspect(root, func(n ast.Node) bool {
 		if u := l.uses[n]; u != nil {
 			onUse(u)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -21,21 +22,24 @@ import (
 // Write writes a program that has no errors into a folder, the entry file under its own name. It writes nothing unless
 // all is in order, and never over one of the program's own files.
 func Write(program *model.Program, folder string) error {
-	needs, err := collect(program.Entry())
-	if err != nil {
+	needs := &needs{seen: map[*model.File]bool{}}
+	if err := needs.addFile(program.Entry()); err != nil {
 		return err
 	}
 	contents, err := needs.contents(newLayout(program.Entry().Path, needs.paths()))
 	if err != nil {
 		return err
 	}
-	sources := map[string]bool{}
+	var sources []os.FileInfo
 	for _, path := range needs.paths() {
-		sources[realPath(path)] = true
+		if info, err := os.Stat(path); err == nil {
+			sources = append(sources, info)
+		}
 	}
 	paths := slices.Sorted(maps.Keys(contents))
 	for _, path := range paths {
-		if target := filepath.Join(folder, path); sources[realPath(target)] {
+		target := filepath.Join(folder, path)
+		if old, err := os.Stat(target); err == nil && slices.ContainsFunc(sources, func(info os.FileInfo) bool { return os.SameFile(info, old) }) {
 			return fmt.Errorf("%s is one of the source files; choose another folder with --outdir", target)
 		}
 	}
@@ -45,17 +49,6 @@ func Write(program *model.Program, folder string) error {
 		}
 	}
 	return nil
-}
-
-// realPath returns an absolute path without links, as far as it exists.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	return path
 }
 
 // contents returns what to write, by path from the output folder.

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/bicepx/bicepx/internal/cli"
 )
 
 // layout says where files go in the output folder. Those under the entry file's folder keep their places. The others
@@ -36,15 +38,14 @@ func (l layout) isInside(path string) bool { return isUnder(l.root, path) }
 
 // of returns the path of a file from the output folder.
 func (l layout) of(path string) string {
-	if l.isInside(path) {
-		inside, _ := filepath.Rel(l.root, path)
-		return inside
+	if inside, ok := cli.Below(l.root, path); ok {
+		return filepath.FromSlash(inside)
 	}
 	outside, _ := filepath.Rel(l.common, path)
 	return filepath.Join(l.outside, outside)
 }
 
 func isUnder(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
+	_, below := cli.Below(folder, path)
+	return below
 }

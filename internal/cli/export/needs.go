@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/model"
-	"github.com/bicepx/bicepx/internal/lang/types"
 	"github.com/bicepx/bicepx/internal/registry"
 )
 
@@ -33,13 +33,8 @@ type link struct {
 	fixed bool // the path cannot be changed
 }
 
-func collect(entry *model.File) (*needs, error) {
-	n := &needs{seen: map[*model.File]bool{}}
-	return n, n.addFile(entry)
-}
-
 func (n *needs) paths() []string {
-	paths := append([]string(nil), n.assets...)
+	paths := slices.Clone(n.assets)
 	for _, u := range n.units {
 		if paths = append(paths, u.file.Path); u.file.Config.Path != "" {
 			paths = append(paths, u.file.Config.Path)
@@ -61,11 +56,7 @@ func (n *needs) addFile(file *model.File) (err error) {
 	n.units = append(n.units, unit{file: file})
 	// addLink returns the file that a path names, unless it is in a registry.
 	addLink := func(path ast.Expr, fixed bool) (string, bool) {
-		literal, ok := file.TypeOf(path).(*types.StringLiteral)
-		text, isText := ast.Literal(path)
-		if ok && !isText {
-			text = literal.Value
-		}
+		text, _ := file.Constant(path)
 		if text == "" || registry.IsReference(text) {
 			return "", false
 		}
