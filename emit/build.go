@@ -97,7 +97,7 @@ func build(file *model.File) (result *template) {
 			panic(cause)
 		}
 	}()
-	b.out.Reset(nil, ojson.Indented)
+	b.out.Reset()
 	switch file.Kind {
 	case model.TemplateFile:
 		b.out.Value(file.JSON)

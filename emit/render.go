@@ -13,37 +13,30 @@ import (
 type renderer struct {
 	out     ojson.Writer
 	printer armexpr.Printer
-	depth   int
 	holes   []hole
 }
 
 // json writes a value in a place where ARM takes JSON.
 func (b *builder) json(v *value) {
-	if int64(b.out.Len())+int64(v.Size) > maxTemplateSize {
+	if int64(len(b.out.Bytes()))+int64(v.Size) > maxTemplateSize {
 		b.refuseAsTooLarge()
 	}
 	switch v.Kind {
-	case armexpr.Null:
-		b.out.Null()
-	case armexpr.Bool:
-		b.out.Bool(v.Text == "true")
-	case armexpr.Int:
-		b.out.Value(ojson.Number(v.Text))
+	case armexpr.Null, armexpr.Bool, armexpr.Int:
+		b.out.Literal(v.Text)
 	case armexpr.String:
 		b.out.String(armexpr.Escape(v.Text))
 	case armexpr.Array:
 		b.out.BeginArray()
-		b.depth++
 		for _, item := range v.Items {
 			b.json(item)
 		}
-		b.depth--
 		b.out.EndArray()
 	case armexpr.Object:
 		b.jsonObject(v.Items)
 	case armexpr.Template:
-		b.out.Null()
-		b.holes = append(b.holes, hole{end: b.out.Len(), depth: b.depth, module: v.Text, nested: b.nested[v.Text]})
+		b.out.Literal(holeText)
+		b.holes = append(b.holes, hole{end: len(b.out.Bytes()), depth: b.out.Depth(), module: v.Text, nested: b.nested[v.Text]})
 	default:
 		b.out.StringBytes(b.bracketed(v))
 	}
@@ -51,7 +44,6 @@ func (b *builder) json(v *value) {
 
 func (b *builder) jsonObject(items []*value) {
 	b.out.BeginObject()
-	b.depth++
 	if slices.ContainsFunc(items, func(v *value) bool { return v.Kind == armexpr.Loop }) {
 		items = b.gatherLoops(items)
 	}
@@ -59,7 +51,6 @@ func (b *builder) jsonObject(items []*value) {
 		b.out.Key(b.keyText(items[i]))
 		b.json(items[i+1])
 	}
-	b.depth--
 	b.out.EndObject()
 }
 

@@ -2,7 +2,6 @@ package ojson
 
 import (
 	"encoding/json"
-	"io"
 	"strings"
 	"testing"
 
@@ -49,19 +48,10 @@ func TestParseSaysWhereItFails(t *testing.T) {
 	}
 }
 
-func TestWriterIndentsAndStreams(t *testing.T) {
+func TestWriterIndents(t *testing.T) {
 	v := mustParse(t, `{"a":[1,{},[]],"b":{"c":null}}`)
 	lines := []string{`{`, `  "a": [`, `    1,`, `    {},`, `    []`, `  ],`, `  "b": {`, `    "c": null`, `  }`, `}`}
 	assert.Equal(t, lines, strings.Split(MarshalIndent(v), "\n"))
-
-	var out strings.Builder
-	long := Strings(strings.Fields(strings.Repeat("word ", 20000)))
-	w := NewWriter(&out, Indented)
-	w.Value(long)
-	assert.NotZero(t, out.Len())
-	require.NoError(t, w.Flush())
-	assert.Equal(t, MarshalIndent(long), out.String())
-	assert.Equal(t, out.Len(), w.Len())
 }
 
 func TestEqualAndLookup(t *testing.T) {
@@ -98,9 +88,9 @@ func BenchmarkJSON(b *testing.B) {
 	b.Run("write", func(b *testing.B) {
 		var w Writer
 		for b.Loop() {
-			w.Reset(io.Discard, Indented)
+			w.Reset()
 			w.Value(v)
 		}
-		b.SetBytes(int64(w.Len()))
+		b.SetBytes(int64(len(w.Bytes())))
 	})
 }

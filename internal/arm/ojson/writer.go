@@ -2,61 +2,27 @@ package ojson
 
 import (
 	"fmt"
-	"io"
 	"strconv"
 )
 
-// Style is the layout of written JSON.
-type Style bool
-
-// The styles.
-const (
-	Compact  Style = false
-	Indented Style = true // by two spaces
-)
-
-const flushAt = 32 << 10
-
-// Writer streams JSON as Microsoft's tools lay it out and escape it, with no final line end. It places commas,
-// colons and indentation itself. Its first error is kept for Flush.
+// Writer gathers JSON as Microsoft's tools lay it out and escape it, with no final line end. It places commas, colons
+// and indentation, which is by two spaces, itself.
 type Writer struct {
-	out      io.Writer
 	buf      []byte
-	flushed  int
-	err      error
-	style    Style
+	compact  bool
 	depth    int
 	empty    bool // the open container has nothing in it yet
 	afterKey bool
 }
 
-// NewWriter returns a Writer to out. With a nil out, the text gathers in memory for Bytes.
-func NewWriter(out io.Writer, style Style) *Writer {
-	return &Writer{out: out, style: style}
-}
-
 // Reset starts a new text, and reuses the buffer.
-func (w *Writer) Reset(out io.Writer, style Style) {
-	*w = Writer{out: out, style: style, buf: w.buf[:0]}
-}
+func (w *Writer) Reset() { *w = Writer{buf: w.buf[:0]} }
 
-// Bytes returns what has been written and not flushed. It is valid until the next write or Reset.
+// Bytes returns what has been written. It is valid until the next write or Reset.
 func (w *Writer) Bytes() []byte { return w.buf }
 
-// Len returns how many bytes have been written in all.
-func (w *Writer) Len() int { return w.flushed + len(w.buf) }
-
-// Flush writes out what is buffered, and returns the first error of the Writer.
-func (w *Writer) Flush() error {
-	if w.out != nil {
-		if w.err == nil && len(w.buf) > 0 {
-			_, w.err = w.out.Write(w.buf)
-		}
-		w.flushed += len(w.buf)
-		w.buf = w.buf[:0]
-	}
-	return w.err
-}
+// Depth returns how many arrays and objects are open.
+func (w *Writer) Depth() int { return w.depth }
 
 // next starts a key or a value.
 func (w *Writer) next() {
@@ -67,9 +33,6 @@ func (w *Writer) next() {
 	if w.depth == 0 {
 		return
 	}
-	if len(w.buf) >= flushAt {
-		_ = w.Flush()
-	}
 	if !w.empty {
 		w.buf = append(w.buf, ',')
 	}
@@ -79,7 +42,7 @@ func (w *Writer) next() {
 
 func (w *Writer) newLine() {
 	const spaces = "                                                                "
-	if w.style == Compact {
+	if w.compact {
 		return
 	}
 	w.buf = append(w.buf, '\n')
@@ -120,7 +83,7 @@ func (w *Writer) EndArray() { w.end(']') }
 func (w *Writer) Key(key string) {
 	w.next()
 	w.buf = append(appendQuoted(w.buf, key), ':')
-	if w.style == Indented {
+	if !w.compact {
 		w.buf = append(w.buf, ' ')
 	}
 	w.afterKey = true
@@ -138,27 +101,10 @@ func (w *Writer) StringBytes(s []byte) {
 	w.buf = appendQuoted(w.buf, s)
 }
 
-// Int writes a whole number.
-func (w *Writer) Int(n int64) {
-	w.next()
-	w.buf = strconv.AppendInt(w.buf, n, 10)
-}
-
-// Bool writes true or false.
-func (w *Writer) Bool(b bool) { w.literal(strconv.FormatBool(b)) }
-
-// Null writes null.
-func (w *Writer) Null() { w.literal("null") }
-
-func (w *Writer) literal(text string) {
+// Literal writes a number, true, false or null.
+func (w *Writer) Literal(text string) {
 	w.next()
 	w.buf = append(w.buf, text...)
-}
-
-// Member writes a key and its value.
-func (w *Writer) Member(key string, v Value) {
-	w.Key(key)
-	w.Value(v)
 }
 
 // Value writes a whole value. A nil Value is null, and one of OtherKind is the string that fmt gives it.
@@ -169,7 +115,8 @@ func (w *Writer) Value(v Value) {
 	case Object:
 		w.BeginObject()
 		for i := range v {
-			w.Member(v[i].Key, v[i].Value)
+			w.Key(v[i].Key)
+			w.Value(v[i].Value)
 		}
 		w.EndObject()
 	case Array:
@@ -179,13 +126,13 @@ func (w *Writer) Value(v Value) {
 		}
 		w.EndArray()
 	case Bool:
-		w.Bool(bool(v))
+		w.Literal(strconv.FormatBool(bool(v)))
 	case Int:
-		w.Int(int64(v))
+		w.Literal(strconv.FormatInt(int64(v), 10))
 	case Number:
-		w.literal(string(v))
+		w.Literal(string(v))
 	case Null, nil:
-		w.Null()
+		w.Literal("null")
 	default:
 		w.String(fmt.Sprint(v))
 	}
@@ -230,13 +177,12 @@ func appendQuoted[S string | []byte](buf []byte, s S) []byte {
 }
 
 // Marshal returns v as compact JSON.
-func Marshal(v Value) string { return marshal(v, Compact) }
+func Marshal(v Value) string { return marshal(v, Writer{compact: true}) }
 
 // MarshalIndent returns v as indented JSON, with no final line end.
-func MarshalIndent(v Value) string { return marshal(v, Indented) }
+func MarshalIndent(v Value) string { return marshal(v, Writer{}) }
 
-func marshal(v Value, style Style) string {
-	w := Writer{style: style}
+func marshal(v Value, w Writer) string {
 	w.Value(v)
 	return string(w.buf)
 }

@@ -18,16 +18,16 @@ const (
 
 // Write writes the snapshot's file.
 func (s *Snapshot) Write(out io.Writer) error {
-	w := ojson.NewWriter(out, ojson.Indented)
-	w.BeginObject()
-	w.Member("predictedResources", ojson.ArrayOf(s.Resources, func(r Resource) ojson.Object { return r.JSON }))
-	w.Member("diagnostics", ojson.Strings(s.Diagnostics))
-	w.Member("outputs", s.Outputs)
-	if s.Additions != nil {
-		w.Member(additionsKey, s.Additions.json())
+	file := ojson.Object{
+		{Key: "predictedResources", Value: ojson.ArrayOf(s.Resources, func(r Resource) ojson.Object { return r.JSON })},
+		{Key: "diagnostics", Value: ojson.Strings(s.Diagnostics)},
+		{Key: "outputs", Value: s.Outputs},
 	}
-	w.EndObject()
-	return w.Flush()
+	if s.Additions != nil {
+		file = file.With(additionsKey, s.Additions.json())
+	}
+	_, err := io.WriteString(out, ojson.MarshalIndent(file))
+	return err
 }
 
 // field is a string of a record, by its key in the file.
