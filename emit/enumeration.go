@@ -9,6 +9,7 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 // literals returns every value of a literal type or a union of them.
@@ -80,7 +81,7 @@ func spellLiteral(v ojson.Value) (sorted ojson.Value, text string) {
 	var parts []string
 	switch v := v.(type) {
 	case ojson.String:
-		return v, types.Quote(string(v))
+		return v, spelling.Quote(string(v))
 	case ojson.Int:
 		return v, strconv.FormatInt(int64(v), 10)
 	case ojson.Array:

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/model"
-	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 // ARM has no imports, so a template gets a copy of everything that its file imports and of all that those declarations
@@ -123,7 +123,7 @@ func (b *builder) findImports() {
 		if prefixes[o.file] == "" {
 			prefixes[o.file] = next() + "."
 		}
-		if o.name = prefixes[o.file] + o.original; !types.IsIdentifier(o.original) || taken[o.name] {
+		if o.name = prefixes[o.file] + o.original; !spelling.IsIdentifier(o.original) || taken[o.name] {
 			o.name = prefixes[o.file] + next()
 		}
 		taken[o.name] = true

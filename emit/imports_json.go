@@ -8,7 +8,7 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
-	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 // armSource copies declarations out of an ARM template, in the form that Bicep of the same meaning would take.
@@ -23,7 +23,7 @@ func shortName(kind model.SymbolKind, key string) string {
 	if kind == model.Function {
 		prefix = model.FunctionNamespace + "."
 	}
-	if name, found := strings.CutPrefix(key, prefix); found && kind != model.Variable && types.IsIdentifier(name) {
+	if name, found := strings.CutPrefix(key, prefix); found && kind != model.Variable && spelling.IsIdentifier(name) {
 		return name
 	}
 	return key

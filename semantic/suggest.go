@@ -11,6 +11,7 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 const (
@@ -110,7 +111,7 @@ func (c *checker) closestLiteral(got, want types.Type) string {
 	}
 	return closest(c, types.Name(got), types.Members(want), func(member types.Type) string {
 		if literal, ok := member.(*types.StringLiteral); ok {
-			return types.Quote(literal.Value)
+			return spelling.Quote(literal.Value)
 		}
 		return ""
 	})

@@ -7,7 +7,7 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
-	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 var _ = register(&rule{
@@ -34,7 +34,7 @@ func (p *pass) checkLocation(value ast.Expr) {
 		at, value = symbol.At, symbol.Value()
 	}
 	if _, literal := ast.Literal(value); literal {
-		p.report(at, types.Quote(location))
+		p.report(at, spelling.Quote(location))
 	}
 }
 

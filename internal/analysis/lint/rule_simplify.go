@@ -9,6 +9,7 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 var _ = register(&rule{
@@ -122,5 +123,5 @@ var _ = register(&rule{
 })
 
 func needsNoQuotes(name string) bool {
-	return types.IsIdentifier(name) && name != "true" && name != "false" && name != "null"
+	return spelling.IsIdentifier(name) && name != "true" && name != "false" && name != "null"
 }

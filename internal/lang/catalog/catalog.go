@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"sort"
 	"strings"
@@ -104,17 +103,6 @@ func (c *Catalog) releases(resourceType string) []release {
 	}
 	c.finish(&r)
 	return all
-}
-
-// TypeNames returns the name of every resource type, in order.
-func (c *Catalog) TypeNames() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for i := range c.TypeCount {
-			if name, _ := c.entry(i); !yield(name) {
-				return
-			}
-		}
-	}
 }
 
 // Versions returns the known API versions of a type, oldest first.

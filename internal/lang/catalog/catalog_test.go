@@ -12,6 +12,7 @@ import (
 
 	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 // sample is the types.json of one API version.
@@ -105,7 +106,7 @@ func walk(ref types.Ref, seen map[types.Type]bool) {
 
 func walkAll(c *Catalog) int {
 	seen := map[types.Type]bool{}
-	for name := range c.TypeNames() {
+	for _, name := range typeNames(c) {
 		for _, version := range c.Versions(name) {
 			if resource := c.Resource(types.ResourceName{Type: name, Version: version}); resource != nil {
 				walk(resource, seen)
@@ -155,7 +156,7 @@ func TestVersionsShareTheirTypes(t *testing.T) {
 	assert.Less(t, len(two)-len(one), 50)
 	c := open(t, "2024-02-01", "2024-01-01", "2024-01-01-preview")
 	assert.Equal(t, []string{"2024-01-01-preview", "2024-01-01", "2024-02-01"}, c.Versions("test.rp/WIDGETS"))
-	assert.Equal(t, []string{"Test.Rp/old", "Test.Rp/widgets"}, slices.Collect(c.TypeNames()))
+	assert.Equal(t, []string{"Test.Rp/old", "Test.Rp/widgets"}, typeNames(c))
 	assert.Equal(t, Summary{Source: "test", Newest: "2024-02-01", TypeCount: 2, VersionCount: 6}, c.Summary)
 }
 
@@ -165,7 +166,7 @@ func TestNewerVersionsAndWrongOnes(t *testing.T) {
 		resource := c.Resource(splitName("Test.Rp/widgets@" + version))
 		require.NotNil(t, resource, version)
 		assert.Equal(t, types.Newer, resource.Match)
-		assert.Equal(t, types.Quote(version), types.Name(at(resource.Body, "apiVersion")))
+		assert.Equal(t, spelling.Quote(version), types.Name(at(resource.Body, "apiVersion")))
 	}
 	for _, version := range []string{"", "latest", "2020-01-01", "2023-05-01", "2025-13-01", "2025-01-01-prevew", "2099-01-01"} {
 		assert.Nil(t, c.Resource(splitName("Test.Rp/widgets@"+version)), version)
@@ -307,4 +308,12 @@ func TestReopenKeepsACatalogUntilItsFileChanges(t *testing.T) {
 		require.NoError(t, err)
 		assert.Same(t, changed, last)
 	}
+}
+
+func typeNames(c *Catalog) []string {
+	names := make([]string, c.TypeCount)
+	for i := range names {
+		names[i], _ = c.entry(i)
+	}
+	return names
 }

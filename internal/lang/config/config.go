@@ -32,7 +32,6 @@ type Config struct {
 type Features struct {
 	SymbolicNameCodegen           bool `json:"symbolicNameCodegen"`
 	ResourceTypedParamsAndOutputs bool `json:"resourceTypedParamsAndOutputs"`
-	SourceMapping                 bool `json:"sourceMapping"`
 	LegacyFormatter               bool `json:"legacyFormatter"`
 	TestFramework                 bool `json:"testFramework"`
 	Assertions                    bool `json:"assertions"`
@@ -45,7 +44,6 @@ type Features struct {
 	Patch                         bool `json:"patch"`
 	RuntimeValuesInTagsAndSku     bool `json:"runtimeValuesInTagsAndSku"`
 	AzExtensionConfig             bool `json:"azExtensionConfig"`
-	OciEnabled                    bool `json:"ociEnabled"`
 }
 
 // Analyzers configures the linter, and the levels of the compiler's own warnings.

@@ -3,6 +3,8 @@ package types
 import (
 	"strconv"
 	"strings"
+
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 // maxNameLength keeps a message readable, and ends the name of a type that recurs.
@@ -52,7 +54,7 @@ func (n *namer) write(t Type) {
 	case *Bool:
 		n.WriteString("bool")
 	case *StringLiteral:
-		n.WriteString(Quote(t.Value[:min(len(t.Value), maxNameLength)]))
+		n.WriteString(spelling.Quote(t.Value[:min(len(t.Value), maxNameLength)]))
 	case *IntLiteral:
 		n.WriteString(strconv.FormatInt(t.Value, 10))
 	case *BoolLiteral:

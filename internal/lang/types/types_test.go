@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 func literal(json string) Type {
@@ -160,7 +161,7 @@ func TestLargeTypesBehaveAsSmallOnes(t *testing.T) {
 }
 
 func TestSpelling(t *testing.T) {
-	assert.Equal(t, `'it\'s \${a} $b \\ \n\r\t é'`, Quote("it's ${a} $b \\ \n\r\t é"))
+	assert.Equal(t, `'it\'s \${a} $b \\ \n\r\t é'`, spelling.Quote("it's ${a} $b \\ \n\r\t é"))
 	for name, want := range map[string]string{"_a1": "_a1", "1a": "'1a'", "": "''", "a-b": "'a-b'", "é": "'é'", "a@": "'a@'"} {
 		assert.Equal(t, want, QuoteKey(name))
 	}
