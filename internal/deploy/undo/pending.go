@@ -41,7 +41,10 @@ func Pending(old, now *snapshot.Snapshot) []Step {
 			continue
 		}
 		left := without(u.Patch, kept[key])
-		step := Step{Symbol: u.Symbol, ID: u.ID, Type: u.Type, Left: paths(left), kept: kept[key]}
+		step := Step{Symbol: u.Symbol, ID: u.ID, Type: u.Type, kept: kept[key]}
+		for _, value := range snapshot.Values(left) {
+			step.Left = append(step.Left, value.Path.String())
+		}
 		switch {
 		case len(left) == 0:
 		case u.OnDestroy == annotations.Remove:
@@ -118,11 +121,3 @@ func removal(set, kept ojson.Object, top bool) ojson.Object {
 
 // isID reports a key such as those of userAssignedIdentities, whose value Azure fills in.
 func isID(key string) bool { return strings.HasPrefix(key, "/") || armexpr.IsExpression(key) }
-
-func paths(patch ojson.Object) []string {
-	var list []string
-	for _, value := range snapshot.Values(patch) {
-		list = append(list, value.Path.String())
-	}
-	return list
-}

@@ -88,7 +88,7 @@ func (c carrier) within(node ast.Node) ast.Node {
 	switch node.(type) {
 	case ast.Expr, ast.Decl, ast.Member, ast.Type: // what the printer can take from the source
 		if c.IsParsed(node) {
-			for i, end := c.from(node.Span().Start), c.from(node.Span().End); i < end; i++ {
+			for i, end := c.CommentFrom(node.Span().Start), c.CommentFrom(node.Span().End); i < end; i++ {
 				c.kept[i] = true
 			}
 			return node
@@ -134,7 +134,7 @@ func carry[T ast.Node](c carrier, list ast.Node, items []T) (all []T) {
 // around puts some lines between the comments above a span and those that end its last line.
 func around[T ast.Node](c carrier, span ast.Span, lines []T) []T {
 	lines = append(above[T](c, span.Start), lines...)
-	for i := c.from(span.End); i < len(c.kept); i++ {
+	for i := c.CommentFrom(span.End); i < len(c.kept); i++ {
 		next := c.Source.Comments[i].Range
 		if strings.Trim(c.Source.Source[span.End:next.Start], " \t,") != "" {
 			break
@@ -147,7 +147,7 @@ func around[T ast.Node](c carrier, span ast.Span, lines []T) []T {
 
 // above returns the lines of comments, and the blank ones, that come right before an offset.
 func above[T ast.Node](c carrier, offset int32) (lines []T) {
-	for i := c.from(offset) - 1; ; i-- {
+	for i := c.CommentFrom(offset) - 1; ; i-- {
 		end, breaks := c.gapBefore(offset)
 		if breaks > 1 {
 			lines = append(lines, as[T](Blank()))
@@ -167,7 +167,7 @@ func above[T ast.Node](c carrier, offset int32) (lines []T) {
 
 // strays returns the comments in a span that have no place yet.
 func strays[T ast.Node](c carrier, span ast.Span, spaced bool) (lines []T) {
-	for i, end := c.from(span.Start), c.from(span.End); i < end; i++ {
+	for i, end := c.CommentFrom(span.Start), c.CommentFrom(span.End); i < end; i++ {
 		if c.kept[i] {
 			continue
 		}
@@ -185,9 +185,9 @@ func (c carrier) gapBefore(offset int32) (start int32, breaks int) {
 	return start, c.Source.Line(offset) - c.Source.Line(start)
 }
 
-// from returns the first comment that does not start before an offset.
-func (c carrier) from(offset int32) int {
-	return sort.Search(len(c.kept), func(i int) bool { return c.Source.Comments[i].Range.Start >= offset })
+// CommentFrom returns the index of the first comment of Source that does not start before an offset.
+func (f *File) CommentFrom(offset int32) int {
+	return sort.Search(len(f.Source.Comments), func(i int) bool { return f.Source.Comments[i].Range.Start >= offset })
 }
 
 func (c carrier) take(i int) *Comment {

@@ -50,15 +50,14 @@ func enclosing(n ast.Node, needed ...int) ast.Node {
 
 func enclosedType(t ast.Type, suffixIsLoose bool) ast.Type {
 	switch t.(type) {
-	case *ast.NullableType, *ast.NonNullType:
-		if suffixIsLoose {
-			return t
-		}
 	case *ast.UnionType:
-	default:
-		return t
+		return &ast.ParenType{X: t}
+	case *ast.NullableType, *ast.NonNullType:
+		if !suffixIsLoose {
+			return &ast.ParenType{X: t}
+		}
 	}
-	return &ast.ParenType{X: t}
+	return t
 }
 
 // Complete does for one expression what [NewFile] does, but leaves every namespace in place.

@@ -11,7 +11,7 @@ import (
 type Label struct {
 	Text   string
 	Number uint64
-	Flags  [2]bool
+	Flags  [3]bool
 }
 
 // LabelOf returns the label of a node.
@@ -35,11 +35,9 @@ func LabelOf(node ast.Node) (label Label) {
 	case *ast.Binary:
 		label.Number = uint64(n.Op)
 	case *ast.Select:
-		label.Flags = [2]bool{n.Safe, endsSafeChain(n.X)}
+		label.Flags = [3]bool{n.Safe, endsSafeChain(n.X)}
 	case *ast.Index:
-		if label.Flags = [2]bool{n.Safe, endsSafeChain(n.X)}; n.FromEnd {
-			label.Number = 1
-		}
+		label.Flags = [3]bool{n.Safe, endsSafeChain(n.X), n.FromEnd}
 	case *ast.Call:
 		label.Flags[0] = n.Receiver != nil
 	case *ast.Resource:
@@ -96,9 +94,9 @@ func Key[N ast.Node](nodes ...N) string {
 		}
 		label := LabelOf(node)
 		key = append(key, reflect.TypeOf(node).Elem().Name()...)
-		for _, flag := range label.Flags {
-			if key = append(key, '-'); flag {
-				key = append(key, '+')
+		for i, flag := range label.Flags {
+			if flag {
+				key = append(key, '0'+byte(i))
 			}
 		}
 		key = binary.AppendUvarint(binary.AppendUvarint(append(key, '('), label.Number), uint64(len(label.Text)))

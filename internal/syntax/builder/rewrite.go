@@ -82,10 +82,9 @@ func (m *mapper) node(node ast.Node) ast.Node {
 	case *ast.Array:
 		return result(m, n, ast.Array{Base: n.Base, Items: children(m, n.Items)})
 	}
-	if value, changed := mapValue(reflect.ValueOf(node).Elem(), m.change); changed {
-		return value.Addr().Interface().(ast.Node)
-	} else if m.copies {
-		return shallow(node)
+	copied := shallow(node)
+	if m.update(reflect.ValueOf(copied).Elem()); m.copies {
+		return copied
 	}
 	return node
 }
@@ -125,46 +124,31 @@ func children[N ast.Node](m *mapper, old []N) []N {
 	return changed
 }
 
-// mapValue goes by reflection, so that a new kind of node needs nothing here.
-func mapValue(v reflect.Value, change func(ast.Node) ast.Node) (result reflect.Value, changed bool) {
-	switch v.Kind() {
-	case reflect.Interface, reflect.Pointer:
-		if !v.IsNil() {
-			old := v.Interface().(ast.Node)
-			if n := change(old); n == nil {
-				return reflect.Zero(v.Type()), true
-			} else if n != old {
-				return reflect.ValueOf(n), true
+// update changes the children in a part of a copy. It goes by reflection, so that a new kind of node needs nothing here.
+func (m *mapper) update(part reflect.Value) {
+	switch kind := part.Kind(); {
+	case part.IsZero(), part.Type() == reflect.TypeFor[ast.Base]():
+	case kind == reflect.Struct:
+		for i := range part.NumField() {
+			m.update(part.Field(i))
+		}
+	case kind == reflect.Slice:
+		items, count := reflect.MakeSlice(part.Type(), part.Len(), part.Len()), 0
+		for i := range part.Len() {
+			item := items.Index(count)
+			item.Set(part.Index(i))
+			if m.update(item); !item.IsZero() {
+				count++
 			}
 		}
-	case reflect.Struct:
-		if t := v.Type(); t == reflect.TypeFor[ast.Base]() || t == reflect.TypeFor[ast.Span]() {
-			break
-		}
-		for i := range v.NumField() {
-			if field, differs := mapValue(v.Field(i), change); differs {
-				if !changed {
-					result, changed = reflect.New(v.Type()).Elem(), true
-					result.Set(v)
-				}
-				result.Field(i).Set(field)
-			}
-		}
-	case reflect.Slice:
-		for i := range v.Len() {
-			item, differs := mapValue(v.Index(i), change)
-			if differs && !changed {
-				result, changed = reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v.Slice(0, i)), true
-			}
-			if changed && (item.Kind() == reflect.Struct || !item.IsNil()) {
-				result = reflect.Append(result, item)
-			}
+		part.Set(items.Slice(0, count))
+	case kind == reflect.Interface, kind == reflect.Pointer:
+		if n := child(m, part.Interface().(ast.Node)); n != nil {
+			part.Set(reflect.ValueOf(n))
+		} else {
+			part.SetZero()
 		}
 	}
-	if !changed {
-		return v, false
-	}
-	return result, true
 }
 
 func shallow[N ast.Node](n N) N {

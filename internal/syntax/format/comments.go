@@ -46,18 +46,15 @@ func (b *walker) reach() {
 	}
 }
 
-// lineEnd reads one line end.
-func (b *walker) lineEnd() bool {
-	rest := b.file.Source[b.pos:]
-	switch {
+// lineEnd returns the line end at the walker's position, or "".
+func (b *walker) lineEnd() string {
+	switch rest := b.file.Source[b.pos:]; {
 	case strings.HasPrefix(rest, "\r\n"):
-		b.pos += 2
+		return rest[:2]
 	case rest != "" && (rest[0] == '\n' || rest[0] == '\r'):
-		b.pos++
-	default:
-		return false
+		return rest[:1]
 	}
-	return true
+	return ""
 }
 
 // restOfLine reads the comments up to the end of the line, and the line's end. If a token comes first, it reads nothing.
@@ -67,7 +64,8 @@ func (b *walker) restOfLine() (comments string, ok bool) {
 	for b.skip(blanks); b.atComment(); b.skip(blanks) {
 		found = append(found, b.comment())
 	}
-	if b.lineEnd() || b.pos == len(b.file.Source) && found != nil {
+	if end := b.lineEnd(); end != "" || b.pos == len(b.file.Source) && found != nil {
+		b.pos += len(end)
 		return strings.Join(found, " "), true
 	}
 	b.pos, b.comments = pos, pending

@@ -57,14 +57,6 @@ func (b *walker) decl(decl ast.Decl) {
 		b.function(d)
 	case *ast.Import:
 		b.importDecl(d)
-	default:
-		b.setting(d)
-	}
-}
-
-// setting lays out the declarations that have no type.
-func (b *walker) setting(decl ast.Decl) {
-	switch d := decl.(type) {
 	case *ast.TargetScope:
 		b.head("targetScope")
 		b.assigned(d.Value)

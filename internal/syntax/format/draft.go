@@ -2,7 +2,6 @@ package format
 
 import (
 	"math"
-	"sort"
 	"strconv"
 
 	"github.com/bicepx/bicepx/ast"
@@ -26,11 +25,8 @@ func (b *walker) enters(n ast.Node) bool {
 	if !b.isCopy(n) {
 		return false
 	}
-	all := b.draft.Source.Comments
-	from := func(offset int32) int {
-		return sort.Search(len(all), func(i int) bool { return all[i].Range.Start >= offset })
-	}
-	b.file, b.pos, b.comments, b.free = b.draft.Source, int(n.Span().Start), all[from(n.Span().Start):from(n.Span().End)], false
+	b.file, b.pos, b.free = b.draft.Source, int(n.Span().Start), false
+	b.comments = b.file.Comments[b.draft.CommentFrom(n.Span().Start):b.draft.CommentFrom(n.Span().End)]
 	return true
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 func (b *walker) expr(node ast.Expr) {
@@ -42,13 +43,6 @@ func (b *walker) expr(node ast.Expr) {
 	case *ast.Lambda:
 		b.lambdaHead(x)
 		b.functionBody(x.Body)
-	default:
-		b.access(x)
-	}
-}
-
-func (b *walker) access(node ast.Expr) {
-	switch x := node.(type) {
 	case *ast.NonNull:
 		b.expr(x.X)
 		b.word("!")
@@ -56,7 +50,7 @@ func (b *walker) access(node ast.Expr) {
 		b.expr(x.X)
 		b.token(".")
 		b.tokenIf(x.Safe, "?")
-		b.verbatim(x.Name)
+		b.name(x.Name)
 	case *ast.Index:
 		b.expr(x.X)
 		b.token("[")
@@ -67,13 +61,13 @@ func (b *walker) access(node ast.Expr) {
 	case *ast.Nested:
 		b.expr(x.X)
 		b.token("::")
-		b.verbatim(x.Name)
+		b.name(x.Name)
 	case *ast.Call:
 		if x.Receiver != nil {
 			b.expr(x.Receiver)
 			b.token(".")
 		}
-		b.verbatim(x.Name)
+		b.name(x.Name)
 		b.arguments(x)
 	default:
 		b.lost = true
@@ -88,20 +82,13 @@ func (b *walker) tokenIf(present bool, text string) {
 
 func (b *walker) branch(sign string, x ast.Expr) {
 	b.breakAfterComments(" ")
-	b.token(sign)
-	b.space()
+	b.leading(sign)
 	b.add(indent)
 	b.expr(x)
 	b.add(outdent)
 }
 
-func isCollection(x ast.Expr) bool {
-	switch x.(type) {
-	case *ast.Object, *ast.Array:
-		return true
-	}
-	return false
-}
+func isCollection(x ast.Expr) bool { return is[*ast.Object](x) || is[*ast.Array](x) }
 
 // collection lays out an object or an array, and returns what list does.
 func (b *walker) collection(node ast.Expr) (settled bool) {
@@ -131,8 +118,7 @@ func (b *walker) member(member ast.Member) {
 	switch m := member.(type) {
 	case *ast.Property:
 		b.expr(m.Key)
-		b.token(":")
-		b.space()
+		b.leading(":")
 		b.expr(m.Value)
 	case *ast.Resource:
 		b.decl(m)
@@ -154,8 +140,7 @@ func (b *walker) loop(x *ast.For) {
 		}
 		b.keyword("in")
 		b.expr(x.Source)
-		b.token(":")
-		b.space()
+		b.leading(":")
 		b.expr(x.Body)
 		return 0
 	})
@@ -191,16 +176,9 @@ func (b *walker) staysAfterArrow(body ast.Expr) bool {
 	if b.free || isCollection(body) {
 		return !b.commentLineBefore(body.Span().Start)
 	}
-	text := b.file.Text(body.Span())
-	end := 0
-	for end < len(text) && isNameByte(text[end]) {
-		end++
-	}
-	switch text[:end] {
+	switch spelling.FirstWord(b.file.Text(body.Span())) {
 	case "assert", "import", "metadata", "module", "output", "param", "resource", "type", "var":
 		return true
 	}
 	return false
 }
-
-func isNameByte(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' }

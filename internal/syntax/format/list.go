@@ -106,7 +106,7 @@ func (s brackets) keptBroken(keep bool) brackets {
 func list[T ast.Node](b *walker, style brackets, nodes []T, item func(i int) (excused int)) (settled bool) {
 	g, count := b.open(), len(nodes)
 	b.token(style.open)
-	if count > 0 && (style.broken || style.keepBroken && b.atLineEnd()) {
+	if b.skip(blanks); count > 0 && (style.broken || style.keepBroken && b.lineEnd() != "") {
 		b.breaks++
 	}
 	b.add(indent)
@@ -135,12 +135,6 @@ func list[T ast.Node](b *walker, style brackets, nodes []T, item func(i int) (ex
 		b.pieces[g.index].kind = openFlat
 	}
 	return broken || !items.started
-}
-
-func (b *walker) atLineEnd() bool {
-	b.skip(blanks)
-	rest := b.file.Source[b.pos:]
-	return rest != "" && (rest[0] == '\n' || rest[0] == '\r')
 }
 
 // comma follows an item, and goes before the comment that ends its line.

@@ -36,13 +36,6 @@ func (b *walker) typeExpr(node ast.Type) {
 		b.token("(")
 		b.typeExpr(t.X)
 		b.word(")")
-	default:
-		b.suffixedType(t)
-	}
-}
-
-func (b *walker) suffixedType(node ast.Type) {
-	switch t := node.(type) {
 	case *ast.TypeSelect:
 		b.suffix(t.X, ".", t.Name.Name)
 	case *ast.TypeValues:
@@ -80,8 +73,7 @@ func (b *walker) field(field *ast.Field) {
 	} else {
 		b.expr(field.Key)
 	}
-	b.token(":")
-	b.space()
+	b.leading(":")
 	b.typeExpr(field.Type)
 }
 

@@ -156,6 +156,11 @@ func (b *walker) keyword(text string) {
 // operator lays out a token with a space on each side.
 func (b *walker) operator(text string) {
 	b.space()
+	b.leading(text)
+}
+
+// leading lays out a token with a space after it.
+func (b *walker) leading(text string) {
 	b.token(text)
 	b.space()
 }

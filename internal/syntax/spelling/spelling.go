@@ -23,15 +23,18 @@ func Escape(text string) string {
 	return out.String()
 }
 
-// IsIdentifier reports whether a name is one word.
-func IsIdentifier(name string) bool {
-	for i, c := range []byte(name) {
-		if c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (i == 0 || c < '0' || c > '9') {
-			return false
+// FirstWord returns the name or keyword that a text starts with, or "".
+func FirstWord(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (i == 0 || c < '0' || c > '9') {
+			return text[:i]
 		}
 	}
-	return name != ""
+	return text
 }
+
+// IsIdentifier reports whether a name is one word.
+func IsIdentifier(name string) bool { return name != "" && FirstWord(name) == name }
 
 // IsBareKey reports whether the name of a property needs no quotes.
 func IsBareKey(name string) bool {
