@@ -26,21 +26,19 @@ const (
 	TemplateSpecFile
 )
 
-// File is one checked file.
+// File is one checked file. Each group of fields has one writer; every phase may add to Diagnostics.
 type File struct {
+	Diagnostics []diag.Diagnostic
+
+	// From the workspace, before checking.
 	Kind   FileKind
 	Path   string
 	Config *config.Config
 	Tree   *ast.File
 	JSON   ojson.Object // the ARM template
-	Values ojson.Object // the parameters file that a ParamsFile stands for; nil if it has an error
 	SpecID string       // the resource id of a template spec's version
 	// Reference is the br: or ts: reference of a restored file, without an alias.
 	Reference string
-
-	Interface
-	Diagnostics []diag.Diagnostic
-
 	// Targets holds the file that each module, import, using, extends and test declaration names. One that could not
 	// be loaded is absent, and has been reported.
 	Targets map[ast.Decl]*File
@@ -49,20 +47,23 @@ type File struct {
 	// ImplicitExtensions are those, other than az, that the configuration adds and the file does not declare.
 	ImplicitExtensions []ImplicitExtension
 
-	Symbols   []*Symbol // those at the top level, outputs and metadata too, in source order
-	Resources []*Symbol // every resource, nested ones too, in source order
-	Modules   []*Symbol
+	// From the checker. The Interface of an ARM template is read from its JSON.
+	Interface
+	Symbols       []*Symbol // those at the top level, outputs and metadata too, in source order
+	Resources     []*Symbol // every resource, nested ones too, in source order
+	Modules       []*Symbol
+	Facts         []Fact             // one for each node of Tree; read them through the methods of File
+	Calls         map[*ast.Call]Call // the resolved function of each call, decorators aside
+	UsesAdditions bool               // it has arms, update or another addition of ours
 
-	// UsesAdditions is set if the file has arms, update or another addition of ours. What is emitted is then Lowered,
-	// the same file as plain Bicep.
-	UsesAdditions bool
-	Lowered       *File
-	Origin        *Origin // of a generated file; nil for any other
+	// From lowering.
+	Lowered *File   // the same file as plain Bicep, which is what is emitted; nil if it uses no addition
+	Origin  *Origin // of a generated file; nil for any other
 
-	// Facts has an entry for each node of Tree. Read it through the methods of File.
-	Facts []Fact
-	// Calls has the resolved function of each call, decorators aside.
-	Calls map[*ast.Call]Call
+	// From evaluating a ParamsFile: the parameters file that it stands for; nil if it has an error.
+	Values ojson.Object
+
+	original *File // from WithTargets
 
 	// Derived and Template keep the results of two later phases, each made on first use by the package that owns it.
 	// Read them through facts.Of and the emitter.

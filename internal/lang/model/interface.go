@@ -8,8 +8,6 @@ type Interface struct {
 	Parameters  []Parameter
 	Outputs     []Output
 	Exports     []*Export
-
-	original *File // see File.Original
 }
 
 // Parameter is a parameter of a file.

@@ -52,7 +52,7 @@ type Symbol struct {
 
 	Block     *Block     // of a Resource or Module
 	Signature *Signature // of a Function, imported or not
-	Target    *File      // of a Module, Imported, Wildcard, Base or inherited Assignment; nil if it could not be loaded
+	Target    *File      // of a Module, Imported, Wildcard, Base or inherited Assignment; nil if it could not be loaded. See File.ModuleBody
 	Export    *Export    // of an Imported; nil if there is none of that name
 
 	// Source is the value of a Variable without parentheses and !, or if that names another variable, its Source. It is
