@@ -77,21 +77,20 @@ func (c *checker) refine(t types.Type, found decorations, loose bool) types.Type
 	if flags == 0 && !slices.ContainsFunc(found, func(d decoration) bool { return d.sites == onTyped }) {
 		return t
 	}
-	valid := true
 	switch plain := t.(type) {
 	case *types.Bool:
-		t = &types.Bool{Flags: plain.Flags | flags}
+		return &types.Bool{Flags: plain.Flags | flags}
 	case *types.Int:
 		refined := *plain
 		refined.Flags |= flags
-		t, valid = &refined, c.limit(&refined.Min, &refined.Max, found.find("minValue"), found.find("maxValue"))
+		return c.limit(&refined, &refined.Min, &refined.Max, found.find("minValue"), found.find("maxValue"))
 	case *types.String:
 		refined := *plain
 		refined.Flags |= flags
-		t, valid = &refined, c.limit(&refined.MinLength, &refined.MaxLength, found.find("minLength"), found.find("maxLength"))
+		return c.limit(&refined, &refined.MinLength, &refined.MaxLength, found.find("minLength"), found.find("maxLength"))
 	case *types.Array:
 		refined := *plain
-		t, valid = &refined, c.limit(&refined.MinLength, &refined.MaxLength, found.find("minLength"), found.find("maxLength"))
+		return c.limit(&refined, &refined.MinLength, &refined.MaxLength, found.find("minLength"), found.find("maxLength"))
 	case *types.Object:
 		if sealed := found.find("sealed") != nil; sealed || flags != 0 {
 			refined := plain.Clone()
@@ -101,14 +100,11 @@ func (c *checker) refine(t types.Type, found decorations, loose bool) types.Type
 			}
 		}
 	}
-	if !valid {
-		return types.Error
-	}
 	return t
 }
 
-// limit sets a pair of bounds from their decorators, and reports whether they leave any value.
-func (c *checker) limit(low, high *types.Bound, minimum, maximum *decoration) bool {
+// limit sets a pair of t's bounds from their decorators, and returns t unless they leave no value.
+func (c *checker) limit(t types.Type, low, high *types.Bound, minimum, maximum *decoration) types.Type {
 	var culprit *decoration
 	set := func(bound *types.Bound, d *decoration) {
 		if d == nil {
@@ -121,10 +117,9 @@ func (c *checker) limit(low, high *types.Bound, minimum, maximum *decoration) bo
 	set(high, maximum)
 	set(low, minimum)
 	if culprit != nil && low.Set && high.Set && low.Value > high.Value {
-		c.report(messages.MinAboveMax, culprit.node, strconv.FormatInt(low.Value, 10), strconv.FormatInt(high.Value, 10))
-		return false
+		return c.fail(messages.MinAboveMax, culprit.node, strconv.FormatInt(low.Value, 10), strconv.FormatInt(high.Value, 10))
 	}
-	return true
+	return t
 }
 
 // narrowToAllowed returns the type of a parameter as far as @allowed spells it out.

@@ -69,10 +69,10 @@ func (c *checker) decoratedType(target ast.Node, nodes []*ast.Decorator, syntax 
 	found := c.resolveDecorators(target, nodes, where)
 	// A parameter may hold any value of its type, which the deployment checks against a narrower one.
 	loose := where == onParam && (len(nodes) > 0 || !types.IsNullable(t))
-	if refined := c.refine(types.NonNull(t), found, loose); types.IsNullable(t) && refined != types.NonNull(t) {
-		t = types.Nullable(refined)
-	} else if !types.IsNullable(t) {
+	if refined := c.refine(types.NonNull(t), found, loose); !types.IsNullable(t) {
 		t = refined
+	} else if refined != types.NonNull(t) {
+		t = types.Nullable(refined)
 	}
 	c.validateDecorations(found, syntax, t)
 	return t, found

@@ -1,6 +1,8 @@
 package semantic
 
 import (
+	"slices"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -19,12 +21,8 @@ func (b *objectBuilder) find(name string) int {
 	if at, ok := b.index[name]; ok {
 		return at
 	}
-	for i := range min(len(b.properties), scannedProperties) {
-		if b.properties[i].Name == name {
-			return i
-		}
-	}
-	return -1
+	scanned := b.properties[:min(len(b.properties), scannedProperties)]
+	return slices.IndexFunc(scanned, func(p types.Property) bool { return p.Name == name })
 }
 
 // set reports whether the name is new.

@@ -122,24 +122,20 @@ func (c *checker) tupleItem(tuple *types.Tuple, key ast.Node, index int64, fromE
 	return tuple.Items[at].Resolve()
 }
 
-func (c *checker) typeValues(n *ast.TypeValues) types.Type {
-	t := c.lookInto(n, n.X)
-	if object, ok := t.(*types.Object); ok && object.Rest != nil && object.Rest.Type.Resolve() != types.Any {
+// typeOfEvery returns the type of a.* or a[*], which is what an object holds under any key, or an array at any index.
+func (c *checker) typeOfEvery(access, base ast.Type) types.Type {
+	t := c.lookInto(access, base)
+	_, wantsItems := access.(*ast.TypeItems)
+	object, isObject := t.(*types.Object)
+	switch array, isArray := t.(*types.Array); {
+	case t == types.Error || t == types.Any && c.beyondCatalog(access):
+		return t
+	case wantsItems && isArray && t != types.AnyArray:
+		return array.Item.Resolve()
+	case wantsItems:
+		return c.fail(messages.NoItemType, access)
+	case isObject && object.Rest != nil && object.Rest.Type.Resolve() != types.Any:
 		return object.Rest.Type.Resolve()
 	}
-	if t == types.Error || t == types.Any && c.beyondCatalog(n) {
-		return t
-	}
-	return c.fail(messages.NoRestType, n, types.Name(t))
-}
-
-func (c *checker) typeItems(n *ast.TypeItems) types.Type {
-	t := c.lookInto(n, n.X)
-	if array, ok := t.(*types.Array); ok && t != types.AnyArray {
-		return array.Item.Resolve()
-	}
-	if t == types.Error || t == types.Any && c.beyondCatalog(n) {
-		return t
-	}
-	return c.fail(messages.NoItemType, n)
+	return c.fail(messages.NoRestType, access, types.Name(t))
 }

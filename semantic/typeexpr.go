@@ -66,9 +66,9 @@ func (c *checker) evaluateType(node ast.Type) types.Type {
 	case *ast.TypeIndex:
 		return c.typeIndex(n)
 	case *ast.TypeValues:
-		return c.typeValues(n)
+		return c.typeOfEvery(n, n.X)
 	case *ast.TypeItems:
-		return c.typeItems(n)
+		return c.typeOfEvery(n, n.X)
 	}
 	return types.Any
 }

@@ -63,26 +63,16 @@ var collectionFunctions = []Function{
 }
 
 func concatenated(c *Call) types.Type {
-	var length types.Interval
-	tuples := true
-	for _, arg := range c.Args {
-		if !types.IsArray(arg) {
-			return types.AnyArray
-		}
-		_, isTuple := arg.(*types.Tuple)
-		tuples = tuples && isTuple
-		length = length.Plus(types.LengthOf(arg))
-	}
-	if tuples && length.High <= types.MostCopied {
-		tuple := &types.Tuple{Items: make([]types.Ref, 0, length.High)}
-		for _, arg := range c.Args {
-			tuple.Items = append(tuple.Items, arg.(*types.Tuple).Items...)
-		}
+	if tuple := joinedTuples(c.Args); tuple != nil {
 		return tuple
 	}
+	var length types.Interval
 	items := make([]types.Type, len(c.Args))
 	for i, arg := range c.Args {
-		items[i] = itemOf(arg)
+		if items[i] = itemOf(arg); items[i] == nil {
+			return types.AnyArray
+		}
+		length = length.Plus(types.LengthOf(arg))
 	}
 	return types.ArrayOf(types.Bounded(types.UnionOf(items...)), length, 0)
 }
@@ -164,8 +154,10 @@ func endItem(source types.Type, last bool) types.Type {
 }
 
 func flattened(c *Call) types.Type {
-	if tuple := flattenedTuple(c.Args[0]); tuple != nil {
-		return tuple
+	if outer, ok := c.Args[0].(*types.Tuple); ok {
+		if tuple := joinedTuples(types.ResolveAll(outer.Items)); tuple != nil {
+			return tuple
+		}
 	}
 	var inner []types.Type
 	for _, outer := range types.Members(c.Args[0]) {
@@ -191,19 +183,15 @@ func flattened(c *Call) types.Type {
 	return &types.Array{Flags: flags, Item: types.Bounded(types.UnionOf(items...))}
 }
 
-// flattenedTuple returns nil unless t is a tuple of tuples.
-func flattenedTuple(t types.Type) types.Type {
-	outer, ok := t.(*types.Tuple)
-	if !ok {
-		return nil
-	}
+// joinedTuples returns nil unless all parts are tuples, with few enough items to copy.
+func joinedTuples(parts []types.Type) types.Type {
 	var items []types.Ref
-	for _, item := range outer.Items {
-		inner, ok := item.Resolve().(*types.Tuple)
-		if !ok || len(items)+len(inner.Items) > types.MostCopied {
+	for _, part := range parts {
+		tuple, ok := part.(*types.Tuple)
+		if !ok || len(items)+len(tuple.Items) > types.MostCopied {
 			return nil
 		}
-		items = append(items, inner.Items...)
+		items = append(items, tuple.Items...)
 	}
 	return &types.Tuple{Items: items}
 }

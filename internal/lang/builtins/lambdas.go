@@ -85,21 +85,22 @@ func lambdaResult(c *Call) types.Type {
 	return nil
 }
 
-func mapped(c *Call) types.Type {
-	if item := lambdaResult(c); item != nil {
-		return &types.Array{Item: item}
+// holding returns a collection of a part, or otherwise if the part is not known.
+func holding(part types.Type, collection func(types.Type) types.Type, otherwise types.Type) types.Type {
+	if part == nil {
+		return otherwise
 	}
-	return types.Any
+	return collection(part)
 }
 
-func mappedValues(c *Call) types.Type {
-	if value := lambdaResult(c); value != nil {
-		return dictionary(value)
-	}
-	return types.Any
-}
+func list(item types.Type) types.Type   { return &types.Array{Item: item} }
+func groups(item types.Type) types.Type { return dictionary(list(item)) }
 
-func reduced(c *Call) types.Type { return cmp.Or(lambdaResult(c), types.Any) }
+func mapped(c *Call) types.Type       { return holding(lambdaResult(c), list, types.Any) }
+func mappedValues(c *Call) types.Type { return holding(lambdaResult(c), dictionary, types.Any) }
+func keyed(c *Call) types.Type        { return holding(entry(c), dictionary, types.AnyObject) }
+func grouped(c *Call) types.Type      { return holding(entry(c), groups, types.AnyObject) }
+func reduced(c *Call) types.Type      { return cmp.Or(lambdaResult(c), types.Any) }
 
 // entry returns what toObject or groupBy keeps of each item, or nil.
 func entry(c *Call) types.Type {
@@ -107,18 +108,4 @@ func entry(c *Call) types.Type {
 		return itemOf(c.Args[0])
 	}
 	return lambdaResult(c)
-}
-
-func keyed(c *Call) types.Type {
-	if value := entry(c); value != nil {
-		return dictionary(value)
-	}
-	return types.AnyObject
-}
-
-func grouped(c *Call) types.Type {
-	if value := entry(c); value != nil {
-		return dictionary(&types.Array{Item: value})
-	}
-	return types.AnyObject
 }
