@@ -57,13 +57,7 @@ func (c *checker) resolveImport(symbol *model.Symbol, item *ast.ImportItem, name
 
 // exportNamed returns the first export of a file that has this name, or nil.
 func (c *checker) exportNamed(file *model.File, name string) *model.Export {
-	if c.exports == nil {
-		c.exports = map[*model.File]map[string]*model.Export{}
-	}
-	if c.exports[file] == nil {
-		c.exports[file] = byName(file.Exports, exportName)
-	}
-	return c.exports[file][name]
+	return remember(&c.exports, file, func() map[string]*model.Export { return byName(file.Exports, exportName) })[name]
 }
 
 func exportName(export *model.Export) string { return export.Name }
