@@ -3,7 +3,10 @@ package host
 
 import (
 	"io"
+	"io/fs"
 	"time"
+
+	"github.com/bicepx/bicepx/internal/host/source"
 )
 
 // Host is the machine that a program is compiled on. Paths are absolute. It is safe for concurrent use.
@@ -31,4 +34,22 @@ type Host interface {
 type File interface {
 	io.ReaderAt
 	io.Closer
+}
+
+// Overlay is unsaved text, by path, in front of a Host. Folders are listed as they are saved.
+type Overlay struct {
+	Host
+	Texts map[string]string
+}
+
+// ReadFile returns the unsaved text, or else what is saved.
+func (o Overlay) ReadFile(path string, limit int) ([]byte, error) {
+	text, unsaved := o.Texts[path]
+	if !unsaved {
+		return o.Host.ReadFile(path, limit)
+	}
+	if text = text[:min(len(text), limit)]; len(text) > source.MaxSize {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: source.ErrTooLarge}
+	}
+	return []byte(text), nil
 }

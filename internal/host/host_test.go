@@ -15,17 +15,17 @@ import (
 	"github.com/bicepx/bicepx/internal/host/source"
 )
 
-func TestEveryHostGivesTheSameAnswers(t *testing.T) {
+func TestAnOverlayAnswersAsSavedFilesDo(t *testing.T) {
 	root := t.TempDir()
 	at := func(name string) string { return filepath.Join(root, name) }
-	memory, saved := &host.Memory{Files: map[string]string{}, Env: map[string]string{"BICEPX_EMPTY": ""}}, fstest.MapFS{}
+	overlay, saved := host.Overlay{Host: host.OS{}, Texts: map[string]string{}}, fstest.MapFS{}
 	for name, text := range map[string]string{"b": "text", "a": "", "folder/c": "c"} {
-		memory.Files[at(name)], saved[name] = text, &fstest.MapFile{Data: []byte(text)}
+		overlay.Texts[at(name)], saved[name] = text, &fstest.MapFile{Data: []byte(text)}
 	}
 	require.NoError(t, os.CopyFS(root, saved))
 	t.Setenv("BICEPX_EMPTY", "")
 
-	for name, h := range map[string]host.Host{"real": host.OS{}, "memory": memory} {
+	for name, h := range map[string]host.Host{"real": host.OS{}, "overlay": overlay} {
 		t.Run(name, func(t *testing.T) {
 			for limit, want := range map[int]string{0: "", 2: "te", 9: "text"} {
 				data, err := h.ReadFile(at("b"), limit)

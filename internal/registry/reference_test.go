@@ -15,7 +15,7 @@ import (
 const subscription = "0A1B2C3D-0000-1111-2222-333344445555"
 
 func testSettings(t *testing.T) *config.Config {
-	settings := config.NewFinder(&host.Memory{Files: map[string]string{"/repo/bicepconfig.json": `{
+	settings := config.NewFinder(host.Overlay{Host: host.OS{}, Texts: map[string]string{"/repo/bicepconfig.json": `{
 		"cacheRootDirectory": "/cache",
 		"moduleAliases": {
 			"br": {"team": {"registry": "team.example", "modulePath": "shared/bicep"}, "bare": {"registry": "team.example"}},

@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bicepx/bicepx/emit"
-	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/workspace"
 	"github.com/bicepx/bicepx/semantic"
@@ -21,7 +20,7 @@ import (
 type fixture struct {
 	*workspace.Workspace
 	t    testing.TB
-	host *host.Memory
+	host *memory
 
 	mutex   sync.Mutex
 	checked []string
@@ -32,7 +31,7 @@ func realSetup() workspace.Setup {
 }
 
 func newFixture(t testing.TB, files map[string]string, changes ...func(*workspace.Setup)) *fixture {
-	f := &fixture{t: t, host: &host.Memory{
+	f := &fixture{t: t, host: &memory{
 		Files: map[string]string{}, Env: map[string]string{"HOME": at("home")}, Time: time.Date(2024, 6, 1, 12, 0, 0, 0, time.UTC),
 	}}
 	for name, text := range files {

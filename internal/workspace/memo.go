@@ -67,22 +67,11 @@ func remember[T any](l *loader, slot *atomic.Pointer[memo[T]], compute func(host
 	return last.value
 }
 
-type inputKind uint8
-
-const (
-	fileContent inputKind = iota
-	folderContent
-	variable
-	variableNames
-	date
-)
-
 // input is a question to the host, and the digest of its answer.
 type input struct {
-	kind   inputKind
-	name   string
-	limit  int
-	digest uint64
+	ask          func(*recorder) // puts the question again
+	file, folder string          // what it reads, if either
+	digest       uint64
 	// saved is the last generation in which the saved file or folder was seen to give this answer.
 	saved atomic.Int64
 }
@@ -93,18 +82,7 @@ func (l *loader) unchanged(inputs []*input) bool {
 			continue
 		}
 		again := recorder{Host: l.Host, loader: l}
-		switch in.kind {
-		case fileContent:
-			_, _ = again.ReadFile(in.name, in.limit) // an error is an answer too
-		case folderContent:
-			_, _ = again.ListFiles(in.name)
-		case variable:
-			again.LookupEnv(in.name)
-		case variableNames:
-			again.EnvNames()
-		case date:
-			again.Now()
-		}
+		in.ask(&again)
 		if again.inputs[0].digest != in.digest {
 			return false
 		}
@@ -116,7 +94,7 @@ func (l *loader) unchanged(inputs []*input) bool {
 }
 
 func (l *loader) isSaved(in *input) bool {
-	return in.kind == folderContent || in.kind == fileContent && !l.isUnsaved(in.name)
+	return in.folder != "" || in.file != "" && !l.isUnsaved(in.file)
 }
 
 // recorder is a host that notes what one goroutine asks of it.
@@ -127,7 +105,7 @@ type recorder struct {
 }
 
 func (r *recorder) note(in *input, answer []byte, err error) {
-	if in.digest = xxhash.Sum64(answer); err != nil {
+	if in.digest = xxhash.Sum64(answer); err != nil { // an error is an answer too
 		in.digest ^= xxhash.Sum64String(err.Error())
 	}
 	if r.loader.isSaved(in) {
@@ -138,31 +116,31 @@ func (r *recorder) note(in *input, answer []byte, err error) {
 
 func (r *recorder) ReadFile(path string, limit int) ([]byte, error) {
 	data, err := r.Host.ReadFile(path, limit)
-	r.note(&input{kind: fileContent, name: path, limit: limit}, data, err)
+	r.note(&input{file: path, ask: func(r *recorder) { _, _ = r.ReadFile(path, limit) }}, data, err)
 	return data, err
 }
 
 func (r *recorder) ListFiles(folder string) ([]string, error) {
 	names, err := r.Host.ListFiles(folder)
-	r.note(&input{kind: folderContent, name: folder}, []byte(strings.Join(names, "\x00")), err)
+	r.note(&input{folder: folder, ask: func(r *recorder) { _, _ = r.ListFiles(folder) }}, []byte(strings.Join(names, "\x00")), err)
 	return names, err
 }
 
 func (r *recorder) LookupEnv(name string) (string, bool) {
 	value, set := r.Host.LookupEnv(name)
-	r.note(&input{kind: variable, name: name}, fmt.Append(nil, set, value), nil)
+	r.note(&input{ask: func(r *recorder) { r.LookupEnv(name) }}, fmt.Append(nil, set, value), nil)
 	return value, set
 }
 
 func (r *recorder) EnvNames() []string {
 	names := r.Host.EnvNames()
-	r.note(&input{kind: variableNames}, []byte(strings.Join(names, "\x00")), nil)
+	r.note(&input{ask: func(r *recorder) { r.EnvNames() }}, []byte(strings.Join(names, "\x00")), nil)
 	return names
 }
 
 // Now gives the start of the day, so that a result lasts until the next.
 func (r *recorder) Now() time.Time {
 	today := r.Host.Now().UTC().Truncate(24 * time.Hour)
-	r.note(&input{kind: date}, today.AppendFormat(nil, time.DateOnly), nil)
+	r.note(&input{ask: func(r *recorder) { r.Now() }}, today.AppendFormat(nil, time.DateOnly), nil)
 	return today
 }

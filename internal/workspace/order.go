@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -93,7 +94,7 @@ type cycleFinder struct {
 
 // visit returns the lowest place on the stack that u reaches.
 func (f *cycleFinder) visit(u *unit) int {
-	const settled = int(^uint(0) >> 1)
+	const settled = math.MaxInt
 	if number, seen := f.numbers[u]; seen {
 		return number
 	}

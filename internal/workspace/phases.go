@@ -8,26 +8,18 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
-// phases is the work on one file.
-type phases struct {
-	check func(*model.File, Env)
-	env   Env
-}
-
-// run takes a parsed file, whose Targets are checked, to its frozen result.
-func (p phases) run(file *model.File) {
-	p.analyze(file)
+// runPhases takes a parsed file, whose Targets are checked, to its frozen result.
+func (l *loader) runPhases(file *model.File, env Env) {
+	analyze := func(file *model.File) { // the phases that emitting depends on
+		l.Check(file, env)
+		validate.File(file)
+	}
+	analyze(file)
 	if file.Kind == model.ParamsFile {
 		params.Evaluate(file)
 	} else {
-		lower.File(file, p.analyze)
+		lower.File(file, analyze)
 	}
-	lint.File(file, p.env.Azure, p.env.Host.Now)
+	lint.File(file, env.Azure, env.Host.Now)
 	file.Diagnostics = settled(file, append(file.Diagnostics, configProblems(file)...))
-}
-
-// analyze runs the phases that emitting depends on.
-func (p phases) analyze(file *model.File) {
-	p.check(file, p.env)
-	validate.File(file)
 }

@@ -66,27 +66,26 @@ func (l *loader) checkUnit(u *unit) {
 		l.readTemplate(u)
 		return
 	}
-	u.file.Targets, u.file.Diagnostics = targetsOf(u.links, u.file.Diagnostics)
+	attachTargets(u.file, u.links)
 	l.attachExtensions(u.file, u.extensions)
 	u.file = l.checkOrReuse(u, u.file, func(h host.Host) bool {
-		phases{l.Check, Env{h, l.azure, &l.bodies}}.run(u.file)
+		l.runPhases(u.file, Env{h, l.azure, &l.bodies})
 		return true
 	})
 	u.hasErrors = messages.HasError(u.file.Diagnostics)
 }
 
-// targetsOf returns the files that checked links lead to, and appends the problem of each that has one.
-func targetsOf(links []link, problems []diag.Diagnostic) (map[ast.Decl]*model.File, []diag.Diagnostic) {
-	targets := make(map[ast.Decl]*model.File, len(links))
+// attachTargets gives a file those that its checked links lead to, and reports the problem of each that has one.
+func attachTargets(file *model.File, links []link) {
+	file.Targets = make(map[ast.Decl]*model.File, len(links))
 	for _, link := range links {
 		if link.target.failure != nil {
-			problems = append(problems, link.target.failure(link.at, link.written))
+			file.Diagnostics = append(file.Diagnostics, link.target.failure(link.at, link.written))
 			continue
 		}
-		targets[link.decl] = link.target.file
+		file.Targets[link.decl] = link.target.file
 		if link.target.hasErrors {
-			problems = append(problems, messages.TargetHasErrors.At(link.at, link.written))
+			file.Diagnostics = append(file.Diagnostics, messages.TargetHasErrors.At(link.at, link.written))
 		}
 	}
-	return targets, problems
 }

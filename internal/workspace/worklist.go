@@ -1,15 +1,16 @@
 package workspace
 
 import (
-	"container/heap"
 	"context"
+	"slices"
+	"sort"
 	"sync"
 )
 
 // worklist hands units to workers, lowest rank first. Work on one unit may add others.
 type worklist struct {
 	changed sync.Cond
-	queued  byRank
+	queued  []*unit // by rank
 	busy    int
 }
 
@@ -17,7 +18,8 @@ func newWorklist() *worklist { return &worklist{changed: sync.Cond{L: new(sync.M
 
 func (w *worklist) add(u *unit) {
 	w.changed.L.Lock()
-	heap.Push(&w.queued, u)
+	place := sort.Search(len(w.queued), func(i int) bool { return w.queued[i].rank > u.rank })
+	w.queued = slices.Insert(w.queued, place, u)
 	w.changed.L.Unlock()
 	w.changed.Signal()
 }
@@ -51,7 +53,9 @@ func (w *worklist) take() *unit {
 		w.changed.Wait()
 	}
 	w.busy++
-	return heap.Pop(&w.queued).(*unit)
+	first := w.queued[0]
+	w.queued = w.queued[1:]
+	return first
 }
 
 func (w *worklist) finish() {
@@ -60,17 +64,4 @@ func (w *worklist) finish() {
 	if w.busy--; w.busy == 0 && len(w.queued) == 0 {
 		w.changed.Broadcast()
 	}
-}
-
-type byRank []*unit
-
-func (h byRank) Len() int           { return len(h) }
-func (h byRank) Less(i, j int) bool { return h[i].rank < h[j].rank }
-func (h byRank) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *byRank) Push(u any)        { *h = append(*h, u.(*unit)) }
-
-func (h *byRank) Pop() any {
-	last := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	return last
 }

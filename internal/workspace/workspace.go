@@ -145,9 +145,7 @@ func (w *Workspace) Users(path string) []string {
 func (r *record) reads(own, path string) bool {
 	last := r.checked.Load()
 	return last != nil && last.value.file.Tree != nil && (last.value.file.Config.DependsOn(own, path) ||
-		slices.ContainsFunc(last.inputs, func(in *input) bool {
-			return in.kind == fileContent && in.name == path || in.kind == folderContent && in.name == filepath.Dir(path)
-		}))
+		slices.ContainsFunc(last.inputs, func(in *input) bool { return in.file == path || in.folder == filepath.Dir(path) }))
 }
 
 func (w *Workspace) begin(paths []string) *loader {

@@ -295,12 +295,13 @@ func TestOnlyGraphIsLenient(t *testing.T) {
 }
 
 func TestReopenKeepsACatalogUntilItsFileChanges(t *testing.T) {
-	h := &host.Memory{Files: map[string]string{}, Env: map[string]string{"BICEPX_CACHE": t.TempDir()}}
+	t.Setenv("BICEPX_CACHE", t.TempDir())
+	h := host.OS{}
 	path, err := UpdatedPath(h)
 	require.NoError(t, err)
 	var last *Catalog
 	for _, data := range []string{kubernetesData, azureData} {
-		h.Files[path] = data
+		require.NoError(t, os.WriteFile(path, []byte(data), 0o600))
 		changed, err := Reopen(h, last)
 		require.NoError(t, err)
 		assert.NotSame(t, last, changed)
