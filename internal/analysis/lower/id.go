@@ -168,39 +168,18 @@ func (l *lowerer) hasShape(parts ast.Expr, v *variant) ast.Expr {
 
 // composedID returns the id of a variant that has a name.
 func (l *lowerer) composedID(v *variant) ast.Expr {
-	var anchorID ast.Expr
-	if v.above != nil {
-		anchorID = v.above.idAt(l.itemOf(v.anchor))
-	} else if len(v.anchor.Symbols) > 0 {
-		anchorID = l.identity(v.anchor, "id")
+	var parts []ast.Expr
+	switch {
+	case v.above != nil:
+		parts = append(parts, v.above.idAt(l.itemOf(v.anchor)))
+	case len(v.anchor.Symbols) > 0:
+		parts = append(parts, l.identity(v.anchor, "id"))
+	default:
+		parts = l.placeOf(v.arm, nil).prefix()
 	}
-	return l.compose(v.arm, anchorID)
-}
-
-// detachedID returns the id of an existing resource without naming its declaration, or nil unless it has one place.
-// Bicep 0.29 makes a resource depend on an existing one even for its id.
-func (l *lowerer) detachedID(arm *model.Arm) (id ast.Expr) {
-	anchor, _ := l.anchorOf(arm)
-	if arm.Owner.Block.Loop != nil || l.isLowered(anchor) || len(l.groupOf(arm).Symbols) > 0 {
-		return nil
-	}
-	if len(anchor.Symbols) > 0 {
-		if id = l.detachedID(anchor.Symbols[0].Block.Arms[0]); id == nil {
-			return nil
-		}
-	}
-	return l.compose(arm, id)
-}
-
-// compose returns the id of an arm that has a name, given that of its anchor if it has one.
-func (l *lowerer) compose(arm *model.Arm, anchorID ast.Expr) ast.Expr {
-	parts := []ast.Expr{anchorID}
-	if anchorID == nil {
-		parts = l.placeOf(arm, nil).prefix()
-	}
-	name, resource := l.copy(arm.Body.Value("name")), arm.Owner.Block.Type.Name
+	name, resource := l.copy(v.arm.Body.Value("name")), v.resourceName()
 	segments := strings.Split(resource.Type, "/")
-	if _, isParent := l.anchorOf(arm); isParent || resource.Is(types.ResourceGroupType) {
+	if v.isParent || resource.Is(types.ResourceGroupType) {
 		segments = segments[len(segments)-1:]
 	} else {
 		parts, segments = append(parts, builder.Text("/providers/"+segments[0])), segments[1:]

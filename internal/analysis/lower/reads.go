@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"cmp"
-
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
@@ -131,7 +129,7 @@ func (l *lowerer) plainUse(u *use) ast.Expr {
 	arm := symbol.Block.Arms[0]
 	if l.detached && arm.Mode == ast.Existing && symbol.IsAzure() && (u.Kind == facts.ReadUse || u.Kind == facts.WholeUse || u.Kind == facts.ActionUse) &&
 		len(l.deploymentsOf(symbol)) == 0 && !l.file.HasLateID(symbol) && symbol.Decorator("nullIfNotFound") == nil {
-		read := l.readByID(u, cmp.Or(l.detachedID(arm), builder.Select(instance, "id")), symbol.Block.Type.Name)
+		read := l.readByID(u, builder.Select(instance, "id"), symbol.Block.Type.Name)
 		if u.Safe && isConditional(symbol) {
 			// Safe access tests the declaration's condition.
 			return builder.Expr("_0.?id != null ? _1 : null", instance, read)
@@ -275,10 +273,9 @@ func (l *lowerer) read(u *use, v *variant, at item) ast.Expr {
 		return l.graft(u.top, u.Accessor, outputOf(instance, actionOutput(v, l.actionOf(v, u))))
 	case v.form == generated:
 		instance = outputOf(instance, annotations.ResourceOutput)
-	case v.form == addressed:
+	case v.form == addressed,
+		(l.detached || v.repeats) && u.Kind != facts.SecretUse && v.arm.Mode == ast.Existing && !v.waits && v.block.symbol.IsAzure():
 		return l.readByID(u, v.idAt(at), v.resourceName())
-	case (l.detached || v.repeats) && u.Kind != facts.SecretUse && v.arm.Mode == ast.Existing && !v.waits && v.block.symbol.IsAzure():
-		return l.readByID(u, cmp.Or(l.detachedID(v.arm), v.idAt(at)), v.resourceName())
 	}
 	return l.graft(u.top, u.Instance, instance)
 }
