@@ -146,64 +146,55 @@ func (p *parser) targetScope(h head) ast.Decl {
 }
 
 func (p *parser) metadata(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoMetadataName, afterName: toAssign}
-	r := produce(p, &p.valueRule)
+	r := produce(p, &p.valueRule, form{noName: messages.SyntaxNoMetadataName, afterName: toAssign})
 	return &ast.Metadata{DeclBase: p.finish(h), Name: identIn(r.Name), Value: r.Value}
 }
 
 func (p *parser) assert(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoAssertName, afterName: toAssign}
-	r := produce(p, &p.valueRule)
+	r := produce(p, &p.valueRule, form{noName: messages.SyntaxNoAssertName, afterName: toAssign})
 	return &ast.Assert{DeclBase: p.finish(h), Name: identIn(r.Name), Value: r.Value}
 }
 
 func (p *parser) assignment(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoParamName, afterName: toName}
-	r := produce(p, &p.valueRule)
+	r := produce(p, &p.valueRule, form{noName: messages.SyntaxNoParamName, afterName: toName})
 	return &ast.Assignment{DeclBase: p.finish(h), Name: identIn(r.Name), Value: r.Value}
 }
 
 func (p *parser) param(h head) ast.Decl {
-	p.form = form{
+	r := produce(p, &p.paramRule, form{
 		noName: messages.SyntaxNoParamName, afterName: toName,
 		parseType: (*parser).declaredType, afterType: toAssign | toOpening,
-	}
-	r := produce(p, &p.paramRule)
+	})
 	return &ast.Param{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type, Default: r.Default}
 }
 
 func (p *parser) variable(h head) ast.Decl {
-	p.form = form{
+	r := produce(p, &p.typedValueRule, form{
 		noName: messages.SyntaxNoVariableName, afterName: toName,
 		parseType: (*parser).declaredType, afterType: toAssign, optionalType: true,
-	}
-	r := produce(p, &p.typedValueRule)
+	})
 	return &ast.Var{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type, Value: r.Value}
 }
 
 func (p *parser) output(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoOutputName, afterName: toName, parseType: (*parser).outputType, afterType: toAssign}
-	r := produce(p, &p.typedValueRule)
+	r := produce(p, &p.typedValueRule, form{noName: messages.SyntaxNoOutputName, afterName: toName, parseType: (*parser).outputType, afterType: toAssign})
 	return &ast.Output{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type, Value: r.Value}
 }
 
 func (p *parser) typeDecl(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoTypeName, afterName: toAssign}
-	r := produce(p, &p.typeRule)
+	r := produce(p, &p.typeRule, form{noName: messages.SyntaxNoTypeName, afterName: toAssign})
 	return &ast.TypeDecl{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type}
 }
 
 func (p *parser) funcDecl(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoVariableName, afterName: toAssign}
-	r := produce(p, &p.funcRule)
+	r := produce(p, &p.funcRule, form{noName: messages.SyntaxNoVariableName, afterName: toAssign})
 	fn, _ := r.Function.(*ast.Func)
 	fn.DeclBase, fn.Name = p.finish(h), identIn(r.Name)
 	return fn
 }
 
 func (p *parser) extension(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoExtensionAlias, afterName: toLineEnd}
-	r := produce(p, &p.extensionRule)
+	r := produce(p, &p.extensionRule, form{noName: messages.SyntaxNoExtensionAlias, afterName: toLineEnd})
 	if r.Alias == nil {
 		p.endLine(messages.SyntaxAfterExtension, false)
 	}
@@ -211,8 +202,7 @@ func (p *parser) extension(h head) ast.Decl {
 }
 
 func (p *parser) extensionConfig(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoExtensionAlias, afterName: toName}
-	r := produce(p, &p.extensionConfigRule)
+	r := produce(p, &p.extensionConfigRule, form{noName: messages.SyntaxNoExtensionAlias, afterName: toName})
 	if r.Config == nil {
 		p.requireWord("with")
 		r.Config = p.skip(p.mark(), p.muted, toLineEnd)
@@ -221,7 +211,7 @@ func (p *parser) extensionConfig(h head) ast.Decl {
 }
 
 func (p *parser) using(h head) ast.Decl {
-	r := produce(p, &p.usingRule)
+	r := produce(p, &p.usingRule, form{})
 	if r.Config == nil {
 		p.endLine(messages.SyntaxAfterUsing, r.Path != nil && isAbsent(r.Path))
 	}

@@ -97,7 +97,6 @@ type productions struct {
 type grammarState struct {
 	outline *lexer.PeekingLexer
 	form    form
-	place   armPlace
 	muted   bool // the slot before was absent, and has said so
 }
 
@@ -134,11 +133,11 @@ func slot[T any](p *parser, fill func() T) participle.Option {
 var allowTrailing = []participle.ParseOption{participle.AllowTrailing(true)}
 
 // produce parses one production at the parser's position.
-func produce[Rule any](p *parser, production **participle.Parser[Rule]) *Rule {
+func produce[Rule any](p *parser, production **participle.Parser[Rule], f form) *Rule {
 	if *production == nil {
 		*production = participle.MustBuild[Rule](p.slots...)
 	}
-	p.muted = false
+	p.form, p.muted = f, false
 	p.lead(p.outline)
 	rule, err := (*production).ParseFromLexer(p.outline, allowTrailing...)
 	if err != nil {

@@ -85,8 +85,8 @@ func (p *parser) bad(m mark) *ast.Bad {
 }
 
 // missing reports a part that is not there, and reads nothing.
-func (p *parser) missing(message *messages.Message, args ...string) *ast.Bad {
-	p.report(message, p.point(), args...)
+func (p *parser) missing(message *messages.Message) *ast.Bad {
+	p.report(message, p.point())
 	return p.bad(p.mark())
 }
 

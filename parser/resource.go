@@ -15,8 +15,7 @@ type armPlace struct {
 }
 
 func (p *parser) resource(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoResourceName, afterName: toString, noTarget: messages.SyntaxNoResourceType}
-	r := produce(p, &p.headRule)
+	r := produce(p, &p.headRule, form{noName: messages.SyntaxNoResourceName, afterName: toString, noTarget: messages.SyntaxNoResourceType})
 	place := armPlace{resource: true}
 	mode, modeSpan := p.mode(r.Modes, place)
 	place.mode = p.source[modeSpan.Start:modeSpan.End]
@@ -42,16 +41,14 @@ func (p *parser) nestedResource() ast.Member {
 }
 
 func (p *parser) module(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoModuleName, afterName: toString, noTarget: messages.SyntaxNoModulePath}
-	r := produce(p, &p.headRule)
+	r := produce(p, &p.headRule, form{noName: messages.SyntaxNoModuleName, afterName: toString, noTarget: messages.SyntaxNoModulePath})
 	p.mode(r.Modes, armPlace{})
 	value := p.assignedBody(armPlace{})
 	return &ast.Module{DeclBase: p.finish(h), Name: identIn(r.Name), Path: r.Target, Value: value}
 }
 
 func (p *parser) test(h head) ast.Decl {
-	p.form = form{noName: messages.SyntaxNoTestName, afterName: toString, noTarget: messages.SyntaxNoTestPath}
-	r := produce(p, &p.headRule)
+	r := produce(p, &p.headRule, form{noName: messages.SyntaxNoTestName, afterName: toString, noTarget: messages.SyntaxNoTestPath})
 	if len(r.Modes) > 0 {
 		p.report(messages.SyntaxNoCharacter, p.tokens[r.Modes[0].Pos.Offset].span(), "=")
 	}
@@ -151,8 +148,7 @@ func (p *parser) acceptElse() bool {
 
 func (p *parser) arm(place armPlace) *ast.Arm {
 	start := p.start()
-	p.place = place
-	r := produce(p, &p.armRule)
+	r := produce(p, &p.armRule, form{place: place})
 	mode, modeSpan := p.mode(r.Modes, place)
 	return &ast.Arm{Base: p.base(start), Cond: r.Cond, Mode: mode, ModeSpan: modeSpan, Body: r.Body}
 }
@@ -161,11 +157,13 @@ func (p *parser) condition() ast.Expr {
 	if !p.at(tOpenParen) {
 		p.require(tOpenParen)
 		p.muted = true
-		return p.skip(p.mark(), false, p.place.stop|toOpening)
+		return p.skip(p.mark(), false, p.form.place.stop|toOpening)
 	}
 	g, items := p.exprGroup(anyValue, true)
 	p.muted = !g.closed
 	return p.paren(g, items)
 }
 
-func (p *parser) armBody() ast.Expr { return p.objectOr(p.place.resource, p.muted, p.place.stop) }
+func (p *parser) armBody() ast.Expr {
+	return p.objectOr(p.form.place.resource, p.muted, p.form.place.stop)
+}

@@ -13,6 +13,7 @@ type form struct {
 	afterType    kinds
 	optionalType bool
 	noTarget     *messages.Message
+	place        armPlace
 }
 
 func (p *parser) declaredName() ast.Expr {

@@ -51,17 +51,16 @@ func (p *parser) pieceValue(piece token, style hole) string {
 		return ""
 	}
 	first, last := piece.kind == tString || piece.kind == tStringHead, piece.kind == tString || piece.kind == tStringTail
-	opener, closer := len("'"), len("${")
-	switch {
-	case style.multiline && last:
-		closer = len(tripleQuote)
-	case style.multiline:
-		closer = style.dollars + len("{")
-	case last:
-		closer = len("'")
+	quote, dollars := len("'"), len("$")
+	if style.multiline {
+		quote, dollars = len(tripleQuote), style.dollars
 	}
-	if style.multiline && first {
-		opener = style.dollars + len(tripleQuote)
+	opener, closer := len("}"), dollars+len("{")
+	if first {
+		opener = style.dollars + quote
+	}
+	if last {
+		closer = quote
 	}
 	text := p.text(piece)
 	// After an error in an interpolation, the piece may be another string's, with other delimiters.

@@ -15,15 +15,15 @@ import (
 
 // Interface returns the parameters, outputs, exports and target scope of a template, or why ARM would refuse it.
 func Interface(template ojson.Object, azure types.Provider) (model.Interface, error) {
-	var result model.Interface
-	var err error
-	if result.TargetScope, err = targetScope(ojson.StringAt(template, "$schema")); err != nil {
+	scope, err := targetScope(ojson.StringAt(template, "$schema"))
+	if err != nil {
 		return model.Interface{}, err
 	}
 	l := newLoader(template, azure)
 	if err := l.check(template); err != nil {
 		return model.Interface{}, err
 	}
+	result := model.Interface{TargetScope: scope, Exports: l.exports(template)}
 	for _, parameter := range ojson.ObjectAt(template, "parameters") {
 		result.Parameters = append(result.Parameters, l.parameter(parameter.Key, ojson.ObjectAt(parameter.Value)))
 	}
@@ -34,7 +34,6 @@ func Interface(template ojson.Object, azure types.Provider) (model.Interface, er
 		_, secure := secrets.Path(declared.typeOf(node))
 		result.Outputs = append(result.Outputs, model.Output{Name: output.Key, Type: l.typeOf(node), Secure: secure || l.follow(node).isSecure()})
 	}
-	result.Exports = l.exports(template)
 	return result, nil
 }
 

@@ -26,6 +26,7 @@ func newLoader(template ojson.Object, azure types.Provider) *loader {
 	l := &loader{
 		template: template, azure: azure, definitions: make(map[string]ojson.Value, len(definitions)),
 		allRequired: version != "" && version != "1.0" && !strings.HasPrefix(version, "1.9"),
+		known:       map[*ojson.Member]*types.Lazy{},
 	}
 	for _, definition := range definitions {
 		l.definitions[strings.ToLower(definition.Key)] = definition.Value
@@ -34,7 +35,7 @@ func newLoader(template ojson.Object, azure types.Provider) *loader {
 }
 
 func (l *loader) withoutCatalog() *loader {
-	return &loader{template: l.template, definitions: l.definitions, allRequired: l.allRequired}
+	return &loader{template: l.template, definitions: l.definitions, allRequired: l.allRequired, known: map[*ojson.Member]*types.Lazy{}}
 }
 
 func (l *loader) typeOf(node ojson.Object) types.Type { return l.ref(node).Resolve() }
@@ -46,9 +47,6 @@ func (l *loader) ref(value ojson.Value) types.Ref {
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.known == nil {
-		l.known = make(map[*ojson.Member]*types.Lazy)
-	}
 	lazy := l.known[&node[0]]
 	if lazy == nil {
 		lazy = types.Defer(func() types.Type { return l.convert(l.follow(node)) })

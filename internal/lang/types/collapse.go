@@ -65,11 +65,7 @@ func collapse(union *Union, merges *merges) Type {
 func FlagsOf[T Type](members ...T) Flags {
 	var flags Flags
 	for _, member := range members {
-		for flag := WarnOnMismatch; flag <= Secure; flag <<= 1 {
-			if member.Has(flag) {
-				flags |= flag
-			}
-		}
+		flags |= member.flags()
 	}
 	return flags
 }
@@ -128,7 +124,7 @@ func joinStrings(members []Type) []Type {
 func joinInts(members []Type) []Type {
 	ranges := make([]stretch, len(members))
 	for i, member := range members {
-		ranges[i] = stretch{ValuesOf(member), FlagsOf(member)}
+		ranges[i] = stretch{ValuesOf(member), member.flags()}
 	}
 	var joined []Type
 	for _, r := range fuse(ranges) {
@@ -159,7 +155,7 @@ func joinArrays(members []Type) []Type {
 		if at < 0 {
 			at, groups = len(groups), append(groups, group{item: item})
 		}
-		groups[at].lengths = fuse(append(groups[at].lengths, stretch{LengthOf(member), FlagsOf(member)}))
+		groups[at].lengths = fuse(append(groups[at].lengths, stretch{LengthOf(member), member.flags()}))
 	}
 	for _, g := range groups {
 		for _, length := range g.lengths {

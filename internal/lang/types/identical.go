@@ -24,23 +24,8 @@ func (m *Matcher) Identical(x, y Ref) bool {
 
 func (m *Matcher) sameParts(a, b Type) bool {
 	switch a := a.(type) {
-	case *String, *Int, *Bool:
-		return Same(a, b)
-	case *StringLiteral:
-		return sameValue(a, b)
-	case *IntLiteral:
-		return sameValue(a, b)
-	case *BoolLiteral:
-		return sameValue(a, b)
-	case *Array:
-		b, ok := b.(*Array)
-		return ok && a.Flags == b.Flags && a.MinLength == b.MinLength && a.MaxLength == b.MaxLength && m.Identical(a.Item, b.Item)
-	case *Tuple:
-		b, ok := b.(*Tuple)
-		return ok && a.Flags == b.Flags && slices.EqualFunc(a.Items, b.Items, m.Identical)
-	case *Union:
-		b, ok := b.(*Union)
-		return ok && a.Flags == b.Flags && slices.EqualFunc(a.Members, b.Members, func(x, y Type) bool { return m.Identical(x, y) })
+	case *StringLiteral, *IntLiteral, *BoolLiteral, *Union:
+		return a.flags() == b.flags() && sameShape(a, b, m.Identical)
 	case *Tagged:
 		b, ok := b.(*Tagged)
 		return ok && a.Flags == b.Flags && a.Name == b.Name && a.Tag == b.Tag &&
@@ -50,7 +35,7 @@ func (m *Matcher) sameParts(a, b Type) bool {
 		return ok && a.Flags == b.Flags && a.Name == b.Name && a.merges == b.merges && slices.EqualFunc(a.Properties, b.Properties, m.sameProperty) &&
 			(a.Rest == b.Rest || a.Rest != nil && b.Rest != nil && m.sameProperty(*a.Rest, *b.Rest))
 	}
-	return false
+	return sameShape(a, b, m.Identical)
 }
 
 func (m *Matcher) sameProperty(a, b Property) bool {

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -106,17 +107,13 @@ func (n *namer) object(t *Object) {
 	case len(t.Properties) == 0 && (t.Rest == nil || t.Rest.Type == Any):
 		n.WriteString("object")
 	default:
-		n.list("{ ", ", ", "", len(t.Properties), func(i int) {
-			n.WriteString(t.Properties[i].Name + ": ")
-			n.write(t.Properties[i].Type.Resolve())
-		})
+		shown := t.Properties
 		if t.Rest != nil && !t.Rest.Flags.Has(Fallback) {
-			if len(t.Properties) > 0 {
-				n.WriteString(", ")
-			}
-			n.WriteString("*: ")
-			n.write(t.Rest.Type.Resolve())
+			shown = append(slices.Clip(shown), Property{Name: "*", Type: t.Rest.Type})
 		}
-		n.WriteString(" }")
+		n.list("{ ", ", ", " }", len(shown), func(i int) {
+			n.WriteString(shown[i].Name + ": ")
+			n.write(shown[i].Type.Resolve())
+		})
 	}
 }

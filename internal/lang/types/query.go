@@ -2,6 +2,7 @@ package types
 
 import (
 	"regexp"
+	"slices"
 	"sync"
 
 	"github.com/bicepx/bicepx/internal/arm/armfn"
@@ -69,13 +70,8 @@ func Primitive(t Type) Type {
 		return family(NonNull(t))
 	}
 	common := family(union.Members[0])
-	if union.isEnumeration() {
-		return common
-	}
-	for _, member := range union.Members[1:] {
-		if family(member) != common {
-			return nil
-		}
+	if !union.isEnumeration() && slices.ContainsFunc(union.Members[1:], func(member Type) bool { return family(member) != common }) {
+		return nil
 	}
 	return common
 }

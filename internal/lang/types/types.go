@@ -18,6 +18,7 @@ type Ref interface{ Resolve() Type }
 type Type interface {
 	Ref
 	Has(Flags) bool
+	flags() Flags
 }
 
 // Flags change how a type is checked.
@@ -38,6 +39,8 @@ const (
 
 // Has reports whether any of the given flags is set.
 func (f Flags) Has(flags Flags) bool { return f&flags != 0 }
+
+func (f Flags) flags() Flags { return f }
 
 // Bound is an optional limit on a number or a length.
 type Bound struct {

@@ -179,11 +179,15 @@ func same(a, b Type, depth int) bool {
 	if a == b {
 		return true
 	}
-	sameRef := func(x, y Ref) bool {
+	return sameShape(a, b, func(x, y Ref) bool {
 		left, leftKnown := x.(Type)
 		right, rightKnown := y.(Type)
 		return x == y || depth > 0 && leftKnown && rightKnown && same(left, right, depth-1)
-	}
+	})
+}
+
+// sameShape compares scalars, lists and unions, and leaves their parts to sameRef.
+func sameShape(a, b Type, sameRef func(x, y Ref) bool) bool {
 	switch a := a.(type) {
 	case *String:
 		return sameValue(a, b)
