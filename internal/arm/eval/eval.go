@@ -28,6 +28,8 @@ type Options struct {
 	Substitute func(template ojson.Object) ojson.Object
 	// Cloud, if set, takes the writes and answers the reads.
 	Cloud Cloud
+	// Strict refuses, as ARM does, a reference() without an API version to what the template does not declare.
+	Strict bool
 }
 
 // Cloud stands in for Azure.
@@ -142,18 +144,6 @@ func (r *run) spend(work int) error {
 		return errTooMuchWork
 	}
 	return nil
-}
-
-// locatedError names the innermost declaration that failed. Those that wait on it add nothing.
-type locatedError struct{ error }
-
-func (e locatedError) Unwrap() error { return e.error }
-
-func (f *frame) locate(err error, kind, name string) error {
-	if _, located := errors.AsType[locatedError](err); located || err == nil {
-		return err
-	}
-	return locatedError{fmt.Errorf("%s: %w", f.describe(kind, name), err)}
 }
 
 func (f *frame) describe(kind, name string) string {

@@ -56,6 +56,14 @@ func (r *run) parse(source string) (*armexpr.Expr, error) {
 }
 
 func (e env) expr(x *armexpr.Expr) (ojson.Value, error) {
+	v, err := e.compute(x)
+	if err != nil {
+		return nil, blame(x, err)
+	}
+	return v, nil
+}
+
+func (e env) compute(x *armexpr.Expr) (ojson.Value, error) {
 	if err := e.spend(stepCost); err != nil {
 		return nil, err
 	}

@@ -48,6 +48,9 @@ func (e env) read(function string, args []ojson.Value) (ojson.Value, error) {
 	if in := e.nested[e.key(args[0])]; len(found) == 0 && in != nil && in.done {
 		return e.readInstance(function, in, args)
 	}
+	if len(found) == 0 && e.Strict && len(args) == 1 && !isUnknown(args[0]) && len(e.result.Gaps) == 0 {
+		return nil, fmt.Errorf("%s(): the template does not deploy %s", function, Text(args[0]))
+	}
 	if len(found) == 0 {
 		return e.readOutside(function, args)
 	}

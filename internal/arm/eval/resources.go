@@ -69,7 +69,7 @@ func (f *frame) declareResources() error {
 		err := in.prepare()
 		if id, ok := in.ID.(ojson.String); ok && err == nil && in.condition == ojson.Bool(true) && !in.existing() {
 			if written[fold(string(id))] {
-				err = fmt.Errorf("the template writes %s twice", id)
+				err = WrittenTwiceError(id)
 			}
 			written[fold(string(id))] = true
 		}
