@@ -101,8 +101,8 @@ func Describe(out io.Writer) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Catalog: %s\n", cli.Line(cmp.Or(c.Path, "built in")))
 	fmt.Fprintf(&text, "Source:  %s\nTypes:   %d, in %d API versions\nNewest:  %s\n", cli.Line(c.Source), c.TypeCount, c.VersionCount, cli.Line(c.Newest))
-	if builtIn := catalog.Embedded().Newest; c.Newest < builtIn {
-		fmt.Fprintf(&text, "The built-in catalog is newer (%s). Delete this one to use it.\n", builtIn)
+	if older := c.Older(); older != nil {
+		fmt.Fprintf(&text, "Behind:  %s, up to %s, for the versions that only it has\n", cli.Line(cmp.Or(older.Path, "built in")), cli.Line(older.Newest))
 	}
 	_, err = io.WriteString(out, text.String())
 	return err

@@ -50,7 +50,7 @@ func TestTypesOfParameters(t *testing.T) {
 		`"type": "array", "allowedValues": [[1]]`:                                         "[1]",
 		`"type": "object", "additionalProperties": {"type": "bool"}`:                      "{ *: bool }",
 		`"type": "string", ` + derivedFrom("2023-01-01"+tier):                             "'Premium' | 'Standard'",
-		`"type": "string", ` + derivedFrom("2026-01-01"+tier):                             "string | 'Premium' | 'Standard'",
+		`"type": "string", ` + derivedFrom("2029-01-01"+tier):                             "string | 'Premium' | 'Standard'",
 		`"type": "string", ` + derivedFrom("1999-01-01"+tier):                             "string",
 		`"type": "int", ` + derivedFrom("2023-01-01#properties/sku/properties"):           "int",
 		`"type": "object", ` + derivedFrom("2023-01-01#properties/sku/properties/absent"): "object",

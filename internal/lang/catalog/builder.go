@@ -78,6 +78,8 @@ func (b *Builder) Finish(source string) ([]byte, error) {
 		return nil, errors.New("it defines no resource types")
 	}
 	names := slices.SortedFunc(maps.Keys(b.releases), compareFolded)
+	docs := offset(len(b.data))
+	b.data = append(b.data, b.docs.data...)
 	// What a search reads is written last and together, so that it touches few pages.
 	newest, count := "", 0
 	for _, name := range names {
@@ -99,7 +101,7 @@ func (b *Builder) Finish(source string) ([]byte, error) {
 	for _, name := range names {
 		table = binary.LittleEndian.AppendUint32(table, uint32(b.storeEntry(b.spellings[name], b.releases[name])))
 	}
-	root := appendUints(nil, offset(b.dialect), b.text(source), b.text(newest))
+	root := appendUints(nil, offset(b.dialect), b.text(source), b.text(newest), docs)
 	root = append(appendUints(root, len(b.data), len(names), count), b.settings...)
 	b.data = append(b.data, table...)
 	return b.seal(b.put(root))
@@ -109,7 +111,7 @@ func (b *Builder) storeActions(edges []edge) offset {
 	if len(edges) == 0 {
 		return 0
 	}
-	record := b.encode(node{kind: actionsKind, edges: edges}, func(record []byte, to offset) []byte { return appendUints(record, to) })
+	record := b.encode(node{kind: actionsKind, edges: edges}, nil, func(record []byte, to offset) []byte { return appendUints(record, to) })
 	return b.text(string(record))
 }
 

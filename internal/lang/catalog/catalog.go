@@ -22,7 +22,9 @@ type Catalog struct {
 	store
 	dialect   dialect
 	table     offset
+	docs      types.Docs
 	extension *types.Extension // nil for Azure
+	older     *Catalog         // answers for the versions that this one lacks; may be nil
 
 	resources sync.Map // of *types.Resource, by types.ResourceName in lower case
 	mutex     sync.Mutex
@@ -43,6 +45,12 @@ func (c *Catalog) readRoot(root offset, err error) error {
 	}
 	r := cursor{rest: c.record(root)}
 	c.dialect, c.Source, c.Newest = dialect(r.uint()), c.record(r.offset()), c.record(r.offset())
+	if c.format >= firstWithDocs {
+		start := r.offset()
+		c.docs.Text = func(at uint32) string { return c.record(start + offset(at)) }
+	} else {
+		c.docs.Text = func(uint32) string { return "" }
+	}
 	c.table, c.TypeCount, c.VersionCount = r.offset(), int(min(r.uint(), uint64(c.size/4))), int(r.offset())
 	c.decoded = make(map[view]*types.Lazy)
 	c.finish(&r)
@@ -60,6 +68,9 @@ func (c *Catalog) readRoot(root offset, err error) error {
 func (c *Catalog) Err() error {
 	if failure := c.failure.Load(); failure != nil {
 		return unusable(c.Path, *failure)
+	}
+	if c.older != nil {
+		return c.older.Err()
 	}
 	return nil
 }
@@ -81,14 +92,28 @@ func (c *Catalog) entry(i int) (string, cursor) {
 
 // release is one API version of a type.
 type release struct {
+	in                 *Catalog
 	version            string
 	spelling           offset // of the type's name, whose letter case varies between versions
 	body, actions      offset
 	readable, writable types.Scope
 }
 
-// releases returns the versions of a type, oldest first.
+// releases returns the versions of a type, oldest first, with those that only the older catalog has.
 func (c *Catalog) releases(resourceType string) []release {
+	all := c.ownReleases(resourceType)
+	if c.older == nil {
+		return all
+	}
+	for _, r := range c.older.ownReleases(resourceType) {
+		if at, found := slices.BinarySearchFunc(all, r.version, compareRelease); !found {
+			all = slices.Insert(all, at, r)
+		}
+	}
+	return all
+}
+
+func (c *Catalog) ownReleases(resourceType string) []release {
 	at, found := sort.Find(c.TypeCount, func(i int) int {
 		name, _ := c.entry(i)
 		return compareFolded(resourceType, name)
@@ -99,10 +124,23 @@ func (c *Catalog) releases(resourceType string) []release {
 	_, r := c.entry(at)
 	all := make([]release, 0, len(r.rest)/14+1)
 	for r.rest != "" {
-		all = append(all, release{c.record(r.offset()), r.offset(), r.offset(), r.offset(), types.Scope(r.uint()), types.Scope(r.uint())})
+		all = append(all, release{c, c.record(r.offset()), r.offset(), r.offset(), r.offset(), types.Scope(r.uint()), types.Scope(r.uint())})
 	}
 	c.finish(&r)
 	return all
+}
+
+// Types returns the names of all resource types, sorted whatever their letter case.
+func (c *Catalog) Types() []string {
+	names := make([]string, c.TypeCount)
+	for i := range names {
+		names[i], _ = c.entry(i)
+	}
+	if c.older != nil {
+		names = append(names, c.older.Types()...)
+		slices.SortStableFunc(names, compareFolded)
+	}
+	return slices.CompactFunc(names, strings.EqualFold)
 }
 
 // Versions returns the known API versions of a type, oldest first.
@@ -134,9 +172,10 @@ func (c *Catalog) find(name types.ResourceName) *types.Resource {
 	at, found := slices.BinarySearchFunc(all, name.Version, compareRelease)
 	switch {
 	case found:
-		return c.resource(all[at], all[at].version, types.Exact)
+		return all[at].in.resource(all[at], all[at].version, types.Exact)
 	case len(all) > 0 && c.mayBeNewer(name.Version, all[at:]):
-		return c.resource(all[max(at-1, 0)], name.Version, types.Newer)
+		before := all[max(at-1, 0)]
+		return before.in.resource(before, name.Version, types.Newer)
 	}
 	return nil
 }

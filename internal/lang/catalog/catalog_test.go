@@ -1,8 +1,10 @@
 package catalog
 
 import (
+	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -21,7 +23,7 @@ func sample(version string) []byte {
 		{"$type": "StringType", "minLength": 3, "maxLength": 24, "pattern": "^[a-z]+$"},
 		{"$type": "StringLiteralType", "value": %[1]q},
 		{"$type": "ObjectType", "name": "Test.Rp/widgets", "properties": {
-			"name": {"type": {"$ref": "#/0"}, "flags": 9, "description": "left out"},
+			"name": {"type": {"$ref": "#/0"}, "flags": 9, "description": "Its name."},
 			"apiVersion": {"type": {"$ref": "#/1"}, "flags": 10},
 			"properties": {"type": {"$ref": "#/3"}, "flags": 0}}},
 		{"$type": "ObjectType", "name": "Part", "additionalProperties": {"$ref": "#/5"}, "properties": {
@@ -106,7 +108,7 @@ func walk(ref types.Ref, seen map[types.Type]bool) {
 
 func walkAll(c *Catalog) int {
 	seen := map[types.Type]bool{}
-	for _, name := range typeNames(c) {
+	for _, name := range c.Types() {
 		for _, version := range c.Versions(name) {
 			if resource := c.Resource(types.ResourceName{Type: name, Version: version}); resource != nil {
 				walk(resource, seen)
@@ -151,12 +153,64 @@ func TestShapes(t *testing.T) {
 	assert.Equal(t, types.AzureScopes, old.Scopes)
 }
 
+func TestDescriptions(t *testing.T) {
+	body := open(t, "2024-01-01").Resource(splitName("Test.Rp/widgets@2024-01-01")).Body.(*types.Object)
+	assert.Equal(t, "Its name.", body.Property("name").Description())
+	assert.Empty(t, body.Property("properties").Description())
+
+	// Nothing else is on their pages, so checking a file never reads them.
+	c, err := openPath(host.OS{}, "data/azure.types")
+	require.NoError(t, err)
+	pagesRead := func() (count int) {
+		for i := range c.pages {
+			if c.pages[i].Load() != nil {
+				count++
+			}
+		}
+		return count
+	}
+	vault := c.Resource(splitName("Microsoft.KeyVault/vaults@2023-07-01"))
+	walk(vault, map[types.Type]bool{})
+	before := pagesRead()
+	assert.Contains(t, types.FindProperty(at(vault.Body, "properties"), "tenantId").Description(), "tenant ID")
+	assert.Greater(t, pagesRead(), before)
+}
+
+func TestTheNewerCatalogWinsAndTheOtherFillsItsGaps(t *testing.T) {
+	const vaults, known = "Microsoft.KeyVault/vaults", "2023-07-01"
+	for newest, usersWins := range map[string]bool{"2024-01-01": false, Embedded().Newest: false, "2090-01-01": true} {
+		builder := NewBuilder()
+		for _, data := range [][]byte{sample(newest), bytes.ReplaceAll(sample(known), []byte("Test.Rp/widgets"), []byte(vaults))} {
+			definitions, err := ParseDefinitions(data)
+			require.NoError(t, err)
+			builder.Add(definitions)
+		}
+		data, err := builder.Finish("test")
+		require.NoError(t, err)
+		folder := t.TempDir()
+		t.Setenv("BICEPX_CACHE", folder)
+		require.NoError(t, os.WriteFile(filepath.Join(folder, "azure.types"), data, 0o600))
+		c, err := Open(host.OS{})
+		require.NoError(t, err)
+
+		assert.Equal(t, usersWins, c.Path != "", newest)
+		vault := c.Resource(types.ResourceName{Type: vaults, Version: known})
+		assert.Equal(t, usersWins, types.FindProperty(vault.Body, "location") == nil, newest)
+		assert.Equal(t, Embedded().Versions(vaults), c.Versions(vaults))
+		assert.Len(t, c.Types(), Embedded().TypeCount+2)
+		for _, name := range []string{"Test.Rp/widgets@" + newest, "Microsoft.Web/sites@2023-12-01"} {
+			assert.Equal(t, types.Exact, c.Resource(splitName(name)).Match)
+			assert.NotNil(t, types.FindProperty(c.Resource(splitName(name)).Body, "name"))
+		}
+	}
+}
+
 func TestVersionsShareTheirTypes(t *testing.T) {
 	one, two := build(t, "2024-01-01"), build(t, "2024-01-01", "2024-02-01")
 	assert.Less(t, len(two)-len(one), 50)
 	c := open(t, "2024-02-01", "2024-01-01", "2024-01-01-preview")
 	assert.Equal(t, []string{"2024-01-01-preview", "2024-01-01", "2024-02-01"}, c.Versions("test.rp/WIDGETS"))
-	assert.Equal(t, []string{"Test.Rp/old", "Test.Rp/widgets"}, typeNames(c))
+	assert.Equal(t, []string{"Test.Rp/old", "Test.Rp/widgets"}, c.Types())
 	assert.Equal(t, Summary{Source: "test", Newest: "2024-02-01", TypeCount: 2, VersionCount: 6}, c.Summary)
 }
 
@@ -188,7 +242,7 @@ func TestBadDefinitions(t *testing.T) {
 }
 
 func TestBuiltInCatalogsAreWhole(t *testing.T) {
-	assert.Less(t, len(azureData), 8_000_000)
+	assert.Less(t, len(azureData), 15_000_000)
 	c := mustRead(azureData)
 	var readers sync.WaitGroup
 	for range 2 {
@@ -216,16 +270,16 @@ func TestOpen(t *testing.T) {
 		if c, err = Open(host.OS{}); err != nil {
 			return err
 		}
-		walkAll(c)
+		walk(c.Resource(splitName("Test.Rp/widgets@2024-01-01")), map[types.Type]bool{})
 		return c.Err()
 	}
 	good := build(t, "2024-01-01")
 	require.NoError(t, use(good))
-	assert.Equal(t, "test", c.Source)
+	assert.Equal(t, "test", c.Older().Source)
 
 	later := slices.Clone(good)
 	later[len(magic)]++
-	require.ErrorContains(t, use(later), "it has format 2")
+	require.ErrorContains(t, use(later), "it has format 3")
 	for _, data := range [][]byte{nil, good[:len(good)/2], []byte("some other file, of another kind")} {
 		require.ErrorContains(t, use(data), "bicepx types update")
 	}
@@ -309,12 +363,4 @@ func TestReopenKeepsACatalogUntilItsFileChanges(t *testing.T) {
 		require.NoError(t, err)
 		assert.Same(t, changed, last)
 	}
-}
-
-func typeNames(c *Catalog) []string {
-	names := make([]string, c.TypeCount)
-	for i := range names {
-		names[i], _ = c.entry(i)
-	}
-	return names
 }

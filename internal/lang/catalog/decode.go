@@ -148,6 +148,9 @@ func (c *Catalog) object(n node, v view, version string) *types.Object {
 	object := &types.Object{Flags: c.flags(v, n.secure), Name: n.text, Properties: make([]types.Property, 0, len(n.edges))}
 	for _, e := range n.edges {
 		property := types.Property{Name: e.name, Flags: c.propertyFlags(e.flags, v.place)}
+		if e.doc != 0 {
+			property.Describe(&c.docs, uint32(e.doc))
+		}
 		if e.flags&versionEdge != 0 && version != "" {
 			property.Type = &types.StringLiteral{Flags: c.flags(v.inner(0), false), Value: version}
 		} else {

@@ -4,7 +4,7 @@
 // a length and that many bytes, which refer to each other by their offsets. A record is a string, a node (one type), the
 // entry of a resource type (its API versions), or the root. A table of the entries, sorted by name, is searched in place.
 // Equal strings and nodes are stored once, which is why thousands of API versions fit without compression. So nothing
-// is decoded ahead of need, and a build touches few of the pages.
+// is decoded ahead of need, and a build touches few of the pages. Descriptions lie together, on pages that it never reads.
 package catalog
 
 import (
@@ -16,7 +16,9 @@ import (
 
 const (
 	magic         = "bicepx types"
-	formatVersion = 1
+	formatVersion = 2
+	// Format 1 has no descriptions, so its root does not say where they start.
+	firstWithDocs = 2
 	// The header is magic and three little-endian words: the version, the payload's size and the root's offset.
 	headerSize = len(magic) + 12
 	pageSize   = 2048
@@ -77,6 +79,7 @@ const (
 	restEdge    // what an object's other keys hold
 	variantEdge
 	inputEdge
+	describedEdge // followed by the place of its description; only in a record
 
 	publishedFlags = versionEdge - 1
 )
@@ -95,6 +98,7 @@ type edge struct {
 	name   string
 	flags  edgeFlags
 	target offset // while a types.json is being added, an index into it
+	doc    offset // from the start of the descriptions, or 0; while a types.json is being added, an index into its own
 }
 
 // cursor reads the fields of one record. Past the end it gives zeros and remembers the fault.

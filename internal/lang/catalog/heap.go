@@ -6,38 +6,46 @@ import (
 	"strings"
 )
 
-// heap is a payload that is being written. It stores equal strings and equal nodes once.
-type heap struct {
+// pool is a run of records that is being written. It stores equal strings once.
+type pool struct {
 	data    []byte
 	strings map[string]offset
-	groups  map[string][]offset // by their records, as storeGroup spells them
+}
+
+func newPool() pool { return pool{data: []byte{0}, strings: map[string]offset{"": 0}} }
+
+// heap is a payload that is being written. It stores equal nodes once.
+type heap struct {
+	pool
+	docs   pool
+	groups map[string][]offset // by their records, as storeGroup spells them
 }
 
 func newHeap() heap {
-	return heap{data: []byte{0}, strings: map[string]offset{"": 0}, groups: make(map[string][]offset)}
+	return heap{pool: newPool(), docs: newPool(), groups: make(map[string][]offset)}
 }
 
 func appendRecord(data, record []byte) []byte {
 	return append(appendUints(data, len(record)), record...)
 }
 
-func (h *heap) put(record []byte) offset {
-	at := offset(len(h.data))
-	h.data = appendRecord(h.data, record)
+func (p *pool) put(record []byte) offset {
+	at := offset(len(p.data))
+	p.data = appendRecord(p.data, record)
 	return at
 }
 
-func (h *heap) text(text string) offset {
-	at, found := h.strings[text]
+func (p *pool) text(text string) offset {
+	at, found := p.strings[text]
 	if !found {
-		at = h.put([]byte(text))
-		h.strings[strings.Clone(text)] = at // or the key would keep the whole file alive
+		at = p.put([]byte(text))
+		p.strings[strings.Clone(text)] = at // or the key would keep the whole file alive
 	}
 	return at
 }
 
 // encode returns the record of a node. target appends where an edge leads.
-func (h *heap) encode(n node, target func(record []byte, to offset) []byte) []byte {
+func (h *heap) encode(n node, docs []string, target func(record []byte, to offset) []byte) []byte {
 	head, fields := uint8(n.kind), []byte(nil)
 	if n.secure {
 		head |= hasSecure
@@ -53,7 +61,10 @@ func (h *heap) encode(n node, target func(record []byte, to offset) []byte) []by
 	}
 	record := append(appendUints(make([]byte, 0, 16+8*len(n.edges)), head), fields...)
 	for _, e := range n.edges {
-		if record = target(record, e.target); n.kind.hasNamedEdges() {
+		switch record = target(record, e.target); {
+		case e.doc != 0:
+			record = appendUints(record, h.text(e.name), offset(e.flags|describedEdge), h.docs.text(docs[e.doc]))
+		case n.kind.hasNamedEdges():
 			record = appendUints(record, h.text(e.name), offset(e.flags))
 		}
 	}
@@ -76,7 +87,7 @@ func (h *heap) storeGroup(d *Definitions, group []offset) {
 	spell := func() (records []byte, starts []offset) {
 		for _, index := range group {
 			starts = append(starts, offset(len(records)))
-			records = appendRecord(records, h.encode(d.nodes[index], func(record []byte, to offset) []byte {
+			records = appendRecord(records, h.encode(d.nodes[index], d.docs, func(record []byte, to offset) []byte {
 				if place, inside := within[to]; inside {
 					return appendWide(record, place)
 				}

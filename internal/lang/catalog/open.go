@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"io/fs"
@@ -34,13 +35,13 @@ func UpdatedPath(h host.Host) (string, error) {
 	return filepath.Join(folder, "azure.types"), nil
 }
 
-// Open returns the user's updated catalog of Azure's types, or else the built-in one. It reads a page or two, and the
-// rest on demand. A file stays open until the Catalog is unreachable.
+// Open returns the newer of the user's catalog of Azure's types and the built-in one, with the other behind it. It reads
+// a page or two, and the rest on demand. A file stays open until the Catalog is unreachable.
 func Open(h host.Host) (*Catalog, error) {
 	if path, err := UpdatedPath(h); err == nil {
 		c, err := openPath(h, path)
 		if err == nil {
-			return c, nil
+			return stacked(c, mustRead(azureData)), nil
 		}
 		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 			return nil, unusable(path, err)
@@ -49,13 +50,38 @@ func Open(h host.Host) (*Catalog, error) {
 	return Embedded(), nil
 }
 
+// stacked puts the newer catalog in front. Many weeks can share one newest date, so the count of versions decides next.
+func stacked(updated, builtIn *Catalog) *Catalog {
+	if cmp.Or(cmp.Compare(updated.Newest, builtIn.Newest), cmp.Compare(updated.VersionCount, builtIn.VersionCount)) < 0 {
+		builtIn.older = updated
+		return builtIn
+	}
+	updated.older = builtIn
+	return updated
+}
+
+// Older returns the catalog that answers for the versions that this one lacks, or nil.
+func (c *Catalog) Older() *Catalog { return c.older }
+
+// updated returns the user's catalog, or the built-in one if there is no other.
+func (c *Catalog) updated() *Catalog {
+	if c.older != nil && c.Path == "" {
+		return c.older
+	}
+	return c
+}
+
 // Reopen is Open, but returns last, with all that it has decoded, if that holds the same. It may be nil.
 func Reopen(h host.Host, last *Catalog) (*Catalog, error) {
 	c, err := Open(h)
-	if err != nil || last == nil || last.Err() != nil || c.Path != last.Path || !slices.Equal(c.checksums, last.checksums) {
+	if err != nil || last == nil || last.Err() != nil {
 		return c, err
 	}
-	if file, isOpen := c.file.(host.File); isOpen {
+	now, was := c.updated(), last.updated()
+	if now.Path != was.Path || !slices.Equal(now.checksums, was.checksums) {
+		return c, nil
+	}
+	if file, isOpen := now.file.(host.File); isOpen {
 		file.Close()
 	}
 	return last, nil
@@ -100,8 +126,9 @@ func Kubernetes() *types.Extension { return kubernetes().extension }
 
 // Verify reads the whole catalog, and returns Err.
 func (c *Catalog) Verify() error {
-	for number := range c.pages {
-		c.page(number)
+	file := c.updated()
+	for number := range file.pages {
+		file.page(number)
 	}
 	return c.Err()
 }

@@ -14,6 +14,7 @@ import (
 // store gives the records of a payload, which is in memory or else read from a file page by page. Damage is found when
 // its page is first read: the reader gets empty records, and failure is set.
 type store struct {
+	format  uint32
 	size    int
 	payload string
 
@@ -26,24 +27,24 @@ type store struct {
 
 func pageCount(size int) int { return (size + pageSize - 1) / pageSize }
 
-// readHeader returns the size of the payload and the offset of the root.
-func readHeader(header string, fileSize int64) (int, offset, error) {
+// readHeader returns the offset of the root.
+func (s *store) readHeader(header string, fileSize int64) (offset, error) {
 	fields, marked := strings.CutPrefix(header, magic)
 	if !marked || len(header) < headerSize {
-		return 0, 0, errors.New("it is not a catalog")
+		return 0, errors.New("it is not a catalog")
 	}
-	if version := word(fields); version != formatVersion {
-		return 0, 0, fmt.Errorf("it has format %d, and this bicepx reads format %d", version, formatVersion)
+	if s.format = word(fields); s.format == 0 || s.format > formatVersion {
+		return 0, fmt.Errorf("it has format %d, and this bicepx reads formats 1 to %d", s.format, formatVersion)
 	}
-	size := int(min(word(fields[4:]), maxPayload))
-	if fileSize != int64(headerSize+size+4*pageCount(size)) {
-		return 0, 0, errDamaged
+	s.size = int(min(word(fields[4:]), maxPayload))
+	if fileSize != int64(headerSize+s.size+4*pageCount(s.size)) {
+		return 0, errDamaged
 	}
-	return size, offset(word(fields[8:])), nil
+	return offset(word(fields[8:])), nil
 }
 
 func (s *store) openText(data string) (root offset, err error) {
-	if s.size, root, err = readHeader(data, int64(len(data))); err == nil {
+	if root, err = s.readHeader(data, int64(len(data))); err == nil {
 		s.payload = data[headerSize : headerSize+s.size]
 	}
 	return root, err
@@ -54,7 +55,7 @@ func (s *store) openFile(file io.ReaderAt, fileSize int64) (root offset, err err
 	if _, err := file.ReadAt(header, 0); err != nil {
 		return 0, err
 	}
-	if s.size, root, err = readHeader(string(header), fileSize); err != nil {
+	if root, err = s.readHeader(string(header), fileSize); err != nil {
 		return 0, err
 	}
 	s.file, s.pages, s.checksums = file, make([]atomic.Pointer[string], pageCount(s.size)), make([]byte, 4*pageCount(s.size))
@@ -139,12 +140,15 @@ func (s *store) node(at offset) node {
 		n.min, n.max = c.bound(), c.bound()
 	}
 	if c.rest != "" {
-		n.edges = make([]edge, 0, len(c.rest)/6+1)
+		n.edges = make([]edge, 0, len(c.rest)/9+1)
 	}
 	for c.rest != "" {
 		e := edge{target: c.offset()}
 		if n.kind.hasNamedEdges() {
 			e.name, e.flags = s.record(c.offset()), edgeFlags(c.uint())
+		}
+		if e.flags&describedEdge != 0 {
+			e.doc = c.offset()
 		}
 		n.edges = append(n.edges, e)
 	}

@@ -17,6 +17,7 @@ type Definitions struct {
 	nodes     []node
 	resources []definedResource
 	actions   []definedAction
+	docs      []string
 
 	stored []offset // of each node, or 0
 	fault  error
@@ -46,7 +47,7 @@ func ParseDefinitions(data []byte) (*Definitions, error) {
 		return nil, errors.New("it is not a list of types")
 	}
 	// The last node is a plain string, for properties that are given one.
-	d := &Definitions{nodes: make([]node, len(list)+1), stored: make([]offset, len(list)+1)}
+	d := &Definitions{nodes: make([]node, len(list)+1), stored: make([]offset, len(list)+1), docs: []string{""}}
 	d.nodes[len(list)].kind = stringKind
 	for i, item := range list {
 		object, _ := item.(ojson.Object)
@@ -106,7 +107,7 @@ func (d *Definitions) read(index offset, o ojson.Object) node {
 		n.kind, n.text, n.detail = taggedKind, ojson.StringAt(o, "name"), ojson.StringAt(o, "discriminator")
 		n.edges = d.properties(ojson.ObjectAt(o, "baseProperties"))
 		for _, variant := range ojson.ObjectAt(o, "elements") {
-			n.edges = append(n.edges, edge{variant.Key, variantEdge, d.ref(variant.Value)})
+			n.edges = append(n.edges, edge{name: variant.Key, flags: variantEdge, target: d.ref(variant.Value)})
 		}
 	case "ResourceType":
 		readable, writable := scopes(o)
@@ -144,7 +145,10 @@ func (d *Definitions) properties(properties ojson.Object) []edge {
 	edges := make([]edge, len(properties), len(properties)+1)
 	for i, property := range properties {
 		flags, _ := ojson.At(property.Value, "flags").(ojson.Int)
-		edges[i] = edge{property.Key, edgeFlags(flags) & publishedFlags, d.ref(ojson.At(property.Value, "type"))}
+		edges[i] = edge{name: property.Key, flags: edgeFlags(flags) & publishedFlags, target: d.ref(ojson.At(property.Value, "type"))}
+		if description := ojson.StringAt(property.Value, "description"); description != "" {
+			edges[i].doc, d.docs = offset(len(d.docs)), append(d.docs, description)
+		}
 	}
 	return edges
 }

@@ -25,6 +25,23 @@ type Property struct {
 	Name  string
 	Type  Ref
 	Flags PropertyFlags
+
+	docAt uint32
+	docs  *Docs
+}
+
+// Docs holds the descriptions of many properties, and decodes one only when it is asked for.
+type Docs struct{ Text func(at uint32) string }
+
+// Describe says where the property's description is kept.
+func (p *Property) Describe(docs *Docs, at uint32) { p.docs, p.docAt = docs, at }
+
+// Description returns what the owner of a resource type says of the property, or "". It is someone else's Markdown.
+func (p *Property) Description() string {
+	if p.docs == nil {
+		return ""
+	}
+	return p.docs.Text(p.docAt)
 }
 
 // PropertyFlags say how a property may be used.

@@ -24,20 +24,24 @@ func (t *Tagged) Shared(name string) *Property {
 		return known.(*Property)
 	}
 	var found []Type
-	var flags PropertyFlags
+	shared := &Property{Name: name}
 	variants := Bodies(t)
 	for _, variant := range variants {
 		if property := variant.PropertyOrRest(name); property != nil {
-			found, flags = append(found, property.Type.Resolve()), flags|property.Flags
+			found, shared.Flags = append(found, property.Type.Resolve()), shared.Flags|property.Flags
+			if shared.docs == nil {
+				shared.Describe(property.docs, property.docAt)
+			}
 		}
 	}
 	if found == nil {
 		return nil
 	}
 	if len(found) < len(variants) {
-		found, flags = append(found, Null), flags|Fallback
+		found, shared.Flags = append(found, Null), shared.Flags|Fallback
 	}
-	known, _ := t.shared.LoadOrStore(name, &Property{Name: name, Type: Simplify(found...), Flags: flags})
+	shared.Type = Simplify(found...)
+	known, _ := t.shared.LoadOrStore(name, shared)
 	return known.(*Property)
 }
 

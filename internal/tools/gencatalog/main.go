@@ -1,5 +1,5 @@
 // Gencatalog builds the built-in catalogs from Microsoft's released assemblies, Azure.Bicep.Types.Az.dll and
-// Azure.Bicep.Types.K8s.dll, which the NuGet packages of those names and conda-forge's bicep package carry.
+// Azure.Bicep.Types.K8s.dll, which the NuGet packages of those names carry.
 //
 //	go run ./internal/tools/gencatalog FOLDER_OF_ASSEMBLIES internal/lang/catalog/data
 package main
@@ -19,7 +19,7 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/catalog"
 )
 
-const maxSize = 8_000_000
+const maxSize = 15_000_000
 
 func main() {
 	log.SetFlags(0)
