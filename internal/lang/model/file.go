@@ -55,6 +55,8 @@ type File struct {
 	Facts         []Fact             // one for each node of Tree; read them through the methods of File
 	Calls         map[*ast.Call]Call // the resolved function of each call, decorators aside
 	UsesAdditions bool               // it has arms, update or another addition of ours
+	// Additions says where. Validation adds to it.
+	Additions map[ast.Node]Addition
 
 	// From lowering.
 	Lowered *File   // the same file as plain Bicep, which is what is emitted; nil if it uses no addition

@@ -1,0 +1,23 @@
+package model
+
+import "github.com/bicepx/bicepx/ast"
+
+// Addition is something that bicepx compiles and Bicep refuses, in words that fit into a sentence.
+type Addition string
+
+// The additions, each with the node at which it is noted.
+const (
+	ScopeOfResource Addition = "the scope of a resource"          // the Call of resourceGroup or subscription
+	ForeignResource Addition = "a resource in another scope"      // the body of the arm
+	ChosenPlace     Addition = "a chosen scope or parent"         // the Property
+	LoopAsValue     Addition = "a loop that ARM has no copy for"  // the For
+	LoopOfLoops     Addition = "a declaration in a loop of loops" // each inner For
+)
+
+// NoteAddition records that the file uses an addition at a node.
+func (f *File) NoteAddition(at ast.Node, addition Addition) {
+	if f.Additions == nil {
+		f.Additions = map[ast.Node]Addition{}
+	}
+	f.Additions[at], f.UsesAdditions = addition, true
+}
