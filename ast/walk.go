@@ -39,6 +39,7 @@ func Children(node Node, visit func(Node)) {
 		each(n.Arms, visit)
 	case *Arm:
 		optional(n.Cond, visit)
+		optional(n.Path, visit)
 		visit(n.Body)
 	case *Paren:
 		visit(n.X)

@@ -45,6 +45,7 @@ type (
 	armRule struct {
 		Cond  conditionSlot `parser:"( 'if' @@ )?"`
 		Modes []lexer.Token `parser:"@( ( 'existing' | 'update' )+ )?"`
+		Path  armPathSlot   `parser:"( 'module' @@ )?"`
 		Body  armBodySlot   `parser:"@@"`
 	}
 	extensionRule struct {
@@ -72,6 +73,7 @@ type (
 	functionSlot     ast.Decl
 	targetSlot       ast.Expr
 	conditionSlot    ast.Expr
+	armPathSlot      ast.Expr
 	armBodySlot      ast.Expr
 	specSlot         ast.Expr
 	configSlot       ast.Expr
@@ -114,6 +116,7 @@ func (p *parser) startGrammar() {
 		slot(p, func() functionSlot { return p.function() }),
 		slot(p, func() targetSlot { return p.target() }),
 		slot(p, func() conditionSlot { return p.condition() }),
+		slot(p, func() armPathSlot { return p.armPath() }),
 		slot(p, func() armBodySlot { return p.armBody() }),
 		slot(p, func() specSlot { return p.extensionSpec() }),
 		slot(p, func() configSlot { return p.config() }),
@@ -171,7 +174,7 @@ func (o *outline) Next() (lexer.Token, error) {
 }
 
 func spelledOut(word string) bool {
-	return word == "if" || word == "existing" || word == "update" || word == "with" || word == "as"
+	return word == "if" || word == "existing" || word == "update" || word == "module" || word == "with" || word == "as"
 }
 
 // lead moves a cursor of the outline up to the parser's position.

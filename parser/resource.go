@@ -102,7 +102,7 @@ func (p *parser) assignedBody(place armPlace) ast.Expr {
 }
 
 func (p *parser) body(place armPlace, otherwise *messages.Message) ast.Expr {
-	if p.wordAt(p.pos) == "if" {
+	if word := p.wordAt(p.pos); word == "if" || word == "module" && p.kindAt(p.pos+1) == tString {
 		return p.arms(place)
 	}
 	if !p.at(tOpenBrace) {
@@ -121,6 +121,9 @@ func (p *parser) arms(place armPlace) ast.Expr {
 		arms = append(arms, p.arm(place))
 	}
 	x := &ast.If{Base: p.base(start), Arms: arms}
+	if arms[0].Cond == nil {
+		p.strayArms(place, messages.SyntaxElseWithoutIf)
+	}
 	p.strayArms(place, messages.SyntaxArmAfterElse)
 	return x
 }
@@ -150,7 +153,23 @@ func (p *parser) arm(place armPlace) *ast.Arm {
 	start := p.start()
 	r := produce(p, &p.armRule, form{place: place})
 	mode, modeSpan := p.mode(r.Modes, place)
-	return &ast.Arm{Base: p.base(start), Cond: r.Cond, Mode: mode, ModeSpan: modeSpan, Body: r.Body}
+	switch {
+	case r.Path == nil:
+	case mode != ast.Deploy:
+		p.report(messages.SyntaxModuleMode, modeSpan, r.Modes[0].Value)
+		mode, modeSpan = ast.Deploy, ast.Span{}
+	case place.mode != "":
+		p.report(messages.SyntaxModeTwice, r.Path.Span(), place.mode)
+	}
+	return &ast.Arm{Base: p.base(start), Cond: r.Cond, Mode: mode, ModeSpan: modeSpan, Path: r.Path, Body: r.Body}
+}
+
+// armPath parses the path after module. The body that follows is a module's.
+func (p *parser) armPath() ast.Expr {
+	p.form.place.resource = false
+	x := p.stringOr(messages.SyntaxNoModulePath, false, p.form.place.stop|toOpening)
+	p.muted = isAbsent(x)
+	return x
 }
 
 func (p *parser) condition() ast.Expr {

@@ -1,6 +1,7 @@
 package semantic
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -64,6 +65,8 @@ func (c *checker) step(x, base, key ast.Expr, safe bool, so *chain) types.Type {
 		name = key.(*ast.Ident).Name
 	}
 	absent := c.absentBase(base)
+	outputs, lacking := c.outputsOfArms(x, base)
+	absent = cmp.Or(absent, lacking)
 	switch {
 	case absent != nil && safe:
 		so.skips = true
@@ -71,6 +74,9 @@ func (c *checker) step(x, base, key ast.Expr, safe bool, so *chain) types.Type {
 		c.add(assertNonNull(messages.MayBeNull.At(key.Span(), types.Name(so.t)), base))
 	case absent != nil && !knownEvenIfAbsent(absent, name):
 		c.add(assertNonNull(messages.MayBeAbsent.At(key.Span(), absent.Name), base))
+	}
+	if outputs != nil {
+		return outputs
 	}
 	t := types.BodyOf(types.NonNull(so.t))
 	if indexed {
@@ -189,6 +195,9 @@ func (c *checker) readProperty(owner types.Type, property *types.Property, key a
 	warn := safe || owner.Has(types.WarnOnProperties)
 	if property == nil {
 		return c.unknownProperty(owner, key, name, warn)
+	}
+	if !safe && c.notInAllArms[property] {
+		return c.fail(messages.OutputNotInAllArms, key, name)
 	}
 	if property.Flags.Has(types.WriteOnly) {
 		c.add(lenient(messages.WriteOnlyProperty.At(key.Span(), name, types.Name(owner)), warn))

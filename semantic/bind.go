@@ -311,7 +311,7 @@ func (b *binder) object(object *ast.Object) {
 	containers := len(b.containers)
 	if b.current != nil && b.current.Kind == model.Resource {
 		for _, arm := range b.current.Block.Arms {
-			if arm.Body == object {
+			if arm.Body == object && !arm.CallsModule() {
 				b.containers = append(b.containers, container{arm, len(b.locals)})
 			}
 		}

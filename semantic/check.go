@@ -39,6 +39,7 @@ type checker struct {
 	loaded       builtins.Loaded
 	secrets      types.Secrets
 	moduleTypes  map[*model.File]*types.Module
+	notInAllArms map[*types.Property]bool // outputs
 	comparisons
 
 	// These two are made once, since making them for every call would allocate.

@@ -82,17 +82,32 @@ func (c *checker) declareBlock(symbol *model.Symbol, value ast.Expr, mode ast.Mo
 	if loop, ok := value.(*ast.For); ok {
 		block.Loop, value = loop, loop.Body
 	}
-	addArm := func(cond, body ast.Expr, own ast.Mode) {
+	addArm := func(cond, body ast.Expr, own ast.Mode) *model.Arm {
 		object, _ := body.(*ast.Object)
-		block.Arms = append(block.Arms, &model.Arm{Owner: symbol, Cond: cond, Mode: max(mode, own), Body: object})
-		c.UsesAdditions = c.UsesAdditions || own != ast.Deploy || mode == ast.Update || len(block.Arms) > 1
-	}
-	if choice, ok := value.(*ast.If); ok && len(choice.Arms) > 0 {
-		for _, arm := range choice.Arms {
-			addArm(arm.Cond, arm.Body, arm.Mode)
+		arm := &model.Arm{Owner: symbol, Cond: cond, Mode: max(mode, own), Body: object}
+		if symbol.Kind == model.Module {
+			arm.Link, arm.Target = symbol.Decl, symbol.Target
 		}
-	} else {
+		block.Arms = append(block.Arms, arm)
+		return arm
+	}
+	if mode == ast.Update {
+		c.NoteAddition(symbol.Decl.(*ast.Resource).Type, model.UpdateMode)
+	}
+	choice, ok := value.(*ast.If)
+	if !ok || len(choice.Arms) == 0 {
 		addArm(nil, value, ast.Deploy)
+		return
+	}
+	for i, written := range choice.Arms {
+		switch arm := addArm(written.Cond, written.Body, written.Mode); {
+		case written.Path != nil:
+			c.declareModuleArm(arm, written)
+		case i > 0:
+			c.NoteAddition(written, model.ElseArm)
+		case written.Mode != ast.Deploy:
+			c.NoteAddition(written, model.ModeOfArm)
+		}
 	}
 }
 

@@ -83,7 +83,9 @@ func (c *checker) resolveDecorators(target ast.Node, nodes []*ast.Decorator, whe
 	for _, node := range nodes {
 		if rule, call := c.resolveDecorator(node, where); rule != nil && c.checkDecoratorArguments(rule, call) {
 			found = append(found, decoration{decoratorRule: rule, node: node, call: call, target: target})
-			c.UsesAdditions = c.UsesAdditions || rule.addition
+			if rule.addition {
+				c.NoteAddition(node, model.OurDecorator)
+			}
 		}
 	}
 	return found

@@ -17,8 +17,9 @@ func (c *checker) checkResource(symbol *model.Symbol) types.Type {
 	for i, arm := range block.Arms {
 		c.findParent(arm)
 		if found != nil {
-			forms[i] = c.inForm(found, c.formOf(arm))
-			c.checkMode(decl, arm.Mode, forms[i])
+			form := c.formOf(arm)
+			forms[i] = c.inForm(found, form)
+			c.checkMode(decl, form.Mode, forms[i])
 		}
 	}
 	if found == nil {
@@ -31,7 +32,11 @@ func (c *checker) checkResource(symbol *model.Symbol) types.Type {
 	}
 	c.warnIfUnknown(decl.Type, found)
 	value := c.in(atRunTime, decl.Value)
+	c.checkModuleArms(symbol, value)
 	for i, arm := range block.Arms {
+		if arm.CallsModule() {
+			continue
+		}
 		f := fitting{checker: c, resource: true, patch: arm.Mode == ast.Update}
 		if arm.Mode == ast.Existing {
 			f.existingBody = arm.Body
@@ -39,7 +44,7 @@ func (c *checker) checkResource(symbol *model.Symbol) types.Type {
 		f.fitArm(arm, forms[i].Body, value)
 	}
 	var t types.Type = block.Type
-	if body := block.Arms[0].Body; block.Type == forms[0] && len(forms) == 1 && len(symbol.Uses) > 0 && body != nil {
+	if body := block.Arms[0].Body; block.Type == forms[0] && len(forms) == 1 && len(symbol.Uses) > 0 && body != nil && !block.Arms[0].CallsModule() {
 		written := *block.Type
 		written.Body = asWritten(c.TypeOf(body), written.Body, 0)
 		t = &written
@@ -49,14 +54,13 @@ func (c *checker) checkResource(symbol *model.Symbol) types.Type {
 
 func (c *checker) checkModule(symbol *model.Symbol) types.Type {
 	decl, block := symbol.Decl.(*ast.Module), symbol.Block
-	if symbol.Target == nil {
+	if slices.ContainsFunc(block.Arms, func(arm *model.Arm) bool { return arm.Target == nil }) {
 		return c.checkUntyped(decl, onModule, decl.Value)
 	}
-	// The type is shared by the modules of one file, which may be many.
-	module := remember(&c.moduleTypes, symbol.Target, func() *types.Module { return bodies.Module(&symbol.Target.Interface, c.TargetScope) })
+	module := c.typeOfArms(block.Arms)
 	value := c.in(atRunTime, decl.Value)
 	for _, arm := range block.Arms {
-		fitting{checker: c}.fitArm(arm, module.Body, value)
+		fitting{checker: c}.fitArm(arm, c.moduleType(arm.Target).Body, value)
 	}
 	if name := block.Arms[0].Body.Value("name"); len(block.Arms) == 1 && len(symbol.Uses) > 0 && name != nil && types.IsString(c.TypeOf(name)) {
 		module = &types.Module{Scopes: module.Scopes, Body: module.Body.Clone()}
@@ -107,7 +111,7 @@ func (c *checker) checkMode(decl *ast.Resource, mode ast.Mode, t *types.Resource
 
 // findParent fills in what the parent property names, through any variables.
 func (c *checker) findParent(arm *model.Arm) {
-	if x := arm.Body.Value("parent"); x != nil && arm.Parent == nil {
+	if x := arm.Body.Value("parent"); x != nil && arm.Parent == nil && !arm.CallsModule() {
 		if parent, index := c.Instance(c.Resolve(x)); parent != nil && parent.Kind == model.Resource && !parent.Cyclic {
 			arm.Parent, arm.ParentIndex = parent, index
 		}
@@ -116,10 +120,15 @@ func (c *checker) findParent(arm *model.Arm) {
 
 func (c *checker) formOf(arm *model.Arm) bodies.Form {
 	block := arm.Owner.Block
+	if arm.CallsModule() {
+		return bodies.Form{Mode: ast.Existing}
+	}
 	// In plain Bicep, id beside name is a mistake of its own kind.
 	plain := len(block.Arms) == 1 && arm.Owner.Decl.(*ast.Resource).Mode == ast.Existing && arm.Body.Property("name") != nil
 	byID := arm.Mode != ast.Deploy && arm.Body.Property("id") != nil && !plain && c.state(arm.Owner).found.extension == nil
-	c.UsesAdditions = c.UsesAdditions || byID
+	if byID {
+		c.NoteAddition(arm.Body.Property("id"), model.ResourceByID)
+	}
 	return bodies.Form{Mode: arm.Mode, Nested: block.Container != nil, HasParent: arm.Parent != nil, ByID: byID}
 }
 

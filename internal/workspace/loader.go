@@ -64,9 +64,9 @@ type unit struct {
 	needed  int     // its users that are not checked yet
 }
 
-// link is a declaration that names a file.
+// link is a declaration or an arm that names a file.
 type link struct {
-	decl    ast.Decl
+	decl    ast.Node
 	at      ast.Span // of the path
 	written string
 	target  *unit

@@ -115,11 +115,7 @@ func (l *loader) parse(u *unit, queue *worklist) {
 	file := &model.File{
 		Kind: u.kind, Path: u.path, Tree: u.content.tree, Diagnostics: slices.Clone(u.content.diagnostics), Config: l.configs.For(u.path),
 	}
-	for _, decl := range file.Tree.Decls {
-		path := model.PathOf(decl)
-		if path == nil {
-			continue
-		}
+	for decl, path := range model.Links(file.Tree.Decls...) {
 		written, isLiteral := ast.Literal(path)
 		if _, isString := path.(*ast.String); !isString {
 			file.Report(missingPath(decl), path)
@@ -172,9 +168,9 @@ func (l *loader) circles(path string) bool {
 }
 
 // missingPath returns the message for a declaration that should name a file and does not.
-func missingPath(decl ast.Decl) *messages.Message {
+func missingPath(decl ast.Node) *messages.Message {
 	switch decl.(type) {
-	case *ast.Module:
+	case *ast.Module, *ast.Arm:
 		return messages.ModulePathMissing
 	case *ast.Using:
 		return messages.UsingPathMissing

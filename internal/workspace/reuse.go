@@ -46,7 +46,8 @@ func (l *loader) checkOrReuse(u *unit, file *model.File, finish func(host.Host) 
 }
 
 // holdsFor reports whether checking next would give the same result, if the host gave the same answers. An import or
-// extends copies declarations, so it needs the very same ones. The others need only the same interface.
+// extends copies declarations, and an arm the name of its resource, so they need the very same ones. The others need
+// only the same interface.
 func (c checked) holdsFor(next checked) bool {
 	was, now := c.file, next.file
 	if c.content != next.content || c.azure != next.azure || was.Reference != now.Reference || !slices.Equal(c.loading, next.loading) ||
@@ -61,7 +62,7 @@ func (c checked) holdsFor(next checked) bool {
 			if before.Original() != target.Original() {
 				return false
 			}
-		case *ast.Extends:
+		case *ast.Extends, *ast.Arm:
 			if before != target {
 				return false
 			}

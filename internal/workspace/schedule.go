@@ -77,7 +77,7 @@ func (l *loader) checkUnit(u *unit) {
 
 // attachTargets gives a file those that its checked links lead to, and reports the problem of each that has one.
 func attachTargets(file *model.File, links []link) {
-	file.Targets = make(map[ast.Decl]*model.File, len(links))
+	file.Targets = make(map[ast.Node]*model.File, len(links))
 	for _, link := range links {
 		if link.target.failure != nil {
 			file.Diagnostics = append(file.Diagnostics, link.target.failure(link.at, link.written))

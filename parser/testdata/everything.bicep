@@ -86,3 +86,10 @@ test small './app.bicep' = { params: {} }
 assert positive = count > 0
 output key string = logs::blobs.listKeys().keys[0].value
 output account resource = logs
+
+resource made 'Microsoft.Network/routeTables@2023-11-01' = if (true) module 'table.bicep' {
+  resourceName: 'made'
+} else existing {
+  name: 'found'
+}
+resource alone 'Microsoft.Network/routeTables@2023-11-01' = module 'table.bicep' {}

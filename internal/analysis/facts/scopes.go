@@ -70,8 +70,10 @@ func (f *File) placeOf(arm *model.Arm) *place {
 	f.places[arm] = at
 	switch {
 	case owner.Cyclic || arm.Body == nil:
-	case owner.Kind == model.Module && owner.Target != nil && owner.Body() != nil:
-		f.placeRoot(at, arm, owner.Target.TargetScope)
+	case arm.CallsModule():
+		if arm.Target != nil && owner.Body() != nil {
+			f.placeRoot(at, arm, arm.Target.TargetScope)
+		}
 	case owner.Block.Type == nil || arm.Parent != nil && owner.IsAzure() && arm.Body.Value("scope") != nil:
 	case arm.Parent != nil:
 		parent := owner.Block.Container
@@ -177,6 +179,9 @@ func (f *File) scopeOn(resource *model.Symbol, index *ast.Index) Scope {
 	name, id := arm.Body.Value("name"), arm.Body.Value("id")
 	if name == nil {
 		name = id // lowering takes the name from it
+	}
+	if arm.CallsModule() {
+		name = model.PathOf(arm.Link) // or from the module
 	}
 	scope := Scope{Level: types.ResourceScope, Resource: resource, Index: index}
 	switch kind := resource.Block.Type.Name; {

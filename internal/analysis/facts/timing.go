@@ -224,7 +224,7 @@ func (f *File) timeAccess(u Use) LateRead {
 	}
 	for _, name := range names {
 		property := types.FindProperty(body, name)
-		if property != nil && (!property.Flags.Has(types.ReadableAtStart) || f.timeProperty(symbol, name)&refused != 0) {
+		if name == "outputs" && symbol.Block != nil && symbol.Block.Outputs != nil || property != nil && (!property.Flags.Has(types.ReadableAtStart) || f.timeProperty(symbol, name)&refused != 0) {
 			read.what = symbol.Name + "." + name
 			break
 		}

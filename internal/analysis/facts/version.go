@@ -54,7 +54,7 @@ func (f *File) resourceNeedsVersion2(resource *model.Symbol) bool {
 
 func (f *File) moduleNeedsVersion2(module *model.Symbol) bool {
 	return slices.ContainsFunc(module.Block.Arms, func(arm *model.Arm) bool { return arm.Body.Property("name") == nil }) ||
-		module.Target.HasSecureOutput() || f.isReadWhole(module)
+		module.HasSecureOutput() || f.isReadWhole(module)
 }
 
 // isReadWhole reports whether a loop is used as an array, which takes references().

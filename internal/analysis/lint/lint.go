@@ -16,7 +16,8 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
-// rule is a check, and the hooks that it needs. A rule sees a resource or module once for each arm that has a body.
+// rule is a check, and the hooks that it needs. A rule sees a resource or module once for each arm that has a body,
+// and an arm of a resource that is a module as a module.
 type rule struct {
 	*messages.Message // its name, default level and usual words
 
@@ -112,7 +113,13 @@ func (l *linter) run() {
 			l.symbols.run(symbol)
 		}
 	}
-	eachArm(l.Resources, l.resources.run)
+	eachArm(l.Resources, func(arm *model.Arm) {
+		if arm.CallsModule() {
+			l.modules.run(arm)
+		} else {
+			l.resources.run(arm)
+		}
+	})
 	eachArm(l.Modules, l.modules.run)
 	l.visit = l.node
 	for _, decl := range l.Tree.Decls {

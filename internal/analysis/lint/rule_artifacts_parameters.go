@@ -26,10 +26,10 @@ var _ = register(&rule{
 	Message: messages.Rule(artifactsRule, diag.Warning, `"{name}" is of no use without "{other}".`, "Declare both parameters."),
 	file:    checkArtifactsParameters,
 	module: func(p *pass, arm *model.Arm) {
-		if arm.Owner.Target == nil {
+		if arm.Target == nil {
 			return
 		}
-		for _, parameter := range arm.Owner.Target.Parameters {
+		for _, parameter := range arm.Target.Parameters {
 			isArtifacts := strings.EqualFold(parameter.Name, artifactsLocation) || strings.EqualFold(parameter.Name, artifactsToken)
 			if isArtifacts && propertyAt(arm.Body, "params", parameter.Name) == nil {
 				p.reportAs(artifactsNotPassed, arm.Owner.At, arm.Owner.Name, parameter.Name)

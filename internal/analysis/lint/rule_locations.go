@@ -14,7 +14,7 @@ var _ = register(&rule{
 	Message:  messages.Rule("no-hardcoded-location", config.Off, "The location {location} is fixed in the source.", "Take it from a parameter."),
 	resource: func(p *pass, arm *model.Arm) { p.checkLocation(arm.Body.Value("location")) },
 	module: func(p *pass, arm *model.Arm) {
-		for _, param := range p.optionalLocations(arm.Owner) {
+		for _, param := range p.optionalLocations(arm.Target) {
 			p.checkLocation(valueAt(arm.Body, "params", param.Name))
 		}
 	},
@@ -56,7 +56,7 @@ var _ = register(&rule{
 		if params := arm.Body.Property("params"); params != nil {
 			at = params.Span()
 		}
-		for _, param := range p.optionalLocations(arm.Owner) {
+		for _, param := range p.optionalLocations(arm.Target) {
 			if propertyAt(arm.Body, "params", param.Name) == nil {
 				p.report(at, arm.Owner.Name, param.Name)
 			}
@@ -75,8 +75,7 @@ func isAmbientLocation(node ast.Node) bool {
 }
 
 // optionalLocations returns the parameters of a module that have a default and say where its resources go.
-func (l *linter) optionalLocations(module *model.Symbol) []*model.Symbol {
-	target := module.Target
+func (l *linter) optionalLocations(target *model.File) []*model.Symbol {
 	if target == nil || target.Tree == nil {
 		return nil
 	}

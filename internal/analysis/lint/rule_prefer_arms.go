@@ -58,7 +58,7 @@ func soleArm(symbol *model.Symbol) *model.Arm {
 	if symbol == nil || symbol.Block == nil {
 		return nil
 	}
-	if block := symbol.Block; len(block.Arms) == 1 && block.Loop == nil && block.Container == nil && block.Arms[0].Body != nil {
+	if block := symbol.Block; len(block.Arms) == 1 && block.Loop == nil && block.Container == nil && block.Arms[0].Body != nil && !block.Arms[0].NamesModule() {
 		return block.Arms[0]
 	}
 	return nil

@@ -33,10 +33,10 @@ func (p *pass) eachDecidingArgument(file *model.File, arm *model.Arm, visit func
 	for name := range propertiesOf(params) {
 		given[parameterKey(name)] = true
 	}
-	if len(given) == 0 || arm.Owner.Target == nil {
+	if len(given) == 0 || arm.Target == nil {
 		return
 	}
-	deciding := p.flowOf(file.ModuleBody(arm.Owner)).deciding(given)
+	deciding := p.flowOf(file.ArmBody(arm)).deciding(given)
 	for name, property := range propertiesOf(params) {
 		if deciding[parameterKey(name)] {
 			visit(name, property.Value)
@@ -97,7 +97,7 @@ func (p *pass) bicepFlow(file *model.File) *dataFlow {
 	eachArm(slices.Concat(file.Resources, file.Modules), func(arm *model.Arm) {
 		add("", arm.Cond)
 		add("", arm.Body.Value("scope"))
-		if arm.Owner.Kind == model.Module {
+		if arm.CallsModule() {
 			p.eachDecidingArgument(file, arm, add)
 		} else {
 			add("", cmp.Or(arm.Body.Value("name"), arm.Body.Value("id")))

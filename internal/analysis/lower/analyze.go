@@ -27,15 +27,18 @@ func analyzeAll(written *model.File, modules []module, analyze func(*model.File)
 		plain = &model.File{
 			Kind: model.BicepFile, Path: tree.Path, Config: written.Config, Tree: tree,
 			Origin:  &model.Origin{File: written, Draft: m.draft, Originals: originals},
-			Targets: map[ast.Decl]*model.File{}, Extensions: map[*ast.Extension]*types.Extension{}, ImplicitExtensions: written.ImplicitExtensions,
+			Targets: map[ast.Node]*model.File{}, Extensions: map[*ast.Extension]*types.Extension{}, ImplicitExtensions: written.ImplicitExtensions,
+		}
+		for link, path := range model.Links(tree.Decls...) {
+			name, _ := ast.Literal(path)
+			if generated[name] != nil {
+				plain.Targets[link] = generated[name]
+			} else if target := written.Targets[written.Parent(originals.Of(path))]; target != nil {
+				plain.Targets[link] = target
+			}
 		}
 		for _, decl := range tree.Decls {
-			original, _ := originals.Of(decl).(ast.Decl)
-			if path, _ := ast.Literal(model.PathOf(decl)); generated[path] != nil {
-				plain.Targets[decl] = generated[path]
-			} else if target := written.Targets[original]; target != nil && path != "" {
-				plain.Targets[decl] = target
-			} else if extension, ok := original.(*ast.Extension); ok && written.Extensions[extension] != nil {
+			if extension, ok := originals.Of(decl).(*ast.Extension); ok && written.Extensions[extension] != nil {
 				plain.Extensions[decl.(*ast.Extension)] = written.Extensions[extension]
 			}
 		}

@@ -127,8 +127,8 @@ func (l *lowerer) declaration(v *variant) ast.Decl {
 	decorators := append(l.decorators(v, func(string) bool { return true }), l.batchSize(v)...)
 	value := l.conditional(v, builder.From(v.arm.Body, builder.Block(append(members, l.dependsOn(v)...)...)))
 	name := builder.From(builder.Declared(symbol.Decl)[0], builder.Name(v.name))
-	if decl, isModule := symbol.Decl.(*ast.Module); isModule {
-		return builder.Decorate(&ast.Module{Name: name, Path: decl.Path, Value: value}, decorators...)
+	if v.arm.CallsModule() {
+		return builder.Decorate(&ast.Module{Name: name, Path: model.PathOf(v.arm.Link), Value: value}, decorators...)
 	}
 	resourceType := symbol.Decl.(*ast.Resource).Type
 	if symbol.Block.Container != nil {

@@ -135,7 +135,7 @@ func (l *lowerer) holdsSecret(symbol *model.Symbol) bool {
 			_, secure := l.secrets.Path(symbol.Type)
 			return secure
 		case model.Module:
-			return symbol.Target.HasSecureOutput()
+			return symbol.HasSecureOutput()
 		}
 		return l.isSecret(symbol.Decl)
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
@@ -117,8 +118,8 @@ func (l *lowerer) addModule(v *variant, name string, decls []ast.Decl) ast.Expr 
 func (l *lowerer) freeFileName(name string) string {
 	if l.fileNames == nil {
 		l.fileNames = map[string]bool{}
-		for _, symbol := range l.file.Modules {
-			written, _ := ast.Literal(symbol.Decl.(*ast.Module).Path)
+		for _, link := range model.Links(l.file.Tree.Decls...) {
+			written, _ := ast.Literal(link)
 			l.fileNames[strings.ToLower(path.Clean(written))] = true
 		}
 	}

@@ -267,6 +267,8 @@ func (l *lowerer) read(u *use, v *variant, at item) ast.Expr {
 		instance = &ast.NonNull{X: instance}
 	}
 	switch {
+	case v.block.symbol.Kind == model.Module:
+		return l.readModule(u, v.arm, instance)
 	case u.Kind == facts.SecretUse && v.form != declared:
 		instance = at.of(v.handle)
 	case v.form == generated && u.Kind == facts.ActionUse:

@@ -79,7 +79,7 @@ func (v *validator) needsMoreThanID(name ast.Node) bool {
 
 func (v *validator) checkBody(arm *model.Arm) {
 	v.refuseSpreads(arm.Body, messages.SpreadNotAllowed)
-	if arm.Owner.Kind == model.Module {
+	if arm.CallsModule() {
 		v.checkParams(arm.Body.Value("params"))
 		return
 	}
@@ -131,7 +131,7 @@ func (v *validator) enterProperty(property *ast.Property) {
 	if inBody {
 		v.at.part = name
 	}
-	if v.at.anyTime || !inBody && (arm.Owner.Kind == model.Module || arm.Owner.IsAzure()) {
+	if v.at.anyTime || !inBody && (arm.CallsModule() || arm.Owner.IsAzure()) {
 		return // only an extension flags properties below the top level
 	}
 	isAzureIdentity := inBody && arm.Owner.IsAzure() && (name == "name" || name == "id" && arm.Mode != ast.Deploy)

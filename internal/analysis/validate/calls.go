@@ -67,10 +67,10 @@ func (v *validator) destination(x ast.Expr) ast.Node {
 // feedsSecureParameter reports whether a call's value goes straight to where ARM takes a key vault reference.
 func (v *validator) feedsSecureParameter(call *ast.Call) bool {
 	arm := v.at.arm
-	if arm == nil || arm.Owner.Kind != model.Module {
+	if arm == nil || !arm.CallsModule() {
 		return false
 	}
-	if arm.Owner.Body() == nil {
+	if arm.Owner.Body() == nil || arm.Target == nil {
 		return true
 	}
 	property, ok := v.destination(call).(*ast.Property)

@@ -147,7 +147,7 @@ func (ids identities) segment(x ast.Expr) segment {
 
 func (v *validator) checkNameSegments(arm *model.Arm) {
 	name, ok := arm.Body.Value("name").(*ast.String)
-	if !ok || !arm.Owner.IsAzure() || arm.Owner.Cyclic {
+	if !ok || !arm.Owner.IsAzure() || arm.CallsModule() || arm.Owner.Cyclic {
 		return
 	}
 	slashes := strings.Count(name.Head, "/")
@@ -189,7 +189,7 @@ func (v *validator) checkItemsDiffer(arm *model.Arm) {
 			return
 		}
 		identifying = append(identifying, name)
-		isComplete = isComplete || name == "name" || name == "id" || arm.Owner.Kind == model.Resource && flags.Has(types.Required)
+		isComplete = isComplete || name == "name" || name == "id" || !arm.CallsModule() && flags.Has(types.Required)
 	}
 	if isComplete {
 		variables := loop.Item.Name

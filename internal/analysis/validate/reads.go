@@ -33,7 +33,8 @@ func (v *validator) takesCollections() bool {
 	switch v.at.decl.(type) {
 	case *ast.Var, *ast.Output:
 		return v.at.loops == 0
-	case *ast.Module:
+	}
+	if v.at.arm != nil && v.at.arm.CallsModule() {
 		return v.at.part == "dependsOn" || v.at.part == "params" && v.at.loops == 0
 	}
 	return v.at.part == "dependsOn" || v.at.part == "properties" && v.at.loops == 0
@@ -121,7 +122,8 @@ func (v *validator) readsOutputRecord(access, base ast.Expr) bool {
 	if _, direct := base.(*ast.Select); byName && direct {
 		return false
 	}
-	if symbol := v.instance(v.file.Resolve(module)); symbol != nil && symbol.Target.HasSecureOutput() {
+	if symbol := v.instance(v.file.Resolve(module)); symbol != nil && symbol.Block != nil &&
+		!slices.ContainsFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return !arm.Target.HasSecureOutput() }) {
 		return false // these come without records
 	}
 	parent, child := v.holder(access)

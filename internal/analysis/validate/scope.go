@@ -14,10 +14,10 @@ import (
 func (v *validator) checkPlace(arm *model.Arm) {
 	switch owner := arm.Owner; {
 	case owner.Cyclic:
-	case owner.Block.Type != nil:
+	case owner.Block.Type != nil && !arm.CallsModule():
 		v.checkResourcePlace(arm)
-	case owner.Target != nil && owner.Body() != nil:
-		v.checkScope(arm, owner.Target.TargetScope, messages.WrongModuleScope)
+	case arm.Target != nil && owner.Body() != nil:
+		v.checkScope(arm, arm.Target.TargetScope, messages.WrongModuleScope)
 		if message := unreachable(v.file.TargetScope, v.file.Scope(arm)); message != nil {
 			v.file.Report(message, scopeOrBody(arm))
 		}

@@ -64,14 +64,16 @@ func (n *needs) addFile(file *model.File) (err error) {
 		n.units[at].links = append(n.units[at].links, link{path, full, fixed})
 		return full, true
 	}
-	for _, decl := range file.Tree.Decls {
-		if target := file.Targets[decl]; target != nil {
-			if _, local := addLink(model.PathOf(decl), false); local {
+	for link, path := range model.Links(file.Tree.Decls...) {
+		if target := file.Targets[link]; target != nil {
+			if _, local := addLink(path, false); local {
 				err = cmp.Or(err, n.addFile(target))
 			} else if target.Tree != nil {
 				err = cmp.Or(err, fmt.Errorf("%s uses a module through moduleAliasesMock, which lower cannot carry over; name it by its path", file.Path))
 			}
 		}
+	}
+	for _, decl := range file.Tree.Decls {
 		ast.Inspect(decl, func(node ast.Node) bool {
 			switch node := node.(type) {
 			case *ast.Extension:

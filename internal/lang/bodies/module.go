@@ -42,3 +42,10 @@ func Module(target *model.Interface, caller types.Scope) *types.Module {
 		{Name: "identity", Type: moduleIdentity, Flags: types.DeployTimeConstant},
 	}}}
 }
+
+// ModuleArm returns the body of a module that is an arm of a resource.
+func ModuleArm(module *types.Module) *types.Object {
+	body := draft{module.Body.Clone()}
+	body.set("resourceName", types.AnyString, types.WriteOnly|types.DeployTimeConstant)
+	return body.Object
+}

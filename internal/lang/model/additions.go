@@ -7,11 +7,17 @@ type Addition string
 
 // The additions, each with the node at which it is noted.
 const (
-	ScopeOfResource Addition = "the scope of a resource"          // the Call of resourceGroup or subscription
-	ForeignResource Addition = "a resource in another scope"      // the body of the arm
-	ChosenPlace     Addition = "a chosen scope or parent"         // the Property
-	LoopAsValue     Addition = "a loop that ARM has no copy for"  // the For
-	LoopOfLoops     Addition = "a declaration in a loop of loops" // each inner For
+	ElseArm         Addition = "an arm after else"                  // the Arm
+	ModeOfArm       Addition = "an arm with a mode of its own"      // the Arm
+	ModuleArm       Addition = "an arm that names a module"         // the Arm
+	UpdateMode      Addition = "update"                             // the type of the Resource
+	ResourceByID    Addition = "a resource that is named by its id" // the Property
+	OurDecorator    Addition = "this decorator"                     // the Decorator
+	ScopeOfResource Addition = "the scope of a resource"            // the Call of resourceGroup or subscription
+	ForeignResource Addition = "a resource in another scope"        // the body of the arm
+	ChosenPlace     Addition = "a chosen scope or parent"           // the Property
+	LoopAsValue     Addition = "a loop that ARM has no copy for"    // the For
+	LoopOfLoops     Addition = "a declaration in a loop of loops"   // each inner For
 )
 
 // NoteAddition records that the file uses an addition at a node.

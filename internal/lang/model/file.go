@@ -39,9 +39,8 @@ type File struct {
 	SpecID string       // the resource id of a template spec's version
 	// Reference is the br: or ts: reference of a restored file, without an alias.
 	Reference string
-	// Targets holds the file that each module, import, using, extends and test declaration names. One that could not
-	// be loaded is absent, and has been reported.
-	Targets map[ast.Decl]*File
+	// Targets holds the file that each of the Links names. One that could not be loaded is absent, and has been reported.
+	Targets map[ast.Node]*File
 	// Extensions holds, in the same way, what each extension declaration other than az and sys brings.
 	Extensions map[*ast.Extension]*types.Extension
 	// ImplicitExtensions are those, other than az, that the configuration adds and the file does not declare.

@@ -26,8 +26,8 @@ func (p *Program) Files() iter.Seq[*File] {
 			if len(file.Targets) == 0 {
 				return true
 			}
-			for _, decl := range file.Tree.Decls {
-				if target := file.Targets[decl]; target != nil && !seen[target] && !visit(target) {
+			for link := range Links(file.Tree.Decls...) {
+				if target := file.Targets[link]; target != nil && !seen[target] && !visit(target) {
 					return false
 				}
 			}

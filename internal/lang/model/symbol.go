@@ -71,6 +71,8 @@ type Block struct {
 	Container *Arm
 	// Twins are the resources of this name in all arms of the container, if there are several. a::b names the first.
 	Twins []*Symbol
+	// Outputs are those of the modules that are arms of a resource, or nil if none is.
+	Outputs types.Type
 }
 
 // Arm is one body of a resource or module. Only plain declarations reach the emitter, and they have exactly one.
@@ -85,14 +87,27 @@ type Arm struct {
 	Parent *Symbol
 	// ParentIndex picks the item where the parent property names a loop.
 	ParentIndex *ast.Index
+
+	// Link is set if Body is that of a module. It is what has the path: the ast.Arm, or else the ast.Module.
+	Link   ast.Node
+	Target *File // what Link names, good for its interface alone; nil if it could not be loaded. See File.ArmBody
+	// Made marks the existing arm that lowering puts in the place of a module, for the resource which that makes.
+	Made bool
 }
+
+// CallsModule reports whether the arm's body is that of a module, as it may be in a resource too.
+func (a *Arm) CallsModule() bool { return a.Link != nil }
+
+// NamesModule reports whether the arm has a path of its own.
+func (a *Arm) NamesModule() bool { return a.Link != nil && a.Link != a.Owner.Decl }
 
 // MayBeAbsent reports whether no arm may be live.
 func (b *Block) MayBeAbsent() bool { return b.Arms[len(b.Arms)-1].Cond != nil }
 
-// HasAdditions reports whether the declaration has several arms, an update or an id.
+// HasAdditions reports whether the declaration has several arms, an update, an id or an arm that names a module.
 func (b *Block) HasAdditions() bool {
-	return len(b.Arms) > 1 || b.Arms[0].Mode == ast.Update || b.Arms[0].ID() != nil
+	first := b.Arms[0]
+	return len(b.Arms) > 1 || first.Mode == ast.Update || first.ID() != nil || first.NamesModule() || first.Made
 }
 
 // ID returns the id by which an arm names its resource, or nil. Plain Bicep lets an existing resource that has a name
@@ -184,4 +199,9 @@ func (s *Symbol) QualifiedName() string {
 // HasSecureOutput reports whether any output is secure. The file may be nil, as a Target may.
 func (f *File) HasSecureOutput() bool {
 	return f != nil && slices.ContainsFunc(f.Outputs, func(output Output) bool { return output.Secure })
+}
+
+// HasSecureOutput reports whether any module that the symbol may call has one.
+func (s *Symbol) HasSecureOutput() bool {
+	return slices.ContainsFunc(s.Block.Arms, func(arm *Arm) bool { return arm.Target.HasSecureOutput() })
 }

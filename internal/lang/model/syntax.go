@@ -1,6 +1,10 @@
 package model
 
-import "github.com/bicepx/bicepx/ast"
+import (
+	"iter"
+
+	"github.com/bicepx/bicepx/ast"
+)
 
 // Decorator returns the call of the built-in decorator with this name, or nil.
 func Decorator(decorators []*ast.Decorator, name string) *ast.Call {
@@ -12,9 +16,42 @@ func Decorator(decorators []*ast.Decorator, name string) *ast.Call {
 	return nil
 }
 
-// PathOf returns the path by which a declaration names another file, or nil if it names none.
-func PathOf(decl ast.Decl) ast.Expr {
-	switch decl := decl.(type) {
+// Links yields each declaration and arm that names another file, with its path, in source order.
+func Links(decls ...ast.Decl) iter.Seq2[ast.Node, ast.Expr] {
+	return func(yield func(ast.Node, ast.Expr) bool) {
+		for _, decl := range decls {
+			if path := PathOf(decl); path != nil && !yield(decl, path) {
+				return
+			}
+			for _, arm := range ArmsOf(decl) {
+				if arm.Path != nil && !yield(arm, arm.Path) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ArmsOf returns the arms of a resource or module. It has none if its body is a plain object.
+func ArmsOf(decl ast.Node) []*ast.Arm {
+	switch n := decl.(type) {
+	case *ast.Resource:
+		return ArmsOf(n.Value)
+	case *ast.Module:
+		return ArmsOf(n.Value)
+	case *ast.For:
+		return ArmsOf(n.Body)
+	case *ast.If:
+		return n.Arms
+	}
+	return nil
+}
+
+// PathOf returns the path by which a declaration or an arm names another file, or nil if it names none.
+func PathOf(link ast.Node) ast.Expr {
+	switch decl := link.(type) {
+	case *ast.Arm:
+		return decl.Path
 	case *ast.Module:
 		return decl.Path
 	case *ast.Import:

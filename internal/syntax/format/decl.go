@@ -155,6 +155,10 @@ func (b *walker) arms(x *ast.If) {
 			b.word(modes[arm.Mode])
 			b.space()
 		}
+		if arm.Path != nil {
+			b.head("module", arm.Path)
+			b.space()
+		}
 		if body, ok := arm.Body.(*ast.Object); ok && len(x.Arms) > 1 && !b.isCopy(body) {
 			listOf(b, armBraces, body.Members, b.member)
 		} else {

@@ -1,0 +1,52 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/syntax/builder"
+)
+
+// readModule returns a use of a module as it applies to one arm. Where arms call different modules, this one may lack
+// the output, or its type may lack what is read from it.
+func (l *lowerer) readModule(u *use, arm *model.Arm, instance ast.Expr) ast.Expr {
+	differs := func(other *model.Arm) bool { return other.Target != arm.Target }
+	if u.Property != "outputs" || !slices.ContainsFunc(arm.Owner.Block.Arms, differs) {
+		return l.graft(u.top, u.Instance, instance)
+	}
+	output := l.accessAfter(u.Accessor, u)
+	if output == nil {
+		return l.graft(u.top, u.Instance, instance)
+	}
+	names, fixed := l.file.KeysOf(output)
+	if fixed && !slices.ContainsFunc(arm.Target.Outputs, func(own model.Output) bool { return slices.Contains(names, own.Name) }) {
+		return &ast.Null{}
+	}
+	next := l.accessAfter(output, u)
+	if next == nil {
+		return l.graft(u.top, u.Instance, instance)
+	}
+	// any() ends the chain, so a safe step before it has to be carried on.
+	step := l.graft(next, output, builder.Sys("any", l.graft(output, u.Instance, instance)))
+	if isSafe(output) {
+		switch plain := step.(type) {
+		case *ast.Select:
+			step = &ast.Select{X: plain.X, Name: plain.Name, Safe: true}
+		case *ast.Index:
+			step = &ast.Index{X: plain.X, Key: plain.Key, FromEnd: plain.FromEnd, Safe: true}
+		}
+	}
+	return l.graft(u.top, next, step)
+}
+
+// accessAfter returns the access in the chain of a use that is applied to one of its links, or nil.
+func (l *lowerer) accessAfter(link ast.Expr, u *use) ast.Expr {
+	link = l.file.Wrapped(link)
+	if next := l.file.Parent(link); model.BaseOf(next) == link && u.top.Span().Contains(next.Span()) {
+		return next.(ast.Expr)
+	}
+	return nil
+}
+
+func isSafe(access ast.Expr) bool { return builder.LabelOf(access).Flags[0] }
