@@ -23,8 +23,8 @@ import (
 )
 
 func TestLayoutNeverChangesATemplate(t *testing.T) {
-	for i, c := range deployCases(t) {
-		t.Run(c.name, func(t *testing.T) { checkLayouts(t, uint64(i), c.files["main.bicep"], c.files) })
+	for _, c := range deployCases(t) {
+		t.Run(c.name, func(t *testing.T) { checkLayouts(t, uint64(len(c.name)), c.files["main.bicep"], c.files) })
 	}
 	for seed := range uint64(40) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { checkLayouts(t, seed, generate(seed).String(), agentModule) })
@@ -101,8 +101,11 @@ func disturb(file *facts.File, random *rand.Rand) string {
 //
 //   - after safe access, they end the chain that null skips;
 //   - Microsoft's compiler takes a resource in them for a read, so (a).id waits for a and is no ARM variable;
-//   - around a module's outputs they hide from that compiler which one is read.
+//   - around a module's outputs they hide from that compiler which one is read, and so they do around a lambda.
 func takesParentheses(file *facts.File, x ast.Expr) bool {
+	if _, isLambda := x.(*ast.Lambda); isLambda || file.Locate(x).Unevaluated {
+		return false
+	}
 	if model.Contains(x, func(n ast.Node) bool {
 		call, isCall := n.(*ast.Call)
 		_, isLoop := n.(*ast.For)
