@@ -23,31 +23,37 @@ type module struct {
 func analyzeAll(written *model.File, modules []module, analyze func(*model.File)) (plain *model.File) {
 	generated := map[string]*model.File{}
 	for _, m := range modules {
-		tree, originals := m.draft.Tree(m.original)
-		plain = &model.File{
-			Kind: model.BicepFile, Path: tree.Path, Config: written.Config, Tree: tree,
-			Origin:  &model.Origin{File: written, Draft: m.draft, Originals: originals},
-			Targets: map[ast.Node]*model.File{}, Extensions: map[*ast.Extension]*types.Extension{}, ImplicitExtensions: written.ImplicitExtensions,
-		}
-		for link, path := range model.Links(tree.Decls...) {
-			name, _ := ast.Literal(path)
-			if generated[name] != nil {
-				plain.Targets[link] = generated[name]
-			} else if target := written.Targets[written.Parent(originals.Of(path))]; target != nil {
-				plain.Targets[link] = target
-			}
-		}
-		for _, decl := range tree.Decls {
-			if extension, ok := originals.Of(decl).(*ast.Extension); ok && written.Extensions[extension] != nil {
-				plain.Extensions[decl.(*ast.Extension)] = written.Extensions[extension]
-			}
-		}
+		plain = unchecked(written, m, generated)
 		analyze(plain)
 		if at, fault := faultIn(plain); fault != "" {
 			written.Diagnostics = append(written.Diagnostics, messages.InternalFault.At(at, written.Path, fault))
 			return nil
 		}
 		plain.Diagnostics, generated[filepath.Base(plain.Path)] = nil, plain
+	}
+	return plain
+}
+
+// unchecked returns a generated file with its targets and extensions.
+func unchecked(written *model.File, m module, generated map[string]*model.File) *model.File {
+	tree, originals := m.draft.Tree(m.original)
+	plain := &model.File{
+		Kind: model.BicepFile, Path: tree.Path, Config: written.Config, Tree: tree,
+		Origin:  &model.Origin{File: written, Draft: m.draft, Originals: originals},
+		Targets: map[ast.Node]*model.File{}, Extensions: map[*ast.Extension]*types.Extension{}, ImplicitExtensions: written.ImplicitExtensions,
+	}
+	for link, path := range model.Links(tree.Decls...) {
+		name, _ := ast.Literal(path)
+		if generated[name] != nil {
+			plain.Targets[link] = generated[name]
+		} else if target := written.Targets[written.Parent(originals.Of(path))]; target != nil {
+			plain.Targets[link] = target
+		}
+	}
+	for _, decl := range tree.Decls {
+		if extension, ok := originals.Of(decl).(*ast.Extension); ok && written.Extensions[extension] != nil {
+			plain.Extensions[decl.(*ast.Extension)] = written.Extensions[extension]
+		}
 	}
 	return plain
 }

@@ -11,6 +11,8 @@
 // The id and name of the selected variant are in one more variable, so that they stay known at the start and chains of
 // names do not multiply. Every other read is spread over the variants. Everything else in the file is copied as it is.
 //
+// Before that, stages (stage.go) rewrite the additions that simpler ones can express.
+//
 // All blocks are planned first (plan.go, select.go, form.go) and then written (declare.go, module.go). Each piece of the
 // user's code passes through copy (reads.go). Nothing here may depend on layout, comments or idle parentheses.
 //
@@ -58,17 +60,22 @@ func File(checked *model.File, analyze func(*model.File)) {
 	if warnOfExistenceTests(file); !file.UsesAdditions {
 		return
 	}
-	l := &lowerer{file: file, meaning: condition.NewTable(checked), detachedVariables: map[*model.Symbol]bool{}, refused: map[ast.Node]bool{}}
-	if check(file, l.meaning); messages.HasError(file.Diagnostics) {
+	if check(file, condition.NewTable(checked)); messages.HasError(file.Diagnostics) {
 		return
 	}
+	simpler := runStages(checked, analyze)
+	if simpler == nil {
+		return
+	}
+	defer handBack(simpler)
+	l := &lowerer{file: facts.Of(simpler), meaning: condition.NewTable(simpler), detachedVariables: map[*model.Symbol]bool{}, refused: map[ast.Node]bool{}}
 	var decls []ast.Decl
 	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planAll, l.orderUpdates, l.planDemand, func() { decls = l.write() }} {
 		if step(); len(l.refused) > 0 {
 			return
 		}
 	}
-	file.Lowered = analyzeAll(checked, append(l.modules, module{builder.NewFile(file.Path, file.Tree, decls...), nil}), analyze)
+	file.Lowered = analyzeAll(checked, inUsersTerms(simpler, append(l.modules, module{builder.NewFile(file.Path, simpler.Tree, decls...), nil})...), analyze)
 }
 
 // refuse reports what cannot be lowered rightly, once for each place.
