@@ -23,6 +23,8 @@ type evaluator struct {
 	inherited   map[*model.File]map[string]model.Assigned
 	inputs      ojson.Object      // the values that the deploying tool supplies
 	inputKeys   map[string]string // by the JSON of the arguments
+	// traces, if set, says which strings from outside are masked.
+	traces func(mask, text string) bool
 
 	output, spelled int  // bytes of results, and of values put into expressions
 	stopped         bool // a limit has been reported
@@ -53,6 +55,8 @@ type definition struct {
 	done  bool
 	value ojson.Value
 	err   error
+	// conceal, if set, masks parts of the value.
+	conceal func(ojson.Value) ojson.Value
 
 	written *armexpr.Expr // without links
 }

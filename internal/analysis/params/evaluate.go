@@ -50,7 +50,9 @@ func (e *evaluator) withinLimits(value ojson.Value, err error) error {
 
 func (e *evaluator) valueOf(d *definition) (ojson.Value, error) {
 	if !d.done {
-		d.value, d.err = e.apply(d, nil)
+		if d.value, d.err = e.apply(d, nil); d.conceal != nil && d.err == nil {
+			d.value = d.conceal(d.value)
+		}
 		d.done = true
 	}
 	return d.value, d.err

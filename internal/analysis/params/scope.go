@@ -168,7 +168,7 @@ func (s *scope) call(x *ast.Call) *armexpr.Expr {
 	case function.Flags.Has(builtins.ParamDefaultsOnly), function.Flags.Has(builtins.DirectAssignment) && ast.Unwrap(s.source) != x:
 		s.fail()
 	case resolved.Value != nil:
-		return s.link(s.add(&definition{done: true, value: resolved.Value}))
+		return s.link(s.add(&definition{done: true, value: s.traced(x, resolved)}))
 	}
 	return nil
 }

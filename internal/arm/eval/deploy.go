@@ -15,14 +15,18 @@ func (f *frame) deployResources() error {
 			return err
 		}
 	}
-	for _, in := range f.instances {
+	f.result.collect(f.instances)
+	return nil
+}
+
+func (d *Deployment) collect(instances []*instance) {
+	for _, in := range instances {
 		if in.nested != nil {
-			f.result.Nested = append(f.result.Nested, in.nested)
+			d.Nested = append(d.Nested, in.nested)
 		} else if in.live() && !in.existing() {
-			f.result.Resources = append(f.result.Resources, &in.Resource)
+			d.Resources = append(d.Resources, &in.Resource)
 		}
 	}
-	return nil
 }
 
 // deploy evaluates the resource, after those that it depends on. Even if its condition is false, ARM reads the existing
@@ -104,6 +108,7 @@ func (in *instance) write() error {
 	if in.existing() {
 		return nil
 	}
+	in.Manner = in.manner(e)
 	if strings.EqualFold(in.Type, deploymentType) {
 		if expanded, err := in.deployNested(e); expanded || err != nil {
 			return err

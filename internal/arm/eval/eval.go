@@ -30,6 +30,10 @@ type Options struct {
 	Cloud Cloud
 	// Strict refuses, as ARM does, a reference() without an API version to what the template does not declare.
 	Strict bool
+	// Tracer, if set, masks the plain values that share their source with a secret.
+	Tracer *Tracer
+	// Record fills in Settings, Manner and Unsettled: all that decides a deployment's calls besides the bodies.
+	Record bool
 }
 
 // Cloud stands in for Azure.
@@ -50,6 +54,10 @@ type Deployment struct {
 	// Condition is nil, unless only Azure knows whether the deployment runs.
 	Condition ojson.Value
 
+	ID        ojson.Value  // of a nested deployment
+	Settings  ojson.Object // of a nested deployment: those that a plain module does not have, such as Complete mode
+	Unsettled []Unsettled
+
 	frame, rereader *frame
 }
 
@@ -60,6 +68,8 @@ type Resource struct {
 	Body             ojson.Object
 	// Condition is nil, unless only Azure knows whether the write happens.
 	Condition ojson.Value
+	// Manner is how it is written: under "options" those of the template, and under "extension" the one that it goes to.
+	Manner ojson.Object
 }
 
 // Parameter returns the value of a parameter, or nil.

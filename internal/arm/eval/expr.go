@@ -21,6 +21,8 @@ type env struct {
 	calls           int
 	// early is set for what ARM evaluates before the deployment starts, where no resource can be read.
 	early bool
+	// handed is set for a value that the whole deployment was given.
+	handed bool
 	// outside is set where there is no template.
 	outside Outside
 }
@@ -113,7 +115,9 @@ func evaluateEach[T any](items []T, evaluate func(T) (ojson.Value, error)) (ojso
 
 func (r *run) index(base, key ojson.Value) (ojson.Value, error) {
 	if o, ok := base.(ojson.Object); ok {
-		r.work += len(o) / 8
+		if r.work += len(o) / 8; len(o) == 0 && isUnknown(key) {
+			return nil, fmt.Errorf("the object has no property %s", brief(key))
+		}
 	}
 	return r.apply(accessName, []ojson.Value{base, key}, func(a ...ojson.Value) (ojson.Value, error) { return armfn.Index(a[0], a[1]) })
 }
@@ -182,6 +186,11 @@ func orFailure(v ojson.Value, err error) ojson.Value {
 	return v
 }
 
+func isFailure(v ojson.Value) bool {
+	u, ok := v.(*Unknown)
+	return ok && u.function == "fail"
+}
+
 func (e env) choose(args []*armexpr.Expr) (ojson.Value, error) {
 	condition, err := e.expr(args[0])
 	if err != nil {
@@ -207,6 +216,10 @@ func (e env) choose(args []*armexpr.Expr) (ojson.Value, error) {
 		} else if values[i], err = e.expr(args[i]); err != nil {
 			return nil, err
 		}
+	}
+	if live == 0 && args[1].IsCall("join") && isFailure(values[2]) {
+		// This checks the parts of an id. Kept, the check would be repeated in that of each id that is made from it.
+		return values[1], e.spend(0)
 	}
 	u := e.pending("if", values...)
 	if live != 0 {

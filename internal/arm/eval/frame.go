@@ -25,6 +25,9 @@ type frame struct {
 	instances []*instance
 	// addressed has the instances by all that dependsOn and reference() may call them: symbol, loop, id and name.
 	addressed map[string][]*instance
+
+	uncounted       []uncounted
+	readsAnyOutputs bool // it reads a nested deployment, and only Azure knows which
 }
 
 func (f *frame) env() env { return env{frame: f} }
@@ -60,6 +63,7 @@ func (d *declarations) get(name string) (ojson.Value, error) {
 	if evaluate := one.evaluate; evaluate != nil {
 		one.evaluate, one.err = nil, errCycle
 		one.value, one.err = evaluate()
+		one.value = d.frame.suspect(one.value, d.kind+"s", name)
 	}
 	return one.value, d.frame.locate(one.err, d.kind, name)
 }
@@ -122,17 +126,19 @@ func (r *run) newFrame(template ojson.Object, at place, parent *frame) *frame {
 func (f *frame) parameter(name string, schema ojson.Value) (ojson.Value, error) {
 	mask := symbol("parameters", ojson.String(name))
 	given := f.given[fold(name)]
-	v := ojson.At(given, "value")
+	v, fetched := ojson.At(given, "value"), &Unknown{function: mask.function, args: mask.args, from: given}
+	e := f.env()
+	e.handed = f.depth == 0 && !ojson.IsNull(v)
 	var err error
 	switch {
 	case isUnknown(given):
 		v, err = f.index(given, ojson.String("value"))
 		if ojson.At(actual(given), "reference") != nil {
-			return mask, nil
+			return fetched, nil
 		}
 	case ojson.At(given, "reference") != nil:
 		if v, err = f.vaultSecret(ojson.At(given, "reference")); v == nil {
-			return mask, err
+			return fetched, err
 		}
 	}
 	if fallback := ojson.At(schema, "defaultValue"); err == nil && ojson.IsNull(v) && fallback != nil {
@@ -143,7 +149,7 @@ func (f *frame) parameter(name string, schema ojson.Value) (ojson.Value, error) 
 	if err != nil {
 		return nil, err
 	}
-	return f.env().conform(v, schema, mask)
+	return e.conform(v, schema, mask)
 }
 
 func (f *frame) vaultSecret(reference ojson.Value) (ojson.Value, error) {
@@ -159,7 +165,7 @@ func (f *frame) deploy(given ojson.Object) (*Deployment, error) {
 			return nil, f.locate(errors.New("the template does not declare it"), "parameter", m.Key)
 		}
 	}
-	for _, step := range []func() error{f.parameters.evaluateAll, f.variables.evaluateAll, f.declareResources, f.deployResources, f.outputs} {
+	for _, step := range []func() error{f.parameters.evaluateAll, f.variables.evaluateAll, f.declareResources, f.deployResources, f.outputs, f.recordUnsettled} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -24,8 +24,28 @@ func (r *run) infer(function string, args []ojson.Value) ojson.Value {
 		if p := piecesOf(args[0]); !slices.ContainsFunc(p, mayHaveSlash) {
 			return ojson.ArrayOf(p.split(), r.join)
 		}
+	case function == "join" && args[1] == ojson.String("/"):
+		return r.joinPath(args[0])
 	}
 	return nil
+}
+
+// joinPath undoes a split at slashes, or returns nil.
+func (r *run) joinPath(list ojson.Value) ojson.Value {
+	if u, ok := list.(*Unknown); ok && u.function == "split" && u.args[1] == ojson.String("/") && !u.secret {
+		return u.args[0]
+	}
+	var p pieces
+	for _, item := range ojson.ArrayAt(list) {
+		if item.Kind() != ojson.StringKind && (!isSomeText(item) || Masks(item)) {
+			return nil
+		}
+		p = append(p, ojson.String("/"), item)
+	}
+	if p == nil {
+		return nil
+	}
+	return r.join(p[1:])
 }
 
 // withoutRepeats is nil unless each two items are certain to be the same or to differ.

@@ -105,20 +105,20 @@ func (e env) describeScope(function string) (ojson.Value, error) {
 			{Key: "id", Value: e.scopeID("managementGroup", p.id())},
 			{Key: "name", Value: p.managementGroup},
 			ojson.Text("type", "Microsoft.Management/managementGroups"),
-		}, unknownMembers(symbol("managementGroup"), "properties")...), nil
+		}, unknownMembers(e.scopeSymbol("managementGroup", inManagementGroup), "properties")...), nil
 	case function == "subscription" && p.hasSubscription():
 		return append(ojson.Object{
 			{Key: "id", Value: e.scopeID("subscription", p.at(inSubscription).id())},
 			{Key: "subscriptionId", Value: p.subscription},
 			{Key: "tenantId", Value: e.tenantID()},
-		}, unknownMembers(symbol("subscription"), "displayName", "state")...), nil
+		}, unknownMembers(e.scopeSymbol("subscription", inSubscription), "displayName", "state")...), nil
 	case function == "resourcegroup" && p.level == inGroup:
 		return append(ojson.Object{
 			{Key: "id", Value: e.scopeID("resourceGroup", p.id())},
 			{Key: "name", Value: p.group},
 			ojson.Text("type", armid.GroupType),
 			{Key: "location", Value: e.groupLocation()},
-		}, unknownMembers(symbol("resourceGroup"), "tags", "managedBy", "properties")...), nil
+		}, unknownMembers(e.scopeSymbol("resourceGroup", inGroup), "tags", "managedBy", "properties")...), nil
 	}
 	return nil, fmt.Errorf("%s(): it has no meaning in a deployment to %s", function, e.place.level)
 }
@@ -141,11 +141,23 @@ func (e env) groupLocation() ojson.Value {
 	if group, err := e.fetch(id); err == nil && group.GetFold("location") != nil {
 		return group.GetFold("location")
 	}
-	location := ""
-	if e.root.level == inGroup && e.key(id) == e.key(e.join(e.root.id())) {
-		location = e.Location
+	group := e.scopeSymbol("resourceGroup", inGroup)
+	if e.root.level == inGroup && group.scope == nil && e.Location != "" {
+		return ojson.String(e.Location)
 	}
-	return known(location, "resourceGroup", "location")
+	return property(group, "location")
+}
+
+// scopeSymbol is the call that describes a scope. It is spelled alike in every scope, so it notes one that is not the root's.
+func (e env) scopeSymbol(function string, l level) *Unknown {
+	u := symbol(function)
+	if e.depth == 0 {
+		return u
+	}
+	if id := e.join(e.place.at(l).id()); e.key(id) != e.key(e.join(e.root.at(l).id())) {
+		u.scope = id
+	}
+	return u
 }
 
 func unknownMembers(of *Unknown, keys ...string) ojson.Object {

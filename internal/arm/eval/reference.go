@@ -52,6 +52,7 @@ func (e env) read(function string, args []ojson.Value) (ojson.Value, error) {
 		return nil, fmt.Errorf("%s(): the template does not deploy %s", function, Text(args[0]))
 	}
 	if len(found) == 0 {
+		e.readsAnyOutputs = e.readsAnyOutputs || mayNameDeployment(args[0])
 		return e.readOutside(function, args)
 	}
 	return e.readInstance(function, found[max(0, slices.IndexFunc(found, (*instance).live))], args)

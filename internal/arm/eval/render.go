@@ -27,6 +27,8 @@ type Renderer struct {
 	reveal bool
 	// canonical gives a string one spelling, however it was put together.
 	canonical bool
+	// untraced shows what is behind traced masks, and is for comparing only.
+	untraced bool
 
 	size int
 	err  error
@@ -45,6 +47,9 @@ func (r *Renderer) fits(size int) bool {
 func (r *Renderer) shown(v ojson.Value) ojson.Value {
 	if r.reveal {
 		return actual(v)
+	}
+	for u, ok := v.(*Unknown); ok && r.untraced && u.traced; u, ok = v.(*Unknown) {
+		v = u.from
 	}
 	return v
 }
@@ -196,6 +201,9 @@ func Normal(v ojson.Value) ojson.Value {
 	}
 	return v
 }
+
+// Untraced renders v with only the masks that its templates declare. The result is for comparing only.
+func Untraced(v ojson.Value) ojson.Value { return (&Renderer{untraced: true}).JSON(v) }
 
 // Reread evaluates rendered JSON again, knowing nothing but the outputs of the nested deployments that have run. It
 // returns nil if that fails.

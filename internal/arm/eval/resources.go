@@ -100,6 +100,7 @@ func (f *frame) declare(e env, symbol string, source ojson.Object, parent *insta
 		}
 		if n = known; n < 0 {
 			f.gap(label, "the count of its loop is not known: "+brief(count))
+			f.uncounted = append(f.uncounted, uncounted{e, label, source, parent, count})
 			return nil
 		}
 		f.addressed[fold(label)] = []*instance{}

@@ -38,7 +38,13 @@ func (e env) conform(v, schema ojson.Value, mask *Unknown) (ojson.Value, error) 
 		}
 	}
 	if secure && !e.transparent {
-		return e.conceal(v, mask), nil
+		if !e.handed {
+			e.Tracer.note(v)
+		}
+		v = e.conceal(v, mask)
+		if u, ok := v.(*Unknown); ok && e.handed && u.from != nil {
+			u.handed = true
+		}
 	}
 	return v, nil
 }

@@ -16,6 +16,11 @@ type Unknown struct {
 	args     []ojson.Value
 	secret   bool        // a secure value went into it
 	behind   ojson.Value // what a secret stands for, with no secret inside; nil if that is no more than the call says
+
+	from   ojson.Value // of a mask: what was put behind it, or the reference to a vault that stands in for that
+	handed bool        // it masks what the whole deployment was given
+	traced bool        // no template declares it secure
+	scope  ojson.Value // of resourceGroup() and its kin in a deployment to another scope: the id of that
 }
 
 const accessName = "[]"
@@ -25,6 +30,9 @@ func (*Unknown) Kind() ojson.Kind { return ojson.OtherKind }
 
 // String gives the expression, with secrets masked.
 func (u *Unknown) String() string { return Text(u) }
+
+// IsObject reports whether it is an object with a key that is not known. Its arguments are then keys and values in turn.
+func (u *Unknown) IsObject() bool { return u.function == "createObject" }
 
 func symbol(function string, args ...ojson.Value) *Unknown {
 	return &Unknown{function: function, args: args}
@@ -138,16 +146,16 @@ func (r *run) conceal(v ojson.Value, mask *Unknown) ojson.Value {
 		return v
 	}
 	plain, _ := r.reveal(v)
-	return &Unknown{function: mask.function, args: mask.args, secret: true, behind: plain}
+	return &Unknown{function: mask.function, args: mask.args, secret: true, behind: plain, from: v}
 }
 
 // isBareRead reports a mask, or a read from Azure, with no more than accesses after it.
 func isBareRead(v ojson.Value) bool {
 	u, ok := v.(*Unknown)
-	if ok && u.function == accessName {
+	if ok && u.function == accessName && !u.traced {
 		return isBareRead(u.args[0])
 	}
-	return ok && (u.function == "parameters" || u.readsResource())
+	return ok && !u.traced && (u.function == "parameters" || u.readsResource())
 }
 
 func (u *Unknown) readsResource() bool { return u.function == "reference" || isList(u.function) }

@@ -15,10 +15,18 @@ import (
 
 // Save writes what is made of a program to path, unless the program reads that file.
 func Save(path string, program *semantic.Program, write func(io.Writer, *semantic.Program) error) error {
-	if reader := readerOf((*model.Program)(program), path); reader != nil {
-		return fmt.Errorf("%s would be replaced, but %s reads it; give --outfile or --outdir", path, reader.Path)
+	if err := CheckOutput(path, (*model.Program)(program)); err != nil {
+		return fmt.Errorf("%w; give --outfile or --outdir", err)
 	}
 	return atomicfile.Write(path, func(w io.Writer) error { return write(w, program) })
+}
+
+// CheckOutput refuses a path that a program reads.
+func CheckOutput(path string, program *model.Program) error {
+	if reader := readerOf(program, path); reader != nil {
+		return fmt.Errorf("%s would be replaced, but %s reads it", path, reader.Path)
+	}
+	return nil
 }
 
 // readerOf returns the file of a program that is, uses or loads what lies at path, or nil.

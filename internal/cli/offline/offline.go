@@ -14,8 +14,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/bicepx/bicepx/internal/analysis/params"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli"
+	"github.com/bicepx/bicepx/internal/cli/driver"
 	"github.com/bicepx/bicepx/internal/cli/paramsfile"
 	"github.com/bicepx/bicepx/internal/deploy/plan"
 	"github.com/bicepx/bicepx/internal/deploy/snapshot"
@@ -23,6 +25,8 @@ import (
 	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/catalog"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // exitChanges is the status of plan --detailed-exitcode when something changes, as in Terraform.
@@ -69,23 +73,42 @@ func (c *Command) read() (*snapshot.Snapshot, error) {
 	return s, nil
 }
 
-func (c *Command) compile(ctx context.Context) (template, parameters ojson.Object, err error) {
+// compiled is a deployment that is ready to be evaluated.
+type compiled struct {
+	template, parameters ojson.Object
+	taker                snapshot.Taker
+	entry                *model.File
+}
+
+func (c *Command) compile(ctx context.Context) (*compiled, error) {
 	d, err := paramsfile.Build(ctx, c.File, c.noRestore, c.Stderr)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if d.Template == "" {
-		return nil, nil, fmt.Errorf("%s has no template to evaluate: it is for using none, or for a template spec", c.File)
+		return nil, fmt.Errorf("%s has no template to evaluate: it is for using none, or for a template spec", c.File)
 	}
 	v, err := ojson.Parse(d.Template)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot evaluate the template of %s: %w", c.File, err)
+		return nil, fmt.Errorf("cannot evaluate the template of %s: %w", c.File, err)
 	}
-	return ojson.ObjectAt(v), ojson.ObjectAt(d.Parameters, "parameters"), nil
+	azure, err := catalog.Open(host.OS{})
+	if err != nil {
+		return nil, err
+	}
+	return &compiled{ojson.ObjectAt(v), ojson.ObjectAt(d.Parameters, "parameters"), snapshot.Taker{
+		Types:            snapshot.TypesOf(d.Using, azure),
+		Inputs:           ojson.ObjectAt(d.Parameters, "externalInputDefinitions"),
+		ExtensionConfigs: ojson.ObjectAt(d.Parameters, "extensionConfigs"),
+		Trace: func(parameters ojson.Object, isSecret func(string) bool) ojson.Object {
+			return params.Trace(d.File, parameters, isSecret)
+		},
+	}, d.File}, nil
 }
 
-func (c *Command) take(template, parameters ojson.Object, scope snapshot.Scope) (*snapshot.Snapshot, error) {
-	s, err := snapshot.Take(template, parameters, scope)
+func (c *Command) take(d *compiled, scope snapshot.Scope) (*snapshot.Snapshot, error) {
+	d.taker.Scope = scope
+	s, err := d.taker.Take(d.template, d.parameters)
 	if err != nil {
 		return nil, fmt.Errorf("cannot evaluate %s: %w", c.File, err)
 	}
@@ -98,11 +121,11 @@ func (c *Command) Snapshot(ctx context.Context, mode string) error {
 	if !validate && !strings.EqualFold(mode, "overwrite") {
 		return fmt.Errorf("--mode is overwrite or validate, not %q", mode)
 	}
-	template, parameters, err := c.compile(ctx)
+	d, err := c.compile(ctx)
 	if err != nil {
 		return err
 	}
-	now, err := c.take(template, parameters, c.scope)
+	now, err := c.take(d, c.scope)
 	if err != nil {
 		return err
 	}
@@ -110,6 +133,9 @@ func (c *Command) Snapshot(ctx context.Context, mode string) error {
 		fmt.Fprintln(c.Stderr, cli.Line(c.File+":"+gap))
 	}
 	if !validate {
+		if err := driver.CheckOutput(c.snapshotPath(), model.NewProgram(d.entry)); err != nil {
+			return err
+		}
 		c.warnOfLostUndo(now)
 		return atomicfile.Write(c.snapshotPath(), now.Write)
 	}
@@ -121,7 +147,7 @@ func (c *Command) Snapshot(ctx context.Context, mode string) error {
 	if diff.Empty() {
 		return nil
 	}
-	if _, err := io.WriteString(c.Stdout, diff.Text(cli.UseColor(c.Stdout))); err != nil {
+	if _, err := io.WriteString(c.Stdout, plan.Text(cli.UseColor(c.Stdout), diff)); err != nil {
 		return err
 	}
 	return fmt.Errorf("%s differs from what the source gives; if that is meant, take it again with --mode overwrite", c.snapshotPath())
@@ -133,6 +159,7 @@ func (c *Command) warnOfLostUndo(now *snapshot.Snapshot) {
 	if err != nil || old.Extra().Scope != c.scope {
 		return
 	}
+	now.Respell(old)
 	for _, step := range undo.Pending(old, now) {
 		fmt.Fprintf(c.Stderr, "%s: Warning: the new snapshot forgets the @onDestroy of the update %s. If it has not been carried out, "+
 			"run bicepx undo --against the old snapshot.\n", cli.Line(c.File), cli.Line(step.Symbol))
@@ -151,19 +178,19 @@ func (c *Command) Plan(ctx context.Context, options PlanOptions) error {
 	if onUnmanage != "" && onUnmanage != plan.Delete && onUnmanage != plan.Detach {
 		return fmt.Errorf("--on-unmanage is delete or detach, not %q", options.OnUnmanage)
 	}
-	render := map[string]func(*plan.Plan) string{
-		"text":     func(p *plan.Plan) string { return p.Text(cli.UseColor(c.Stdout)) },
-		"markdown": (*plan.Plan).Markdown,
-		"json":     (*plan.Plan).JSON,
+	render := map[string]func(...*plan.Plan) string{
+		"text":     func(plans ...*plan.Plan) string { return plan.Text(cli.UseColor(c.Stdout), plans...) },
+		"markdown": plan.Markdown,
+		"json":     plan.JSON,
 	}[strings.ToLower(options.Format)]
 	if render == nil {
 		return fmt.Errorf("--format is text, markdown or json, not %q", options.Format)
 	}
-	template, parameters, old, err := c.compileAndRead(ctx)
+	d, old, err := c.compileAndRead(ctx)
 	if err != nil {
 		return err
 	}
-	now, err := c.take(template, parameters, c.scope.Or(old.Extra().Scope))
+	now, err := c.take(d, c.scope.Or(old.Extra().Scope))
 	if err != nil {
 		return err
 	}
@@ -174,24 +201,25 @@ func (c *Command) Plan(ctx context.Context, options PlanOptions) error {
 	return exitChanges
 }
 
-func (c *Command) compileAndRead(ctx context.Context) (template, parameters ojson.Object, old *snapshot.Snapshot, err error) {
-	if template, parameters, err = c.compile(ctx); err == nil {
+func (c *Command) compileAndRead(ctx context.Context) (d *compiled, old *snapshot.Snapshot, err error) {
+	if d, err = c.compile(ctx); err == nil {
 		old, err = c.read()
 	}
-	return template, parameters, old, err
+	return d, old, err
 }
 
 // Undo prints the template that carries out @onDestroy, for what has left the source or for all of the snapshot.
 func (c *Command) Undo(ctx context.Context, all bool) error {
-	template, parameters, old, err := c.compileAndRead(ctx)
+	d, old, err := c.compileAndRead(ctx)
 	if err != nil {
 		return err
 	}
 	now := &snapshot.Snapshot{}
 	if !all && len(old.Extra().Updates) > 0 {
-		if now, err = c.takeLike(old, template, parameters); err != nil {
+		if now, err = c.takeLike(old, d); err != nil {
 			return err
 		}
+		now.Respell(old)
 	}
 	steps := undo.Pending(old, now)
 	for _, gap := range now.Diagnostics {
@@ -202,15 +230,15 @@ func (c *Command) Undo(ctx context.Context, all bool) error {
 	if len(steps) == 0 {
 		fmt.Fprintln(c.Stderr, "Nothing to undo: the template is empty.")
 	}
-	return undo.Template(ctx, c.Stdout, steps, ojson.StringAt(template, "$schema"))
+	return undo.Template(ctx, c.Stdout, steps, ojson.StringAt(d.template, "$schema"))
 }
 
 // takeLike takes a snapshot in which an update that has not changed is sure to be found, with the id that it has in old.
-func (c *Command) takeLike(old *snapshot.Snapshot, template, parameters ojson.Object) (*snapshot.Snapshot, error) {
+func (c *Command) takeLike(old *snapshot.Snapshot, d *compiled) (*snapshot.Snapshot, error) {
 	recorded := old.Extra().Scope
 	given, filled := c.scope.Or(recorded), recorded.Or(c.scope)
 	if given != filled {
 		return nil, fmt.Errorf("the scope flags differ from those that %s was taken with; leave them out to use the same", c.snapshotPath())
 	}
-	return c.take(template, parameters, recorded)
+	return c.take(d, recorded)
 }

@@ -29,6 +29,7 @@ const (
 
 // Deployment is what a parameters file deploys.
 type Deployment struct {
+	File       *model.File
 	Parameters ojson.Object // the whole JSON parameters file
 	Using      *model.File  // nil for using none
 	Template   string       // as JSON; empty for using none and for a template spec
@@ -76,7 +77,7 @@ func overridden(path string) (map[string]string, error) {
 func entryOf(program *semantic.Program) *model.File { return (*model.Program)(program).Entry() }
 
 func deploymentOf(program *semantic.Program) (d *Deployment, err error) {
-	d = &Deployment{Parameters: entryOf(program).Values}
+	d = &Deployment{File: entryOf(program), Parameters: entryOf(program).Values}
 	switch _, d.Using = entryOf(program).Using(); {
 	case d.Using == nil:
 	case d.Using.Kind == model.TemplateSpecFile:

@@ -27,6 +27,14 @@ type Change struct {
 	Reads  []snapshot.Read // those that make it Maybe
 }
 
+// values returns what differs, which for a new resource is all that it has.
+func (c Change) values() []snapshot.Delta {
+	if c.Action == Create {
+		return snapshot.Values(c.New.JSON.Without("id", "type", "name"))
+	}
+	return c.Deltas
+}
+
 // Warning is a risk in a plan. ID is empty for one that concerns no single resource.
 type Warning struct{ Code, ID, Message string }
 
@@ -38,12 +46,18 @@ type Arm struct {
 
 // Plan is what differs between two snapshots.
 type Plan struct {
+	// Name says which deployment it is, in a report of several.
+	Name string
+
 	Changes   []Change
 	Outputs   []snapshot.Delta
 	Additions []snapshot.Delta // only in a Diff
 	Arms      []Arm
 	Warnings  []Warning
-	literal   bool // it says how two files differ, not what Azure will do
+	// Unseen says which kinds of change this plan could not have shown.
+	Unseen     []string
+	incomplete bool // a part of the deployment is not known offline
+	literal    bool // it says how two files differ, not what Azure will do
 }
 
 // Empty reports whether nothing changes.
@@ -51,13 +65,15 @@ func (p *Plan) Empty() bool { return len(p.Changes)+len(p.Outputs)+len(p.Additio
 
 // Diff returns how a snapshot that was just taken differs from one on file, with no judgement of the consequences.
 func Diff(old, now *snapshot.Snapshot) *Plan {
-	changes := changed(classify(now.Compare(old), Detach))
+	now.Respell(old)
+	changes := changed(classify(append(now.Compare(old), now.CompareUnlisted(old)...), Detach))
 	return &Plan{Changes: changes, Outputs: now.CompareOutputs(old), Additions: now.CompareAdditions(old), literal: true}
 }
 
 // Make plans the step from old to now. onUnmanage is Delete or Detach, or empty if the user has not said.
 func Make(old, now *snapshot.Snapshot, onUnmanage Action) *Plan {
-	all := classify(now.Compare(old), cmp.Or(onUnmanage, Detach))
+	now.Respell(old)
+	all := classify(append(now.Compare(old), now.CompareUnlisted(old)...), cmp.Or(onUnmanage, Detach))
 	foreign := onlyUpdated(now)
 	for i, c := range all {
 		if c.Action == Create && foreign[snapshot.Key(c.New.ID())] {
@@ -65,10 +81,30 @@ func Make(old, now *snapshot.Snapshot, onUnmanage Action) *Plan {
 		}
 	}
 	markReaders(all, now.Extra().Stable)
-	p := &Plan{Changes: changed(all), Outputs: now.CompareOutputs(old), Arms: liveArms(old, now)}
+	p := &Plan{Changes: changed(all), Outputs: now.CompareOutputs(old), Arms: liveArms(old, now), Unseen: unseen(old, now), incomplete: len(now.Diagnostics) > 0}
 	p.warn(old, now, onUnmanage)
 	return p
 }
+
+func unseen(old, now *snapshot.Snapshot) (notes []string) {
+	if now.MasksValues() {
+		notes = append(notes, "Secure values are not recorded, so a new value from the same source does not show.")
+	}
+	if !old.Complete() && now.HasMoreThanBodies() {
+		notes = append(notes, "The snapshot predates the record of modes, options, sources of secrets and uncounted loops, so a change to those does not show. Take it again.")
+	}
+	return notes
+}
+
+// writesWhole reports whether a resource that was only updated, or only made if it was missing, is now overwritten.
+func (c *Change) writesWhole() bool {
+	if c.Old == nil || c.New == nil || c.New.Write() == "update" || c.New.Options().GetFold(onlyIfNotExists) != nil {
+		return false
+	}
+	return c.Old.Write() == "update" || c.Old.Options().GetFold(onlyIfNotExists) != nil
+}
+
+const onlyIfNotExists = "onlyIfNotExists"
 
 // classify leaves the action of an unchanged resource empty.
 func classify(pairs []snapshot.Pair, gone Action) []Change {

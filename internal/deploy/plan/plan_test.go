@@ -85,7 +85,9 @@ func TestEachFormatKeepsTextAsText(t *testing.T) {
 	p := plan.Make(saved(t, site("a", "", "tags: {kept: 'x'}")), take(t, site("a", "", "tags: {kept: 'x', '````\\n\\u{1B}': 'y'}"), "rg"), "")
 	const id = evaltest.Group + "/providers/Microsoft.Web/sites/a"
 	const change = "update " + id + "\n+   tags['````\\n\\u{1B}']: \"y\"\n"
-	assert.Equal(t, "~ "+change+"\nPlan: 1 to update.\n", p.Text(false))
-	assert.Equal(t, "### Plan: 1 to update\n\n`````diff\n! "+change+"`````\n", p.Markdown())
-	assert.JSONEq(t, `{"warnings": [], "changes": [{"id": "`+id+`", "action": "update", "paths": ["tags['`+"````"+`\n\u001b']"]}]}`, p.JSON())
+	assert.Equal(t, "Plan: 1 to update.\n\n~ "+change, plan.Text(false, p))
+	assert.Equal(t, "### Plan: 1 to update\n\n`````diff\n! "+change+"`````\n", plan.Markdown(p))
+	const at = `"tags['` + "````" + `\n\u001b']"`
+	assert.JSONEq(t, `{"warnings": [], "changes": [{"id": "`+id+`", "action": "update", "paths": [`+at+`],
+		"values": [{"path": `+at+`, "before": null, "after": "y"}]}]}`, plan.JSON(p))
 }

@@ -2,9 +2,9 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli"
 	"github.com/bicepx/bicepx/internal/deploy/snapshot"
 )
@@ -17,21 +17,11 @@ type line struct {
 }
 
 func (l line) String() string {
-	if l.text == "" {
-		return ""
-	}
 	return string(l.mark) + strings.Repeat(" ", 1+2*l.indent) + cli.Line(l.text)
 }
 
-// shortID drops the scope from an id in the deployment's own group, when that group is not known.
-func shortID(id string) string {
-	path, starts := strings.CutPrefix(id, "[format('/subscriptions/{0}/resourceGroups/{1}/providers/")
-	path, ends := strings.CutSuffix(path, "', subscription().subscriptionId, resourceGroup().name)]")
-	if starts && ends {
-		return path
-	}
-	return id
-}
+// group is a heading and the lines under it.
+type group []line
 
 func (p *Plan) heading(c Change) line {
 	mark := map[Action]byte{Create: '+', Update: '~', Maybe: '?', Delete: '-', Detach: '-'}[c.Action]
@@ -41,18 +31,18 @@ func (p *Plan) heading(c Change) line {
 	} else if c.Action == Delete {
 		word = "DELETE "
 	}
-	return line{mark, 0, word + shortID(c.Either().ID())}
+	return line{mark, 0, word + showID(c.Either().ID())}
 }
 
-func deltaLines(lines []line, deltas []snapshot.Delta) []line {
+func deltaLines(lines group, deltas []snapshot.Delta) group {
 	for _, d := range deltas {
 		switch at := d.Path.String() + ": "; {
 		case d.Old == nil:
-			lines = append(lines, line{'+', 1, at + ojson.Marshal(d.New)})
+			lines = append(lines, line{'+', 1, at + showValue(d.New)})
 		case d.New == nil:
-			lines = append(lines, line{'-', 1, at + ojson.Marshal(d.Old)})
+			lines = append(lines, line{'-', 1, at + showValue(d.Old)})
 		default:
-			lines = append(lines, line{'~', 1, at + ojson.Marshal(d.Old) + " => " + ojson.Marshal(d.New)})
+			lines = append(lines, line{'~', 1, at + showChange(d.Old, d.New)})
 		}
 	}
 	return lines
@@ -65,45 +55,48 @@ func describeArm(arm snapshot.Arm) string {
 	return fmt.Sprintf("arm %d (%s)", arm.Arm, arm.Mode)
 }
 
-// body has the live arms and the changes, with an empty line after each group.
-func (p *Plan) body() []line {
-	var lines []line
-	if len(p.Arms) > 0 {
-		lines = append(lines, line{' ', 0, "live arms"})
-		for _, arm := range p.Arms {
-			l := line{' ', 1, arm.Symbol + ": " + describeArm(arm.Arm)}
-			if arm.Was != nil {
-				l.mark, l.text = '~', arm.Symbol+": "+describeArm(*arm.Was)+" => "+describeArm(arm.Arm)
-			}
-			lines = append(lines, l)
-		}
-		lines = append(lines, line{})
-	}
+// leaving has a line for each resource that is no longer written.
+func (p *Plan) leaving() (lines group) {
 	for _, c := range p.Changes {
-		lines = deltaLines(append(lines, p.heading(c)), c.Deltas)
-		if c.Action == Create {
-			lines = deltaLines(lines, snapshot.Values(c.New.JSON.Without("id", "type", "name")))
-		}
-		for _, read := range c.Reads {
-			what := strings.TrimPrefix(strings.Join(read.Path, ".")+" of ", " of ")
-			lines = append(lines, line{'?', 1, read.At.String() + ": reads " + what + shortID(read.ID)})
-		}
-		lines = append(lines, line{})
-	}
-	addGroup := func(name string, deltas []snapshot.Delta) {
-		if len(deltas) > 0 {
-			lines = append(deltaLines(append(lines, line{'~', 0, name}), deltas), line{})
+		if c.New == nil {
+			lines = append(lines, p.heading(c))
 		}
 	}
-	addGroup("outputs", p.Outputs)
-	addGroup("bicepx", p.Additions)
 	return lines
 }
 
-func (p *Plan) summary() string {
-	counts := map[Action]int{}
+// body has the other changes, and then the live arms.
+func (p *Plan) body() (groups []group) {
 	for _, c := range p.Changes {
-		counts[c.Action]++
+		if c.New == nil {
+			continue
+		}
+		lines := deltaLines(group{p.heading(c)}, c.values())
+		for _, read := range c.Reads {
+			what := strings.TrimPrefix(strings.Join(read.Path, ".")+" of ", " of ")
+			lines = append(lines, line{'?', 1, read.At.String() + ": reads " + what + showID(read.ID)})
+		}
+		groups = append(groups, lines)
+	}
+	arms := group{{' ', 0, "live arms"}}
+	for _, arm := range p.Arms {
+		l := line{' ', 1, arm.Symbol + ": " + describeArm(arm.Arm)}
+		if arm.Was != nil {
+			l.mark, l.text = '~', arm.Symbol+": "+describeArm(*arm.Was)+" => "+describeArm(arm.Arm)
+		}
+		arms = append(arms, l)
+	}
+	rest := []group{deltaLines(group{{'~', 0, "outputs"}}, p.Outputs), deltaLines(group{{'~', 0, "bicepx"}}, p.Additions), arms}
+	return append(groups, slices.DeleteFunc(rest, func(g group) bool { return len(g) == 1 })...)
+}
+
+func summary(plans ...*Plan) string {
+	counts, empty, incomplete := map[Action]int{}, true, false
+	for _, p := range plans {
+		for _, c := range p.Changes {
+			counts[c.Action]++
+		}
+		empty, incomplete = empty && p.Empty(), incomplete || p.incomplete
 	}
 	var parts []string
 	for _, action := range []Action{Create, Update, Maybe, Delete, Detach} {
@@ -114,61 +107,53 @@ func (p *Plan) summary() string {
 		}
 	}
 	switch {
-	case p.Empty():
-		return "No changes since the snapshot."
+	case empty && incomplete:
+		return "Nothing that is known offline has changed since the snapshot"
+	case empty:
+		return "No changes since the snapshot"
 	case len(parts) == 0:
-		return "Plan: only outputs change."
+		return "Plan: only outputs change"
 	}
-	return "Plan: " + strings.Join(parts, ", ") + "."
+	return "Plan: " + strings.Join(parts, ", ")
 }
 
-// Text is the plan for a terminal.
-func (p *Plan) Text(color bool) string {
-	var out strings.Builder
-	paint := func(style, text string) { out.WriteString(cli.Paint(color, style, text) + "\n") }
+// Text is the plans for a terminal: a summary, and for each its deletions, its warnings and its other changes.
+func Text(color bool, plans ...*Plan) string {
+	var paragraphs []string
 	colors := map[byte]string{'+': "32", '-': "31", '~': "33", '?': "36"}
-	for _, l := range p.body() {
-		paint(colors[l.mark], l.String())
-	}
-	for _, w := range p.Warnings {
-		paint("1;31", strings.TrimSpace("Warning "+w.Code+": "+cli.Line(shortID(w.ID))))
-		paint("", "  "+cli.Line(w.Message)+"\n")
-	}
-	if !p.literal {
-		paint("1", p.summary())
-	}
-	return out.String()
-}
-
-// Markdown is the plan for a pull request. All text from the source stands in code, where it is only text.
-func (p *Plan) Markdown() string {
-	var out, body strings.Builder
-	out.WriteString("### " + strings.TrimSuffix(p.summary(), ".") + "\n")
-	for _, w := range p.Warnings {
-		text := strings.TrimPrefix(cli.Line(shortID(w.ID))+"\n", "\n") + strings.Replace(cli.Line(w.Message), ". ", ".\n", 1) + "\n"
-		out.WriteString("\n**Warning " + w.Code + "**\n\n" + fenced("text", text))
-	}
-	for _, l := range p.body() {
-		// The diff language colours ! and not ~.
-		if l.mark == '~' {
-			l.mark = '!'
+	add := func(lines group) {
+		var out strings.Builder
+		for _, l := range lines {
+			out.WriteString(cli.Paint(color, colors[l.mark], l.String()) + "\n")
 		}
-		body.WriteString(l.String() + "\n")
+		paragraphs = append(paragraphs, out.String())
 	}
-	if body.Len() > 0 {
-		out.WriteString("\n" + fenced("diff", strings.TrimSuffix(body.String(), "\n")))
+	title := func(text string) { paragraphs = append(paragraphs, cli.Paint(color, "1", text+".")+"\n") }
+	if len(plans) > 1 && !plans[0].literal {
+		title(fmt.Sprintf("%s, in %d deployments", summary(plans...), len(plans)))
 	}
-	return out.String()
-}
-
-func fenced(language, text string) string {
-	longest, run := 2, 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
+	for _, p := range plans {
+		switch {
+		case len(plans) > 1 && p.literal:
+			title(cli.Line(p.Name) + " differs")
+		case len(plans) > 1:
+			title(cli.Line(p.Name) + ": " + summary(p))
+		case !p.literal:
+			title(summary(p))
 		}
-		longest = max(longest, run)
+		if leaving := p.leaving(); leaving != nil {
+			add(leaving)
+		}
+		for _, w := range p.Warnings {
+			heading := strings.TrimSpace("Warning " + w.Code + ": " + cli.Line(showID(w.ID)))
+			paragraphs = append(paragraphs, cli.Paint(color, "1;31", heading)+"\n  "+cli.Line(w.Message)+"\n")
+		}
+		for _, lines := range p.body() {
+			add(lines)
+		}
+		if p.Unseen != nil {
+			paragraphs = append(paragraphs, strings.Join(p.Unseen, "\n")+"\n")
+		}
 	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + language + "\n" + text + fence + "\n"
+	return strings.Join(paragraphs, "\n")
 }

@@ -22,7 +22,15 @@ func (p *Plan) warn(old, now *snapshot.Snapshot, onUnmanage Action) {
 	if onUnmanage != Detach {
 		p.warnOfDeletions(old, now)
 	}
+	for _, m := range now.Extra().Deployments {
+		if ojson.At(m.Value, "mode") != nil {
+			p.add(messages.PlanCompleteMode, m.Key)
+		}
+	}
 	for _, c := range p.Changes {
+		if c.writesWhole() {
+			p.add(messages.PlanOverwrites, c.New.ID())
+		}
 		for _, path := range c.refused() {
 			p.add(messages.PlanRefusedChange, c.New.ID(), path)
 		}
@@ -50,7 +58,7 @@ func (p *Plan) changesScope(old, now *snapshot.Snapshot) bool {
 		scopes[scopeOf(r)] = true
 	}
 	for _, c := range p.Changes {
-		if c.New == nil && !scopes[scopeOf(*c.Old)] {
+		if c.New == nil && c.Old.Type() != "" && !scopes[scopeOf(*c.Old)] {
 			gone++
 		}
 	}

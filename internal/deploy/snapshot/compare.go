@@ -28,7 +28,7 @@ func (p Path) String() string {
 		switch {
 		case step.IsIndex:
 			out.WriteString("[" + strconv.Itoa(step.Index) + "]")
-		case !armexpr.IsIdentifier(step.Key):
+		case !armexpr.IsIdentifier(step.Key) && (i > 0 || !strings.HasPrefix(step.Key, "@")):
 			out.WriteString("['" + strings.ReplaceAll(step.Key, "'", `\'`) + "']")
 		case i > 0:
 			out.WriteString("." + step.Key)
@@ -57,9 +57,6 @@ type Delta struct {
 	Old, New ojson.Value
 }
 
-// hidden stands for an old value that is secure now. Microsoft's snapshots hold such values in the clear.
-const hidden = ojson.String("(secure)")
-
 // Pair is a resource in two snapshots. Old is nil if it is new, and New if it is no longer written.
 type Pair struct {
 	Old, New *Resource
@@ -80,9 +77,11 @@ func (s *Snapshot) Compare(old *Snapshot) []Pair {
 	paired := make([]bool, len(before))
 	// A resource that is written twice first looks for a twin that has not changed.
 	for _, key := range []func(*Resource) string{
+		func(r *Resource) string { return ojson.Marshal(r.JSON) + ojson.Marshal(r.marked(old.Complete())) },
 		func(r *Resource) string { return ojson.Marshal(r.JSON) },
 		func(r *Resource) string { return Key(r.ID()) },
 		s.normalID,
+		s.untracedID,
 	} {
 		waiting := map[string][]int{}
 		for i := range before {
@@ -95,7 +94,7 @@ func (s *Snapshot) Compare(old *Snapshot) []Pair {
 			if p := &pairs[i]; p.Old == nil && len(waiting) > 0 {
 				if k := key(p.New); len(waiting[k]) > 0 {
 					p.Old, paired[waiting[k][0]], waiting[k] = &before[waiting[k][0]], true, waiting[k][1:]
-					p.Deltas = s.diff(nil, nil, content(p.Old.JSON), content(p.New.JSON), content(p.New.value))
+					p.Deltas = s.diffResource(p.Old, p.New, old.Complete())
 				}
 			}
 		}
@@ -108,10 +107,47 @@ func (s *Snapshot) Compare(old *Snapshot) []Pair {
 	return pairs
 }
 
+func (s *Snapshot) diffResource(old, now *Resource, manners bool) []Delta {
+	deltas := s.diff(nil, nil, content(old.JSON), content(now.JSON), content(now.value))
+	if len(deltas) > 0 {
+		shown := s.types.withoutSecrets(old.JSON)
+		for i, d := range deltas {
+			if d.Old != nil && d.Old != hidden {
+				deltas[i].Old = d.Path.follow(shown)
+			}
+		}
+	}
+	before, after := old.marked(manners), now.marked(manners)
+	if !manners {
+		// Its patch may hold a secret in the clear, and the resource has the same values.
+		before, after = before.Without("@patch"), after.Without("@patch")
+	}
+	return s.diffMembers(deltas, nil, before, after, nil)
+}
+
+// follow returns what the path leads to, or hidden if it leads into a value that is.
+func (p Path) follow(v ojson.Value) ojson.Value {
+	for _, step := range p {
+		if step.IsIndex {
+			v = inside(v, step.Index)
+		} else if o, ok := v.(ojson.Object); ok {
+			v = o.Get(step.Key)
+		}
+	}
+	return v
+}
+
 func content(resource ojson.Object) ojson.Object { return resource.Without("id", "name", "type") }
 
 // Values lists each value of a JSON object by its path.
 func Values(o ojson.Object) []Delta { return new(Snapshot).diffMembers(nil, nil, nil, o, nil) }
+
+func (s *Snapshot) untracedID(r *Resource) string {
+	if id := r.value.Get("id"); id != nil {
+		r = &Resource{JSON: ojson.Object{{Key: "id", Value: eval.Untraced(id)}}}
+	}
+	return s.normalID(r)
+}
 
 func (s *Snapshot) normalID(r *Resource) string {
 	id := r.value.Get("id")
@@ -126,23 +162,35 @@ func (s *Snapshot) normalID(r *Resource) string {
 
 // writes returns the resources, with each update merged into the earlier write of its resource.
 func (s *Snapshot) writes() []Resource {
-	at := map[string]int{}
+	patches, at, deployed := map[string]ojson.Object{}, map[string]int{}, s.Deployed()
 	for _, u := range s.Extra().Updates {
-		at[Key(u.ID)] = -1
+		patches[Key(u.ID)], at[Key(u.ID)] = Overlay(patches[Key(u.ID)], u.Patch), -1
 	}
 	var writes []Resource
 	for _, r := range s.Resources {
 		key := Key(r.ID())
-		if i, updated := at[key]; updated && i >= 0 {
-			writes[i] = Resource{Overlay(writes[i].JSON, r.JSON), Overlay(writes[i].value, r.value)}
+		switch i, updated := at[key]; {
+		case updated && i >= 0:
+			w := &writes[i]
+			w.JSON, w.value, w.manner = Overlay(w.JSON, r.JSON), Overlay(w.value, r.value), Overlay(w.manner, r.manner)
 			continue
-		} else if updated {
-			at[key] = len(writes)
+		case updated && deployed[key]:
+			at[key], r.kind = len(writes), ojson.Object{ojson.Text("write", "whole, then update"), {Key: "patch", Value: patches[key]}}
+		case updated:
+			at[key], r.kind = len(writes), ojson.Object{ojson.Text("write", "update")}
+		default:
+			r.kind = ojson.Object{ojson.Text("write", "whole")}
 		}
 		writes = append(writes, r)
 	}
 	return writes
 }
+
+// Write says how a resource of a Pair is written: "whole", "update" or "whole, then update".
+func (r Resource) Write() string { return ojson.StringAt(r.kind, "write") }
+
+// Options returns those that a resource of a Pair is written with, such as onlyIfNotExists.
+func (r Resource) Options() ojson.Object { return ojson.ObjectAt(r.manner, "options") }
 
 // Overlay returns one patch that does what the two do in turn.
 func Overlay(under, over ojson.Object) ojson.Object {
@@ -173,7 +221,16 @@ func (s *Snapshot) CompareOutputs(old *Snapshot) []Delta {
 // CompareAdditions returns how the arms, updates and stable paths differ.
 func (s *Snapshot) CompareAdditions(old *Snapshot) []Delta {
 	before, after := old.Extra(), s.Extra()
-	return s.diff(nil, nil, before.json(), after.json(), nil)
+	return s.diff(nil, nil, before.comparable(), after.comparable(), nil)
+}
+
+// comparable leaves out what the resources show: the scope, and the patches.
+func (a Additions) comparable() ojson.Object {
+	a.Updates = slices.Clone(a.Updates)
+	for i := range a.Updates {
+		a.Updates[i].Patch = ojson.Object{}
+	}
+	return a.json().Without("scope")
 }
 
 // diff appends the differences between old and now. value is what now was rendered from, if that is at hand.
@@ -189,19 +246,28 @@ func (s *Snapshot) diff(deltas []Delta, path Path, old, now, value ojson.Value) 
 	if ojson.ArrayAt(old) != nil && ojson.ArrayAt(now) != nil {
 		return s.diffItems(deltas, path, ojson.ArrayAt(old), ojson.ArrayAt(now), value)
 	}
-	if old != nil && eval.Masks(value) && !armexpr.IsExpression(ojson.StringAt(old)) {
+	if old != nil && (eval.Masks(value) || now == ojson.String(eval.SecureValue)) && !armexpr.IsExpression(ojson.StringAt(old)) {
 		old = hidden
 	}
 	return append(deltas, Delta{path, old, now})
 }
 
-// sameMeaning lets a snapshot of Microsoft's stand, which spells some expressions otherwise and masks no secrets.
+// sameMeaning lets a snapshot of Microsoft's or of an earlier release stand, which spells some expressions otherwise and
+// masks fewer secrets.
 func (s *Snapshot) sameMeaning(old, now, value ojson.Value) bool {
 	if old == nil || value == nil || !eval.HasExpression(old) && !eval.HasExpression(now) {
 		return false
 	}
 	reread := s.deployment.Reread(old)
-	return reread != nil && ojson.Equal(eval.Normal(reread), eval.Normal(value))
+	if reread != nil && ojson.Equal(eval.Normal(reread), eval.Normal(value)) {
+		return true
+	}
+	if !eval.Masks(value) {
+		return false
+	}
+	untraced := eval.Untraced(value)
+	again := s.deployment.Reread(untraced)
+	return ojson.Equal(old, untraced) || reread != nil && again != nil && ojson.Equal(eval.Normal(reread), eval.Normal(again))
 }
 
 // inside returns a part of a value. An unknown stands for all its parts.

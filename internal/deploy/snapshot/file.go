@@ -13,7 +13,7 @@ import (
 // The one key that Microsoft's format lacks, and the version of what is under it.
 const (
 	additionsKey = "bicepx"
-	format       = 1
+	format       = 2
 )
 
 // Write writes the snapshot's file.
@@ -24,10 +24,34 @@ func (s *Snapshot) Write(out io.Writer) error {
 		{Key: "outputs", Value: s.Outputs},
 	}
 	if s.Additions != nil {
-		file = file.With(additionsKey, s.Additions.json())
+		file = file.With(additionsKey, slices.Concat(s.Additions.json(), s.beyondBodies()))
 	}
 	_, err := io.WriteString(out, ojson.MarshalIndent(file))
 	return err
+}
+
+// beyondBodies returns the keys that format 2 added, as far as they hold anything.
+func (s *Snapshot) beyondBodies() ojson.Object {
+	var manners ojson.Object
+	for i, key := range s.mannerKeys() {
+		if manner := s.Resources[i].manner; len(manner) > 0 {
+			manners = append(manners, ojson.Member{Key: key, Value: manner})
+		}
+	}
+	all := ojson.Object{{Key: "writes", Value: manners}, {Key: "deployments", Value: s.Additions.Deployments}, {Key: "unsettled", Value: s.Additions.Unsettled}}
+	return slices.DeleteFunc(all, func(m ojson.Member) bool { return len(ojson.ObjectAt(m.Value)) == 0 })
+}
+
+// mannerKeys returns the id of each resource, with a number after one that has been written before.
+func (s *Snapshot) mannerKeys() []string {
+	keys, counts := make([]string, len(s.Resources)), map[string]int{}
+	for i, r := range s.Resources {
+		keys[i] = r.ID()
+		if counts[r.ID()]++; counts[r.ID()] > 1 {
+			keys[i] += fmt.Sprintf(" (%d)", counts[r.ID()])
+		}
+	}
+	return keys
 }
 
 // field is a string of a record, by its key in the file.
@@ -119,9 +143,22 @@ func Parse(text string) (*Snapshot, error) {
 			return nil, fmt.Errorf("predictedResources[%d] has neither an id nor a type", i)
 		}
 	}
-	if additions := ojson.At(file, additionsKey); additions != nil {
-		s.Additions, err = parseAdditions(additions)
+	additions := ojson.At(file, additionsKey)
+	if additions == nil {
+		return s, nil
 	}
+	version, _ := ojson.At(additions, "format").(ojson.Int)
+	if s.format = int(version); version < 1 || version > format {
+		return nil, fmt.Errorf("%s.format is %s, and this bicepx reads formats 1 to %d", additionsKey, ojson.Marshal(ojson.At(additions, "format")), format)
+	}
+	manners := map[string]ojson.Object{}
+	for _, m := range ojson.ObjectAt(additions, "writes") {
+		manners[m.Key] = ojson.ObjectAt(m.Value)
+	}
+	for i, key := range s.mannerKeys() {
+		s.Resources[i].manner = manners[key]
+	}
+	s.Additions, err = parseAdditions(additions)
 	return s, err
 }
 
@@ -134,15 +171,12 @@ func texts(list ojson.Array) []string {
 }
 
 func parseAdditions(v ojson.Value) (*Additions, error) {
-	if version := ojson.At(v, "format"); version != ojson.Int(format) {
-		return nil, fmt.Errorf("%s.format is %s, and this bicepx reads format %d", additionsKey, ojson.Marshal(version), format)
-	}
 	for _, key := range []string{"arms", "updates", "stable"} {
 		if ojson.ArrayAt(v, key) == nil {
 			return nil, fmt.Errorf("%s.%s is not an array", additionsKey, key)
 		}
 	}
-	a := &Additions{}
+	a := &Additions{Deployments: ojson.ObjectAt(v, "deployments"), Unsettled: ojson.ObjectAt(v, "unsettled")}
 	readFields(ojson.At(v, "scope"), a.Scope.fields())
 	for i, item := range ojson.ArrayAt(v, "arms") {
 		n, ok := ojson.At(item, "arm").(ojson.Int)

@@ -16,16 +16,21 @@ type Snapshot struct {
 	Resources   []Resource
 	Diagnostics []string
 	Outputs     ojson.Object // nil in a file from before snapshots had outputs
-	// Additions is nil unless the source has arms, update or @stable.
+	// Additions is nil in a file of Microsoft's, and in one of format 1 whose source has no arms, update or @stable.
 	Additions *Additions
 
+	format     int              // 0 if there are no Additions
 	deployment *eval.Deployment // nil for one that was read from a file
+	types      Types
 }
 
 // Resource is one write. An update's has only the properties that it sets or removes.
 type Resource struct {
 	JSON  ojson.Object
 	value ojson.Object // what JSON was rendered from; nil in a snapshot that was read from a file
+
+	manner ojson.Object // how it is written: its options, its extension, and the sources of what is masked
+	kind   ojson.Object // in what writes returns: whether it is written whole, by updates, or both
 }
 
 // ID is the resource's id. A resource of an extension has none, and goes by its type.
@@ -40,6 +45,10 @@ type Additions struct {
 	Arms    []Arm
 	Updates []Update
 	Stable  []Stable
+	// Deployments has, by id, the settings of the nested deployments that are no plain modules.
+	Deployments ojson.Object
+	// Unsettled has what is known of each part that only Azure can evaluate.
+	Unsettled ojson.Object
 }
 
 // Scope is where the deployment goes.

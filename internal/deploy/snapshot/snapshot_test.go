@@ -24,7 +24,7 @@ func text(t testing.TB, s *snapshot.Snapshot) string {
 }
 
 func TestWhatOnlyAzureKnowsIsSaidOrLeftOut(t *testing.T) {
-	s := take(t, `{"languageVersion": "2.0", "resources": {
+	s := take(t, `{"languageVersion": "2.0", "imports": {"graph": {"provider": "Graph"}}, "resources": {
 		"perhaps": {"type": "A.B/c", "apiVersion": "1", "name": "a", "condition": "[equals(environment().name, 'x')]"},
 		"many": {"type": "A.B/c", "apiVersion": "1", "name": "b", "copy": {"name": "many", "count": "[length(resourceGroup().tags)]"}},
 		"linked": {"type": "Microsoft.Resources/deployments", "apiVersion": "1", "name": "l", "properties": {"templateLink": {"id": "spec"}}},
@@ -37,7 +37,12 @@ func TestWhatOnlyAzureKnowsIsSaidOrLeftOut(t *testing.T) {
 	"diagnostics": [
 		" Warning ResourceShortCircuited: resource \"many\" is left out, because the count of its loop is not known: [length(resourceGroup().tags)].",
 		" Warning NestedDeploymentShortCircuited: what resource \"linked\" deploys is left out, because its template or its parameters are not known offline."],
-	"outputs": {}}`, text(t, s))
+	"outputs": {},
+	"bicepx": {"format": 2, "scope": {"subscriptionId": "`+evaltest.Subscription+`", "resourceGroup": "rg"}, "arms": [], "updates": [], "stable": [],
+		"writes": {"apps@v1": {"extension": {"provider": "Graph"}}},
+		"unsettled": {
+			"existing other": {"extension": {"provider": "Graph"}, "type": "users@v1", "properties": {}},
+			"loop many": {"count": "[length(resourceGroup().tags)]", "each": [{"id": "~/A.B/c/b", "type": "A.B/c", "name": "b", "apiVersion": "1", "@write": "whole"}]}}}}`, text(t, s))
 }
 
 func TestAnotherSpellingIsNoDifference(t *testing.T) {

@@ -11,42 +11,80 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
-// Take evaluates a template with what a parameters file has under "parameters".
+// Taker has what a snapshot is taken with, besides a template and its parameters. All of it may be left out.
+type Taker struct {
+	Scope Scope
+	Types Types
+	// Inputs and ExtensionConfigs are what a parameters file has under "externalInputDefinitions" and "extensionConfigs".
+	Inputs, ExtensionConfigs ojson.Object
+	// Trace returns the parameters with masks on those that share their source with a secret.
+	Trace func(parameters ojson.Object, isSecret func(text string) bool) ojson.Object
+}
+
+// Take is that of a Taker that knows only the scope.
 func Take(template, parameters ojson.Object, scope Scope) (*Snapshot, error) {
+	return Taker{Scope: scope}.Take(template, parameters)
+}
+
+// Take evaluates a template with what a parameters file has under "parameters".
+func (t Taker) Take(template, parameters ojson.Object) (*Snapshot, error) {
+	for tracer := new(eval.Tracer); ; {
+		given := parameters
+		if t.Trace != nil {
+			given = t.Trace(parameters, tracer.IsSecret)
+		}
+		if s, err := t.evaluate(template, given, tracer); err != nil || !tracer.Again(s.isPublic) {
+			return s, err
+		}
+	}
+}
+
+func (t Taker) evaluate(template, parameters ojson.Object, tracer *eval.Tracer) (*Snapshot, error) {
 	root, err := eval.Deploy(template, parameters, eval.Options{
-		Scope:      eval.Scope(scope),
+		Scope:      eval.Scope(t.Scope),
 		Substitute: withoutMerge,
 		Transparent: func(template ojson.Object) bool {
 			notes, _ := annotations.Read(template)
 			return notes.Generated != nil
 		},
+		Tracer: tracer,
+		Record: true,
 	})
 	if err != nil {
 		return nil, err
 	}
-	t := taker{Snapshot: &Snapshot{deployment: root, Outputs: ojson.Object{}}, scope: scope}
-	if err := t.add(root); err != nil {
+	taking := t.begin(root, tracer)
+	if err := taking.add(root); err != nil {
 		return nil, err
 	}
-	for _, m := range root.Outputs {
-		t.Outputs = append(t.Outputs, ojson.Member{Key: m.Key, Value: t.renderer.Whole(m.Value)})
+	if len(t.ExtensionConfigs) > 0 {
+		taking.Additions.Unsettled = withNew(taking.Additions.Unsettled, "extensions", taking.facts(ojson.Object{{Key: "extensionConfigs", Value: t.ExtensionConfigs}}, nil))
 	}
-	return t.Snapshot, t.renderer.Err()
+	for _, m := range root.Outputs {
+		taking.Outputs = append(taking.Outputs, ojson.Member{Key: m.Key, Value: taking.renderer.Whole(m.Value)})
+	}
+	return taking.Snapshot, taking.err()
 }
 
+// taker is one snapshot being taken.
 type taker struct {
+	Taker
 	*Snapshot
-	scope    Scope
 	renderer eval.Renderer
+	masker   masker
 }
+
+func (t Taker) begin(root *eval.Deployment, tracer *eval.Tracer) *taker {
+	s := &Snapshot{deployment: root, Outputs: ojson.Object{}, Additions: &Additions{Scope: t.Scope}, format: format, types: t.Types}
+	return &taker{Taker: t, Snapshot: s, masker: masker{tracer: tracer}}
+}
+
+func (t *taker) err() error { return cmp.Or(t.renderer.Err(), t.masker.err()) }
 
 func (t *taker) add(d *eval.Deployment) error {
 	notes, err := annotations.Read(d.Template)
 	if err != nil {
 		return err
-	}
-	if t.Additions == nil && (len(notes.Declarations) > 0 || notes.Generated != nil) {
-		t.Additions = &Additions{Scope: t.scope}
 	}
 	if notes.Generated != nil && notes.Generated.Mode == annotations.Update {
 		return t.addUpdate(d, notes.Generated)
@@ -55,14 +93,19 @@ func (t *taker) add(d *eval.Deployment) error {
 	for _, declaration := range notes.Declarations {
 		t.addDeclaration(d, declaration)
 	}
+	first := len(t.Resources)
 	for _, r := range d.Resources {
 		t.addResource(r)
 	}
+	for _, part := range d.Unsettled {
+		t.addUnsettled(d, part)
+	}
 	for _, nested := range d.Nested {
-		if err := cmp.Or(t.renderer.Err(), t.add(nested)); err != nil {
+		if err := cmp.Or(t.err(), t.add(nested)); err != nil {
 			return err
 		}
 	}
+	t.addSettings(d, t.Resources[first:])
 	return nil
 }
 
@@ -80,7 +123,15 @@ func (t *taker) addResource(r *eval.Resource) {
 		ojson.Text("apiVersion", r.APIVersion), {Key: "condition", Value: r.Condition},
 	}, func(m ojson.Member) bool { return m.Value == nil || m.Value == ojson.String("") })
 	value = append(value, slices.SortedStableFunc(slices.Values(r.Body), func(a, b ojson.Member) int { return rank(a) - rank(b) })...)
-	t.Resources = append(t.Resources, Resource{ojson.ObjectAt(t.renderer.JSON(value)), value})
+	value = t.masker.object(value, t.Types.ofWrite(value))
+	rendered := ojson.ObjectAt(t.renderer.JSON(value))
+	t.Resources = append(t.Resources, Resource{JSON: rendered, value: value, manner: t.facts(r.Manner, value)})
+}
+
+// maskedPatch returns a part of a body with its secrets masked. The type is TYPE@VERSION.
+func (t *taker) maskedPatch(patch ojson.Value, resourceType string) ojson.Value {
+	name, version, _ := strings.Cut(resourceType, "@")
+	return t.masker.mask(patch, t.Types.ofResource(name, version), nil)
 }
 
 func (t *taker) text(v ojson.Value) string { return ojson.StringAt(t.renderer.JSON(v)) }

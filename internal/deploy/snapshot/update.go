@@ -53,11 +53,11 @@ func (t *taker) addUpdate(d *eval.Deployment, generated *annotations.Generated) 
 		return fmt.Errorf("which properties the update %q sets is not known offline", symbol)
 	}
 	update := Update{
-		Symbol: symbol, ID: t.text(id), Type: generated.Type, Patch: ojson.ObjectAt(t.renderer.JSON(patch)),
+		Symbol: symbol, ID: t.text(id), Type: generated.Type, Patch: ojson.ObjectAt(t.renderer.JSON(t.maskedPatch(patch, generated.Type))),
 		OnDestroy: cmp.Or(generated.OnDestroy, annotations.Retain),
 	}
 	if update.OnDestroy == annotations.Merge {
-		if update.Restore, ok = t.renderer.JSON(d.Parameter(annotations.RestoreParameter)).(ojson.Object); !ok {
+		if update.Restore, ok = t.renderer.JSON(t.maskedPatch(d.Parameter(annotations.RestoreParameter), generated.Type)).(ojson.Object); !ok {
 			return fmt.Errorf("which properties @onDestroy of %q sets is not known offline", symbol)
 		}
 	}
