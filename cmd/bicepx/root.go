@@ -28,6 +28,7 @@ func commands() []*cobra.Command {
 		// source tools
 		newFormatCommand(),
 		newLowerCommand(),
+		newLSPCommand(),
 
 		// parameters
 		newBuildParamsCommand(),
@@ -52,7 +53,7 @@ func commands() []*cobra.Command {
 // run carries out a command line, the program's name included, and returns the exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot(args[0])
-	root.SetArgs(args[1:])
+	root.SetArgs(impliedCommand(args)[1:])
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -15,7 +15,7 @@ var stringFunctions = []Function{
 	{Name: "trim", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "text string", returns: trimmed, folds: true}}},
 	{Name: "split", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "text string, separator string|array", returns: someParts, folds: true}}},
 	{Name: "join", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "items scalar[], separator string", returns: joined, folds: true}}},
-	{Name: "substring", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "text string, start int, length? int", returns: substring, refine: withinText, folds: true}}},
+	{Name: "substring", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "text string, startIndex int, length? int", returns: substring, refine: withinText, folds: true}}},
 	{Name: "startsWith", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "text string, prefix string", returns: aBool, folds: true}}},
 	{Name: "endsWith", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "text string, suffix string", returns: aBool, folds: true}}},
 	{Name: "like", Namespace: "sys", Flags: Pure, overloads: []overload{{signature: "text string, pattern string", returns: aBool, folds: true}}},
