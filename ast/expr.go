@@ -83,6 +83,7 @@ type (
 	}
 
 	// If is the conditional body of a resource or module. Plain Bicep has one arm; each else adds another.
+	// As the body of a loop of values it is a filter: its one arm has the item as its Body.
 	If struct {
 		Base
 		Arms []*Arm

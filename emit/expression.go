@@ -77,7 +77,7 @@ func (f frame) optional(x ast.Expr) *value {
 
 // named translates the value of a property or variable, whose name a loop takes.
 func (f frame) named(name string, x ast.Expr) *value {
-	if loop, isLoop := x.(*ast.For); isLoop {
+	if loop, isLoop := x.(*ast.For); isLoop && !f.file.IsMapped(loop) {
 		return f.loop(loop, f.Call("copyIndex", f.Str(name)))
 	}
 	return f.Value(x)
@@ -112,7 +112,11 @@ func (f frame) operand(x ast.Expr) (result operand) {
 	case *ast.Call:
 		result = f.invocation(x)
 	case *ast.For:
-		result.plain = f.memberLoop(x)
+		if f.file.IsMapped(x) { // only in what is imported: that is taken from the file as it is written
+			result.plain = f.common.Common(x)
+		} else {
+			result.plain = f.memberLoop(x)
+		}
 	default:
 		result.plain = f.common.Common(x)
 	}
@@ -162,6 +166,9 @@ func (f frame) inline(variable *model.Symbol) operand {
 }
 
 func (f frame) local(symbol *model.Symbol) *value {
+	if f.file.IsMapped(symbol.Decl) {
+		return f.common.Local(symbol)
+	}
 	bound := f.bindingOf(symbol)
 	if bound == nil {
 		f.refuse(messages.NoARMForm, "the loop variable "+symbol.Name+" outside its loop")

@@ -105,13 +105,6 @@ func (u *unit) placeOf(p pick) place {
 	where.managementGroup = f.optional(scope.ManagementGroup)
 	where.subscription = f.optional(scope.Subscription)
 	where.group = f.optional(scope.Group)
-	if scope.Guard != nil {
-		guard := f.Value(scope.Guard)
-		where.group = u.Call("if", guard, where.group, u.Member(u.Call("resourceGroup"), "name"))
-		if where.subscription != nil {
-			where.subscription = u.Call("if", guard, where.subscription, u.subscriptionOf(place{}))
-		}
-	}
 	return where
 }
 

@@ -13,7 +13,7 @@ func (p *parser) collection() ast.Expr {
 	case p.at(tOpenBrace):
 		return p.object(false)
 	case p.wordAt(p.pastNewlines(p.pos+1)) == "for":
-		return p.loop(func() ast.Expr { return p.expr(anyValue) })
+		return p.loop(p.item)
 	}
 	start, items := p.next().start, p.exprList.begin()
 	p.items(tCloseBracket, func() {
@@ -84,6 +84,37 @@ func (p *parser) loop(body func() ast.Expr) ast.Expr {
 	p.expect(tCloseBracket, isAbsent(loop.Body), toBracket)
 	loop.Base = p.base(start)
 	return loop
+}
+
+// item parses the body of a loop of values, which may start with a filter.
+func (p *parser) item() ast.Expr {
+	if !p.atFilter() {
+		return p.expr(anyValue)
+	}
+	start := p.next().start
+	cond := p.paren(p.exprGroup(anyValue, true))
+	value := p.exprOr(anyValue, false, toBracket)
+	arm := &ast.Arm{Base: p.base(start), Cond: cond, Body: value}
+	return &ast.If{Base: p.base(start), Arms: []*ast.Arm{arm}}
+}
+
+// atFilter tells a filter from a call of a function named if, which no value follows.
+func (p *parser) atFilter() bool {
+	if p.wordAt(p.pos) != "if" || p.kindAt(p.pos+1) != tOpenParen {
+		return false
+	}
+	for i, open := p.pos+2, 1; i < len(p.tokens); i++ {
+		switch p.kindAt(i) {
+		case tOpenParen:
+			open++
+		case tCloseParen:
+			if open--; open == 0 {
+				next := p.kindAt(p.pastNewlines(i + 1))
+				return next != tCloseBracket && next != tDot
+			}
+		}
+	}
+	return false
 }
 
 func (p *parser) loopVariables() (item, index *ast.Ident) {

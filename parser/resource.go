@@ -89,7 +89,7 @@ func (p *parser) assignedBody(place armPlace) ast.Expr {
 	var x ast.Expr
 	if p.at(tOpenBracket) {
 		place.stop = toBracket
-		x = p.loop(func() ast.Expr { return p.body(place, messages.SyntaxNoLoopBody) })
+		x = p.bodyLoop(place)
 	} else {
 		place.stop = toLineEnd
 		x = p.body(place, messages.SyntaxNoBody)
@@ -99,6 +99,17 @@ func (p *parser) assignedBody(place armPlace) ast.Expr {
 	}
 	p.strayArms(place, messages.SyntaxElseWithoutIf)
 	return x
+}
+
+// bodyLoop parses the loop of a resource or module, which may hold another.
+func (p *parser) bodyLoop(place armPlace) ast.Expr {
+	return p.loop(func() ast.Expr {
+		if !p.at(tOpenBracket) || p.wordAt(p.pastNewlines(p.pos+1)) != "for" {
+			return p.body(place, messages.SyntaxNoLoopBody)
+		}
+		defer p.ascend(p.descend())
+		return p.bodyLoop(place)
+	})
 }
 
 func (p *parser) body(place armPlace, otherwise *messages.Message) ast.Expr {

@@ -94,12 +94,9 @@ func (c *checker) absentBase(base ast.Expr) *model.Symbol {
 	for paren, ok := base.(*ast.Paren); ok; paren, ok = base.(*ast.Paren) {
 		base = paren.X
 	}
-	index, indexed := base.(*ast.Index)
-	if indexed {
-		base = index.X
-	}
+	base, index := c.Picked(base, func(x ast.Expr) ast.Expr { return x })
 	symbol := c.SymbolOf(base)
-	if symbol == nil || symbol.Block == nil || indexed != (symbol.Block.Loop != nil) {
+	if symbol == nil || symbol.Block == nil || (index != nil) != (symbol.Block.Loop != nil) {
 		return nil
 	}
 	_, throughContainer := base.(*ast.Nested)

@@ -178,6 +178,9 @@ func (c *checker) callBuiltin(x *ast.Call, function *builtins.Function, resource
 		return c.fail(messages.OnlyAtRunTime, x.Name, x.Name.Name)
 	}
 	c.Calls[x] = model.Call{Function: function}
+	if scope := c.scopeOfResource(x, function); scope != nil {
+		return scope
+	}
 	call := builtins.Call{
 		Node: x, Args: make([]types.Type, len(x.Args)), Path: c.Path, Host: c.env.Host, Loaded: &c.loaded, Resource: resource,
 		Metadata: c.metadata, Report: c.reportFromCall, Expect: c.expectArgument,

@@ -82,6 +82,10 @@ func (c *checker) declareBlock(symbol *model.Symbol, value ast.Expr, mode ast.Mo
 	if loop, ok := value.(*ast.For); ok {
 		block.Loop, value = loop, loop.Body
 	}
+	for inner, ok := value.(*ast.For); ok; inner, ok = value.(*ast.For) {
+		block.Inner, value = append(block.Inner, inner), inner.Body
+		c.NoteAddition(inner, model.LoopOfLoops)
+	}
 	addArm := func(cond, body ast.Expr, own ast.Mode) *model.Arm {
 		object, _ := body.(*ast.Object)
 		arm := &model.Arm{Owner: symbol, Cond: cond, Mode: max(mode, own), Body: object}

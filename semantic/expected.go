@@ -2,6 +2,7 @@ package semantic
 
 import (
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
@@ -19,7 +20,8 @@ func (c *checker) recordExpected(node ast.Expr, want types.Type) {
 		c.recordExpected(x.Else, want)
 	case *ast.For:
 		if array := types.NonNull(want); types.IsArray(array) {
-			c.recordExpected(x.Body, types.ItemOf(array))
+			_, value := model.ItemOf(x)
+			c.recordExpected(value, types.ItemOf(array))
 		}
 	case *ast.Array:
 		array := types.NonNull(want)

@@ -160,6 +160,10 @@ func (c *checker) loop(x *ast.For) types.Type {
 	if x.Index != nil {
 		c.typeOfSymbol(c.SymbolOf(x.Index))
 	}
+	if filter, value := model.ItemOf(x); filter != nil && c.isValue(x) {
+		c.requireBool(filter, c.expr(filter))
+		c.fact(x.Body).Type = c.expr(value)
+	}
 	body := c.expr(x.Body)
 	switch {
 	case source == types.Error || body == types.Error || x.Item.Name == "":
@@ -168,6 +172,17 @@ func (c *checker) loop(x *ast.For) types.Type {
 		return c.fail(messages.LoopSourceMismatch, x.Source, types.Name(source))
 	}
 	return &types.Array{Item: body}
+}
+
+// isValue tells a loop of values from one of resources or modules.
+func (c *checker) isValue(loop ast.Node) bool {
+	switch parent := c.Parent(loop).(type) {
+	case *ast.Resource, *ast.Module:
+		return false
+	case *ast.For:
+		return parent.Body != loop || c.isValue(parent)
+	}
+	return true
 }
 
 // maxCopies is the most items that ARM takes in a loop.

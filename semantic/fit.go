@@ -7,6 +7,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
@@ -104,7 +105,7 @@ func (f fitting) fit(v value, want types.Type) {
 		return
 	}
 	if loop, ok := v.x.(*ast.For); ok && types.IsArray(want) {
-		f.fit(spelled(loop.Body, f.TypeOf(loop.Body)), types.ItemOf(want))
+		f.fitItem(loop, want)
 		return
 	}
 	// Only the members of a union in the value are checked one by one, and only against a union.
@@ -130,6 +131,11 @@ func (f fitting) fit(v value, want types.Type) {
 			f.fitMember(value{t: member, x: v.x, at: v.at}, want)
 		}
 	}
+}
+
+func (f fitting) fitItem(loop *ast.For, array types.Type) {
+	_, item := model.ItemOf(loop)
+	f.fit(spelled(item, f.TypeOf(item)), types.ItemOf(array))
 }
 
 // fitMember fits a value that is of the right kind, and no union.
@@ -327,7 +333,7 @@ func (f fitting) fitArray(v value, want types.Type) {
 	target, wantsTuple := want.(*types.Tuple)
 	switch x := v.x.(type) {
 	case *ast.For:
-		f.fit(spelled(x.Body, f.TypeOf(x.Body)), types.ItemOf(want))
+		f.fitItem(x, want)
 	case *ast.Array:
 		if f.damaged(x) {
 			return

@@ -82,7 +82,7 @@ func (c *checker) checkUntyped(decl ast.Decl, where site, value ast.Expr) types.
 }
 
 func (c *checker) finishBlock(decl ast.Decl, where site, block *model.Block, t types.Type) types.Type {
-	if block.Loop != nil {
+	for range block.Depth() {
 		t = &types.Array{Item: t}
 	}
 	c.decorate(decl, where, t)
@@ -112,6 +112,10 @@ func (c *checker) checkMode(decl *ast.Resource, mode ast.Mode, t *types.Resource
 // findParent fills in what the parent property names, through any variables.
 func (c *checker) findParent(arm *model.Arm) {
 	if x := arm.Body.Value("parent"); x != nil && arm.Parent == nil && !arm.CallsModule() {
+		// Where a ternary chooses, the first stands for all until lowering has given each an arm.
+		for choice, ok := c.Resolve(x).(*ast.Ternary); ok; choice, ok = c.Resolve(x).(*ast.Ternary) {
+			x = choice.Then
+		}
 		if parent, index := c.Instance(c.Resolve(x)); parent != nil && parent.Kind == model.Resource && !parent.Cyclic {
 			arm.Parent, arm.ParentIndex = parent, index
 		}
@@ -129,7 +133,7 @@ func (c *checker) formOf(arm *model.Arm) bodies.Form {
 	if byID {
 		c.NoteAddition(arm.Body.Property("id"), model.ResourceByID)
 	}
-	return bodies.Form{Mode: arm.Mode, Nested: block.Container != nil, HasParent: arm.Parent != nil, ByID: byID}
+	return bodies.Form{Mode: arm.Mode, Nested: block.Container != nil, HasParent: arm.Parent != nil, ByID: byID, Scoped: arm.Body.Property("scope") != nil}
 }
 
 // asWritten narrows a declared type by the value that it was given, so that reading a resource's name, say, gives the

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/analysis/condition"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -21,7 +20,6 @@ type Scope struct {
 	ManagementGroup ast.Expr // each of the three is nil for the current one
 	Subscription    ast.Expr
 	Group           ast.Expr
-	Guard           ast.Expr      // if set, Subscription and Group hold only when it is true, and else the current ones do
 	Resource        *model.Symbol // what scope names, if it is a resource
 	Index           *ast.Index    // picks the item where that is a loop
 }
@@ -93,9 +91,6 @@ func (f *File) placeRoot(at *place, arm *model.Arm, allowed types.Scope) {
 	switch value := arm.Body.Value("scope"); {
 	case value == nil || f.TypeOf(value) == types.Null:
 		at.asked = own
-	case f.isGuardedGroup(arm, value):
-		at.asked = f.scopeNamed(value.(*ast.Ternary).Then)
-		at.asked.Guard = value.(*ast.Ternary).Cond
 	default:
 		at.asked = f.scopeNamed(value)
 	}
@@ -111,21 +106,6 @@ func (f *File) placeRoot(at *place, arm *model.Arm, allowed types.Scope) {
 	} else if host != nil {
 		at.site.Routed = host.HasAdditions()
 	}
-}
-
-// isGuardedGroup finds the one ternary that is no choice of scope: a module's own condition, which keeps the name of a
-// group from being evaluated when the module is not deployed. Code from before Bicep refused ternaries is full of it.
-func (f *File) isGuardedGroup(arm *model.Arm, value ast.Expr) bool {
-	choice, ok := value.(*ast.Ternary)
-	if !ok || arm.Owner.Kind != model.Module || arm.Cond == nil || f.UsesAdditions {
-		return false
-	}
-	group := func(x ast.Expr, named bool) bool {
-		call, called := x.(*ast.Call)
-		ref, ok := f.TypeOf(x).(*types.ScopeRef)
-		return called && ok && ref.Level == types.ResourceGroupScope && named == (len(call.Args) > 0)
-	}
-	return group(choice.Then, true) && group(choice.Else, false) && condition.NewTable(f.File).Same(choice.Cond, arm.Cond)
 }
 
 // scopeNamed returns what the value of a scope property names. Its Level is 0 if that cannot be told.

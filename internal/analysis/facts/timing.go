@@ -180,6 +180,8 @@ func (f *File) timeUse(name ast.Expr, u Use) LateRead {
 	switch {
 	case u.Kind == AliasUse && symbol.HasAdditions():
 		return LateRead{} // lowering removes the variable
+	case f.Additions[f.Parent(u.Instance)] == model.ScopeOfResource:
+		return LateRead{At: name, timing: f.timingOf(symbol).timing &^ refused}
 	case u.Accessor != nil && !isCall && !u.IsLoop():
 		return f.timeAccess(u)
 	case u.Kind == AliasUse || u.Kind == OrderUse:

@@ -20,18 +20,22 @@ func (r Ref) IsLoop() bool {
 	return len(r.Symbols) > 0 && r.Index == nil && r.Symbols[0].Loop() != nil
 }
 
+// depth returns how many indexes pick one item.
+func (r Ref) depth() int {
+	if !r.IsLoop() {
+		return 0
+	}
+	return r.Symbols[0].Block.Depth()
+}
+
 // RefOf returns what x stands for. x may be nil.
 func (f *File) RefOf(x ast.Expr) Ref {
 	if x == nil {
 		return Ref{}
 	}
-	x = f.Resolve(x)
-	index, indexed := x.(*ast.Index)
-	if indexed {
-		x = f.Resolve(index.X)
-	}
+	x, index := f.Picked(x, f.Resolve)
 	symbol := f.Named(x)
-	if symbol == nil || symbol.Block == nil || indexed && symbol.Block.Loop == nil {
+	if symbol == nil || symbol.Block == nil || index != nil && symbol.Block.Loop == nil {
 		return Ref{}
 	}
 	found := Ref{Symbols: []*model.Symbol{symbol}}
@@ -98,8 +102,14 @@ func (f *File) UseAt(name ast.Expr) (Use, bool) {
 
 func (f *File) use(name ast.Expr, ref Ref) Use {
 	u := Use{Ref: ref, Location: f.Locate(name), Instance: f.Wrapped(name)}
-	if index, ok := f.Parent(u.Instance).(*ast.Index); ok && index.X == u.Instance && ref.IsLoop() {
-		u.Index, u.Instance = index, f.Wrapped(index)
+	for left := ref.depth(); left > 0; left-- {
+		index, ok := f.Parent(u.Instance).(*ast.Index)
+		if !ok || index.X != u.Instance {
+			break
+		}
+		if u.Instance = f.Wrapped(index); left == 1 {
+			u.Index = index
+		}
 	}
 	switch parent := f.Parent(u.Instance); {
 	case model.BaseOf(parent) == u.Instance:

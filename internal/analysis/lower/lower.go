@@ -1,4 +1,4 @@
-// Package lower rewrites a file that has arms, update or @stable as a tree of plain Bicep.
+// Package lower rewrites a file that uses an addition as a tree of plain Bicep.
 //
 // A declaration that uses an addition, or hangs from one that does, becomes a block of variants: one for each arm, and
 // for each variant of that arm's parent or scope. At most one variant is selected, by a variable that holds its number.
@@ -63,7 +63,7 @@ func File(checked *model.File, analyze func(*model.File)) {
 	if check(file, condition.NewTable(checked)); messages.HasError(file.Diagnostics) {
 		return
 	}
-	simpler := runStages(checked, analyze)
+	simpler := runStages(checked, analyze, flattenLoops, spellScopes, splitChoices, dropOwnScopes, mapLoops)
 	if simpler == nil {
 		return
 	}

@@ -108,11 +108,16 @@ func (l *lowerer) blockOf(symbol *model.Symbol) *block {
 			group := l.groupOf(arm)
 			return l.isLowered(anchor) || l.isLowered(group) && (symbol.Kind == model.Resource || l.mayBeAbsent(group))
 		}
-		if !symbol.Block.HasAdditions() && !follows(symbol.Block.Arms[0]) && !l.inheritsItems(symbol.Block.Arms[0]) {
+		if arm := symbol.Block.Arms[0]; !symbol.Block.HasAdditions() && !l.writesElsewhere(arm) && !follows(arm) && !l.inheritsItems(arm) {
 			return nil
 		}
 		return l.plan(symbol)
 	})
+}
+
+// writesElsewhere reports whether an arm deploys a resource outside the file's scope.
+func (l *lowerer) writesElsewhere(arm *model.Arm) bool {
+	return arm.Mode == ast.Deploy && arm.Owner.IsAzure() && l.file.Site(arm).Foreign
 }
 
 func (l *lowerer) isLowered(r facts.Ref) bool {

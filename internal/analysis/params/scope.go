@@ -44,8 +44,6 @@ func (s *scope) Value(source ast.Expr) *armexpr.Expr {
 	}
 	var own *armexpr.Expr
 	switch x := source.(type) {
-	case *ast.For:
-		own = s.Call("map", s.Value(x.Source), s.Lambda(x.Body, x.Item, x.Index))
 	case *ast.Ident:
 		own = s.name(x)
 	case *ast.Select:

@@ -50,6 +50,8 @@ func (t *Translator) Common(x ast.Expr) *armexpr.Expr {
 		choice := t.Call("if", t.Scope.Value(x.Cond), t.Scope.Value(x.Then), t.Scope.Value(x.Else))
 		choice.Ternary = true
 		return choice
+	case *ast.For:
+		return t.loop(x)
 	case *ast.Lambda:
 		return t.Lambda(x.Body, x.Params...)
 	case *ast.Ident:
@@ -87,6 +89,18 @@ func (t *Translator) Lambda(body ast.Expr, params ...*ast.Ident) *armexpr.Expr {
 		}
 	}
 	return t.Push(lambda, t.Scope.Value(body))
+}
+
+// loop translates a loop as a call of map.
+func (t *Translator) loop(x *ast.For) *armexpr.Expr {
+	filter, value := model.ItemOf(x)
+	source, lambda := t.Scope.Value(x.Source), t.Lambda(value, x.Item, x.Index)
+	if filter == nil {
+		return t.Call("map", source, lambda)
+	}
+	item := &lambda.Items[len(lambda.Items)-1]
+	*item = t.Call("if", t.Scope.Value(filter), t.Push(t.Array(1), *item), t.Array(0))
+	return t.Call("flatten", t.Call("map", source, lambda))
 }
 
 // CallWith translates a call of an ARM function.

@@ -31,8 +31,10 @@ func (v *validator) block(decl ast.Decl) {
 	}
 	if block.Loop != nil {
 		v.at.loops++
-		v.requireKnown(block.Loop.Source, messages.LateInLoopSource)
-		v.node(block.Loop.Source)
+	}
+	for _, loop := range block.Loops() {
+		v.requireKnown(loop.Source, messages.LateInLoopSource)
+		v.node(loop.Source)
 	}
 	for _, arm := range block.Arms {
 		v.at.arm = nil
@@ -117,9 +119,6 @@ func (v *validator) checkParams(params ast.Expr) {
 func (v *validator) enterProperty(property *ast.Property) {
 	name, named := ast.KeyName(property.Key)
 	if !named {
-		if isPropertyLoop(property) {
-			v.file.Report(messages.LoopUnderComputedKey, property.Key)
-		}
 		return
 	}
 	object, _ := v.file.Parent(property).(*ast.Object)
@@ -133,6 +132,9 @@ func (v *validator) enterProperty(property *ast.Property) {
 	}
 	if v.at.anyTime || !inBody && (arm.CallsModule() || arm.Owner.IsAzure()) {
 		return // only an extension flags properties below the top level
+	}
+	if (name == "parent" || name == "scope") && v.file.Chosen(arm) == property {
+		return
 	}
 	isAzureIdentity := inBody && arm.Owner.IsAzure() && (name == "name" || name == "id" && arm.Mode != ast.Deploy)
 	if isAzureIdentity || v.expectedFlags(object, name).Has(types.DeployTimeConstant) {

@@ -40,6 +40,10 @@ func (v *validator) enterRunTimeCall(call *ast.Call) {
 			v.file.Report(messages.LambdaInRunTimeCall, call, param.Name, call.Name.Name)
 			break
 		}
+		if local := v.file.MappedLocal(arg); local != nil {
+			v.file.Report(messages.CallInMappedLoop, call, call.Name.Name, local.Name)
+			break
+		}
 	}
 	v.at.anyTime = true
 	if call.Receiver == nil {

@@ -43,7 +43,9 @@ func (v *validator) checkIdentities() {
 			if arm.Body != nil {
 				v.checkPlace(arm)
 				v.checkNameSegments(arm)
-				v.checkItemsDiffer(arm)
+				for _, loop := range symbol.Block.Loops() {
+					v.checkItemsDiffer(arm, loop)
+				}
 			}
 		}
 		arm := symbol.Block.Arms[0]
@@ -167,9 +169,8 @@ func (v *validator) checkNameSegments(arm *model.Arm) {
 }
 
 // checkItemsDiffer warns about a loop whose items all have one identity.
-func (v *validator) checkItemsDiffer(arm *model.Arm) {
-	loop := arm.Owner.Block.Loop
-	if loop == nil || loop.Item.Name == "" || arm.Mode == ast.Existing || arm.Owner.Body() == nil {
+func (v *validator) checkItemsDiffer(arm *model.Arm, loop *ast.For) {
+	if loop.Item.Name == "" || arm.Mode == ast.Existing || arm.Owner.Body() == nil {
 		return
 	}
 	var identifying []string
@@ -191,7 +192,8 @@ func (v *validator) checkItemsDiffer(arm *model.Arm) {
 		identifying = append(identifying, name)
 		isComplete = isComplete || name == "name" || name == "id" || !arm.CallsModule() && flags.Has(types.Required)
 	}
-	if isComplete {
+	// An inner loop may take its items from this one's variables.
+	if isComplete && !v.feedsInnerLoop(arm.Owner.Block, loop) {
 		variables := loop.Item.Name
 		if loop.Index != nil {
 			variables += " or " + loop.Index.Name

@@ -21,6 +21,8 @@ func (v *validator) checkUse(use ast.Expr) {
 		if call, called := v.file.Parent(use).(*ast.Call); !called || call.Receiver != use {
 			v.file.Report(messages.ExtensionAsValue, use)
 		}
+	case symbol.Block != nil && len(symbol.Block.Inner) > 0:
+		v.checkItemOfLoops(use, symbol)
 	case !v.takesCollections():
 		if collection := v.wholeCollection(use, symbol); collection != nil {
 			v.file.Report(messages.WholeCollection, use, collection.Name)
@@ -83,6 +85,7 @@ func (v *validator) checkLoopIndex(index *ast.Index) {
 	if param := v.lambdaParamIn(index.Key); param != nil {
 		v.file.Report(messages.LambdaInLoopIndex, index.Key, param.Name)
 	}
+	v.checkReadInMap(index, symbol)
 }
 
 func (v *validator) checkAccess(access, base, key ast.Expr) {

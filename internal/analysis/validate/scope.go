@@ -5,6 +5,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
+	"github.com/bicepx/bicepx/internal/lang/bodies"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -14,6 +15,8 @@ import (
 func (v *validator) checkPlace(arm *model.Arm) {
 	switch owner := arm.Owner; {
 	case owner.Cyclic:
+	case v.file.Chosen(arm) != nil: // each choice is validated once it has an arm of its own
+		v.file.NoteAddition(v.file.Chosen(arm), model.ChosenPlace)
 	case owner.Block.Type != nil && !arm.CallsModule():
 		v.checkResourcePlace(arm)
 	case arm.Target != nil && owner.Body() != nil:
@@ -38,17 +41,27 @@ func (v *validator) checkResourcePlace(arm *model.Arm) {
 		return
 	case arm.ID() == nil:
 		v.checkScope(arm, owner.Block.Type.Scopes, messages.WrongResourceScope)
+		v.noteOwnScope(arm)
 	}
 	if arm.Mode != ast.Deploy || site.Routed {
 		return
 	}
-	if site.Foreign && site.Root.Block.Arms[0].Mode != ast.Deploy && arm.Parent != nil {
-		v.file.Report(messages.ParentInOtherScope, scopeOrBody(arm), site.Root.Name)
-	} else if site.Foreign {
-		v.file.Report(messages.ResourceInOtherScope, scopeOrBody(arm))
+	if site.Foreign {
+		v.file.NoteAddition(arm.Body, model.ForeignResource)
 	}
 	if owner.Block.Type.ReadOnlyScopes.Has(site.Level) {
 		v.file.Report(messages.ReadOnlyAtScope, scopeOrBody(arm), owner.Block.Type.Name.String())
+	}
+}
+
+// noteOwnScope finds a scope that says what would hold without it, on a type where Bicep takes none.
+func (v *validator) noteOwnScope(arm *model.Arm) {
+	scope := arm.Body.Property("scope")
+	if scope == nil || arm.Mode != ast.Deploy || arm.Owner.Block.Type.Scopes.Has(bodies.BicepScopes) || v.file.Scope(arm).Level != 0 {
+		return
+	}
+	if _, isLink := v.file.Expected(scope.Value).(*types.ScopeRef); isLink {
+		v.file.NoteAddition(scope, model.OwnScope)
 	}
 }
 
@@ -63,9 +76,6 @@ func (v *validator) refuseParent(parent ast.Expr) {
 
 func (v *validator) checkScope(arm *model.Arm, allowed types.Scope, wrong *messages.Message) {
 	asked, value := v.file.AskedScope(arm), arm.Body.Value("scope")
-	if asked.Guard != nil {
-		v.file.Report(messages.ScopeGuarded, value)
-	}
 	if asked.Level != 0 && allowed != 0 && !allowed.Has(asked.Level) {
 		v.file.Report(wrong, scopeOrBody(arm), asked.Level.String(), allowed.String())
 	}

@@ -41,10 +41,10 @@ type position struct {
 	arm  *model.Arm // the arm whose body this is in, or nil
 	part string     // the property of that body that this is in
 
-	loops, propertyLoops int
-	lambdaParams         []*ast.Ident // of the lambdas above, the innermost last
-	inExpression         bool         // something other than an object, array or loop lies above
-	unevaluated          bool         // in the argument of nameof
+	loops        int
+	lambdaParams []*ast.Ident // of the lambdas above, the innermost last
+	inExpression bool         // something other than an object, array or loop lies above
+	unevaluated  bool         // in the argument of nameof
 	// anyTime is set where run-time values are either allowed throughout, or have been reported by a node above.
 	anyTime bool
 }
@@ -71,7 +71,7 @@ func (v *validator) node(node ast.Node) {
 func (v *validator) enter(node ast.Node) bool {
 	switch n := node.(type) {
 	case *ast.Object:
-		v.checkObject(n)
+		v.at.inExpression = v.at.inExpression || slices.ContainsFunc(n.Members, isSpread)
 		return true
 	case *ast.Property:
 		v.enterProperty(n)

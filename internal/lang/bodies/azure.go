@@ -57,11 +57,15 @@ func allowNewerContent(body draft, name types.ResourceName) {
 	}
 }
 
+// BicepScopes are the scopes for which plain Bicep lets a resource that it deploys have a scope property.
+const BicepScopes = types.ResourceScope | types.TenantScope
+
 func addLinks(body draft, published *types.Resource, form Form) {
 	body.set("dependsOn", dependencies, types.WriteOnly|types.NoAny|types.System)
 	scopes := published.Scopes
-	if form.Mode == ast.Deploy {
-		scopes &= types.ResourceScope | types.TenantScope
+	// Bicep offers fewer scopes to what it deploys, and some types have a property of their own by that name.
+	if form.Mode == ast.Deploy && (!form.Scoped || scopes.Has(BicepScopes) || body.find("scope") != nil) {
+		scopes &= BicepScopes
 	}
 	if scopes != 0 || form.Mode != ast.Deploy {
 		body.set("scope", &types.ScopeRef{Level: scopes}, link|types.System)

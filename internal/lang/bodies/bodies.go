@@ -15,6 +15,7 @@ type Form struct {
 	Nested    bool // in the body of its parent
 	HasParent bool // nested, or with a parent property: the name has one segment
 	ByID      bool // named by id instead of name
+	Scoped    bool // it has a scope property
 }
 
 // Cache builds each body once for a whole run. The zero value is ready, and safe for concurrent use.

@@ -7,7 +7,7 @@ var (
 	LateInCondition = newError("BCP177", "A condition must be known at the start of the deployment, but {cause}.",
 		"Decide with a parameter, or move this declaration into a module and pass the value to it.")
 	LateInLoopSource = newError("BCP178", "What a loop runs over must be known at the start of the deployment, but {cause}.",
-		"Use map(), or move the loop into a module and pass the value as a parameter.")
+		"Move the loop into a module and pass the value as a parameter.")
 	LateInRunTimeCall = newError("BCP181", "The arguments of {function}() must be known at the start of the deployment, but {cause}.",
 		"Move the call into a module and pass the value as a parameter.")
 	LateInVariableLoop = newError("BCP182", `The items of the loop in variable "{name}" must be known at the start of the deployment, but {cause}.`,
@@ -42,19 +42,13 @@ var (
 	WrongModuleScope   = newError("BCP134", "This module is placed at {given} scope, but its file targets {allowed}.", "Set scope to match the file's targetScope.")
 	WrongResourceScope = newError("BCP135", "This resource is placed at {given} scope, but its type lives only at: {allowed}.",
 		"Change its scope, or the file's targetScope.")
-	ResourceInOtherScope = newError("BCP139", "A file can deploy resources only into its own scope.",
-		"Move this resource into a module, and give the module that scope.")
-	ScopeOnChild       = newError("BCP164", "A child resource lies in the scope of its parent.", "Remove scope, or set it on the topmost parent.")
-	ParentInOtherScope = newError("BCP165", `This resource cannot be deployed, because its ancestor "{name}" lies outside the file's scope.`,
-		"Move it into a module, and give the module that scope.")
+	ScopeOnChild         = newError("BCP164", "A child resource lies in the scope of its parent.", "Remove scope, or set it on the topmost parent.")
 	ResourceParamAsPlace = newError("BCP229", `The parameter "{name}" cannot be a scope or a parent.`, "Declare the resource as existing, and use that.")
-	ParentNotDirect      = newError("BCP240", "A parent must be named directly, as a resource or one item of a resource loop.",
-		"To choose between resources, declare one with arms: if (...) { ... } else existing { ... }.")
+	ParentNotDirect      = newError("BCP240", "The compiler cannot tell which resource this parent is.",
+		"Write a resource, one item of a resource loop, or a ternary of those.")
 	ReadOnlyAtScope = newWarning("BCP246", "At this scope, {type} can only be read.", "Declare it as existing.")
-	ScopeGuarded    = newWarning("BCP420", "Microsoft's compiler refuses a ternary as a scope, and its older releases ignore it.",
-		"This one repeats the module's condition, so it is compiled as written. To suit both, choose inside the call: resourceGroup(c ? a : resourceGroup().name).")
-	ScopeNotFixed = newError("BCP420", "The compiler cannot tell which scope this is.",
-		"To choose between scopes or resources, use arms: if (...) { ... } else { ... }. Or choose inside the call: resourceGroup(c ? a : b).")
+	ScopeNotFixed   = newError("BCP420", "The compiler cannot tell which scope this is.",
+		"Write a scope function, a resource, or a ternary of those.")
 )
 
 // Names of resources, modules and symbols.
@@ -74,11 +68,6 @@ var (
 
 // Places where ARM cannot express something.
 var (
-	LoopNotAllowed = newError("BCP138", "A loop cannot stand here.",
-		"It can be the whole value of a resource, module, variable or output, or of a property in a resource or module. Elsewhere use map(), or a variable.")
-	LoopInEnvelope       = newError("BCP138", "ARM takes no loop in a property at the top of a resource.", "Use map(), or move the loop into a variable.")
-	NestedPropertyLoop   = newError("BCP142", "A property's loop cannot hold another loop.", "Use map() for the inner one.")
-	LoopUnderComputedKey = newError("BCP143", "A property whose value is a loop needs a fixed name.", "Use map(), or move the loop into a variable.")
 	WholeCollection      = newError("BCP144", `The loop "{name}" cannot be used as a whole here.`, "Pick one item with an index.")
 	ResourceNestedInLoop = newError("BCP160", "A resource cannot be nested in a loop.", "Declare it at the top level, as a loop of its own with parent.")
 	SecretMisplaced      = newError("BCP180", "{function}() can only be the whole value of a module's secure parameter.",
@@ -91,7 +80,6 @@ var (
 	NotDirectlyAssigned = newError("BCP351", "{function}() can only be the whole value of a parameter.", "")
 	WholeResourceAsType = newError("BCP394", "A resource's whole body cannot be a type.", "Pick a part of it, such as .properties.")
 	SpreadNotAllowed    = newError("BCP401", "The properties of this object must be written out, so ... cannot stand here.", "")
-	SpreadWithLoop      = newError("BCP417", "An object cannot have both ... and a property whose value is a loop.", "Use map(), or move the loop into a variable.")
 	ExtensionAsValue    = newError("BCP418", "An extension is no value; only its functions can be used.", "")
 	OutputRecord        = newWarning("BCX066", "Read this way, an output is ARM's record of its type and value, and not the value.",
 		"Write module.outputs.name, with nothing between the three.")

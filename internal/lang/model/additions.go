@@ -16,6 +16,7 @@ const (
 	ScopeOfResource Addition = "the scope of a resource"            // the Call of resourceGroup or subscription
 	ForeignResource Addition = "a resource in another scope"        // the body of the arm
 	ChosenPlace     Addition = "a chosen scope or parent"           // the Property
+	OwnScope        Addition = "a scope on this type of resource"   // the Property
 	LoopAsValue     Addition = "a loop that ARM has no copy for"    // the For
 	LoopOfLoops     Addition = "a declaration in a loop of loops"   // each inner For
 )

@@ -140,13 +140,9 @@ func (f *File) Instance(x ast.Expr) (*Symbol, *ast.Index) {
 }
 
 func (f *File) instance(x ast.Expr, follow func(ast.Expr) ast.Expr) (*Symbol, *ast.Index) {
-	x = follow(x)
-	index, indexed := x.(*ast.Index)
-	if indexed {
-		x = follow(index.X)
-	}
+	x, index := f.Picked(x, follow)
 	symbol := f.SymbolOf(x)
-	if symbol == nil || symbol.Block == nil || indexed && symbol.Block.Loop == nil {
+	if symbol == nil || symbol.Block == nil || index != nil && symbol.Block.Loop == nil {
 		return nil, nil
 	}
 	return symbol, index

@@ -65,6 +65,8 @@ type Block struct {
 	Type *types.Resource // nil for a module, and where the type is wrong
 	Loop *ast.For        // or nil
 	Arms []*Arm          // one for a plain declaration
+	// Inner are the loops within Loop, outermost first. An item has an index for Loop and for each of these.
+	Inner []*ast.For
 	// Extension is the declared extension that Type comes from, or nil for Azure's own.
 	Extension *Symbol
 	// Container is the arm whose body holds this resource, or nil at the top level.
@@ -155,7 +157,9 @@ func (s *Symbol) Body() types.Type {
 		return nil
 	}
 	if s.Loop() != nil {
-		t = types.ItemOf(t)
+		for range s.Block.Depth() {
+			t = types.ItemOf(t)
+		}
 	}
 	for _, member := range types.Members(t) {
 		switch member.(type) {
