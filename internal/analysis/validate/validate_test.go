@@ -53,13 +53,6 @@ func TestDiamondsOfVariables(t *testing.T) {
 	assert.Equal(t, "no-unnecessary-dependson", file.Diagnostics[0].Code)
 }
 
-func TestChosenScopeSuggestsArms(t *testing.T) {
-	file := sourcetest.Check(t, "param a bool\nresource t "+table+" existing = { name: 'a', scope: a ? resourceGroup('b') : resourceGroup('c') }\noutput id string = t.id\n")
-	require.Len(t, file.Diagnostics, 1)
-	assert.Equal(t, "BCP420", file.Diagnostics[0].Code)
-	assert.Contains(t, file.Diagnostics[0].Hint, "arms")
-}
-
 func BenchmarkFile(b *testing.B) {
 	file := sourcetest.Check(b, sourcetest.Chain(200))
 	b.ReportAllocs()

@@ -37,12 +37,19 @@ func Assignable(source, target Type) bool {
 		resource, ok := source.(*Resource)
 		return ok && resource.Name.Is(target.Name.Type)
 	case *Special:
-		if array, ok := source.(*Array); ok {
-			source = array.Item.Resolve()
-		}
-		return target == Dependency && (IsPlace(source) || source == Error)
+		return target == Dependency && isDependency(source, 0)
 	}
 	return family(target) != nil && family(target) == family(BodyOf(source))
+}
+
+// maxLoops bounds the loops of loops in a dependency, since an array type may recur.
+const maxLoops = 100
+
+func isDependency(t Type, loops int) bool {
+	if array, ok := t.(*Array); ok && loops < maxLoops {
+		return isDependency(array.Item.Resolve(), loops+1)
+	}
+	return IsPlace(t) || t == Error
 }
 
 // IsPlace reports whether t is a resource, a module or a scope.
