@@ -12,7 +12,7 @@ func (p *parser) collection() ast.Expr {
 	switch {
 	case p.at(tOpenBrace):
 		return p.object(false)
-	case p.wordAt(p.pastNewlines(p.pos+1)) == "for":
+	case p.atLoop():
 		return p.loop(p.item)
 	}
 	start, items := p.next().start, p.exprList.begin()
@@ -24,6 +24,10 @@ func (p *parser) collection() ast.Expr {
 		}
 	})
 	return p.arrays.put(ast.Array{Base: p.base(start), Items: p.exprList.end(items)})
+}
+
+func (p *parser) atLoop() bool {
+	return p.at(tOpenBracket) && p.wordAt(p.pastNewlines(p.pos+1)) == "for"
 }
 
 func (p *parser) spread(stop kinds) *ast.Spread {

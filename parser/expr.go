@@ -153,7 +153,7 @@ func (p *parser) primary(where context) ast.Expr {
 	case tOpenParen:
 		return p.parenOrLambda(where)
 	case tOpenBrace, tOpenBracket:
-		if where == anyValue {
+		if where == anyValue || p.atLoop() {
 			return p.collection()
 		}
 		p.fail(messages.SyntaxCollectionInHole)

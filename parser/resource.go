@@ -104,7 +104,7 @@ func (p *parser) assignedBody(place armPlace) ast.Expr {
 // bodyLoop parses the loop of a resource or module, which may hold another.
 func (p *parser) bodyLoop(place armPlace) ast.Expr {
 	return p.loop(func() ast.Expr {
-		if !p.at(tOpenBracket) || p.wordAt(p.pastNewlines(p.pos+1)) != "for" {
+		if !p.atLoop() {
 			return p.body(place, messages.SyntaxNoLoopBody)
 		}
 		defer p.ascend(p.descend())
