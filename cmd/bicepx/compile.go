@@ -33,8 +33,10 @@ func newLintCommand() *cobra.Command {
 		ValidArgsFunction: completeFiles("bicep", "bicepparam"),
 	}
 	batch := addBatchFlags(cmd)
-	fix := cmd.Flags().Bool("fix", false, "first mend the findings that have a fix")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return driver.Lint(cmd.Context(), batch(args), *fix) }
+	var fixes driver.Fixes
+	cmd.Flags().BoolVar(&fixes.Safe, "fix", false, "first mend the findings whose fix never changes what is deployed")
+	cmd.Flags().BoolVar(&fixes.Unsafe, "unsafe-fixes", false, "with --fix, also make the mends that may change it")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return driver.Lint(cmd.Context(), batch(args), fixes) }
 	return cmd
 }
 

@@ -36,7 +36,7 @@ func configProblems(file *model.File) (problems []diag.Diagnostic) {
 	if file.Config.Problem != nil {
 		problems = append(problems, *file.Config.Problem)
 	}
-	return problems
+	return append(problems, file.Config.Distrust...)
 }
 
 // settled drops repeats and what is switched off, gives the compiler's warnings their configured levels, and

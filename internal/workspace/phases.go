@@ -20,6 +20,7 @@ func (l *loader) runPhases(file *model.File, env Env) {
 	} else {
 		lower.File(file, analyze)
 	}
+	params.WithholdSecrets(file)
 	lint.File(file, env.Azure, env.Host.Now)
 	file.Diagnostics = settled(file, append(file.Diagnostics, configProblems(file)...))
 }

@@ -15,6 +15,9 @@ resource "azapi_resource" "stack" {
   parent_id = data.external.stack.result.parent_id
   body      = jsondecode(data.external.stack.result.body)
 
+  # Azure takes what to delete with a stack from the request that deletes it, and not from the stack.
+  delete_query_parameters = jsondecode(data.external.stack.result.delete_query_parameters)
+
   # The provider's own list of API versions may be older than this one.
   schema_validation_enabled = false
   response_export_values    = ["properties.outputs"]

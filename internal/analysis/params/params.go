@@ -21,7 +21,6 @@ func Evaluate(file *model.File) {
 	e := newEvaluator(file)
 	assigned := file.Assignments()
 	using, template := file.Using()
-	defer withholdSecrets(file, template)
 	if using == nil {
 		file.Diagnostics = append(file.Diagnostics, messages.ParamsNoUsing.At(ast.Span{}))
 	} else if template != nil {

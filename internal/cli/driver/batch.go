@@ -14,6 +14,7 @@ import (
 	"github.com/bicepx/bicepx/internal/cli/inputs"
 	"github.com/bicepx/bicepx/internal/cli/report"
 	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/semantic"
 )
 
@@ -26,6 +27,7 @@ type Batch struct {
 	Format           report.Format
 	WarningsAsErrors bool
 	Stdout, Stderr   io.Writer
+	Outputs          *Outputs // through which the Action writes, if it does
 }
 
 // Action does a command's work for a program without errors. It is called from several goroutines at a time.
@@ -48,6 +50,9 @@ func (b Batch) Run(ctx context.Context, files []inputs.File, out io.Writer, verb
 		printed, failed int
 	)
 	err := semantic.LoadAll(ctx, inputs.PathsOf(files), semantic.Options{NoRestore: b.NoRestore, Overlay: b.Overlay}, func(i int, program *semantic.Program) {
+		if b.Outputs != nil {
+			b.Outputs.note((*model.Program)(program))
+		}
 		result := b.finish(files[i].Path, program, func() error { return act(i, program) })
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -68,6 +73,12 @@ func (b Batch) Run(ctx context.Context, files []inputs.File, out io.Writer, verb
 		progress.advance()
 	})
 	progress.clear()
+	if b.Outputs != nil {
+		for _, failure := range b.Outputs.close(err == nil) {
+			fmt.Fprintln(b.Stderr, "bicepx:", cli.Lines(failure.Error()))
+			failed++
+		}
+	}
 	if err := errors.Join(err, reporter.Close()); err != nil {
 		return err
 	}

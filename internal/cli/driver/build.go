@@ -31,6 +31,7 @@ func Build(ctx context.Context, batch Batch, to inputs.Destination, check bool) 
 	if check {
 		verb = "up to date"
 	}
+	batch.Outputs = &Outputs{}
 	return batch.Run(ctx, files, batch.Stderr, verb, func(i int, program *semantic.Program) error {
 		switch {
 		case to.Stdout:
@@ -41,7 +42,7 @@ func Build(ctx context.Context, batch Batch, to inputs.Destination, check bool) 
 		case check:
 			return checkTemplate(outputs[i], (*model.Program)(program).Entry())
 		}
-		return Save(outputs[i], program, emit.Template)
+		return batch.Outputs.Save(outputs[i], program, emit.Template)
 	})
 }
 

@@ -138,3 +138,19 @@ func TestFormatMendsWhatItCanAndFlagsBeatSettings(t *testing.T) {
 	assert.Equal(t, broken, read(t, "a.bicep"))
 	assert.Equal(t, "var a = {\r\n b: 1\r\n}\r\n", read(t, "b.bicep"))
 }
+
+func TestBuildReplacesNothingThatAnotherFileOfTheRunReads(t *testing.T) {
+	for _, reader := range []string{"output a object = loadJsonContent('data.json')", "output a int = loadJsonContent('data.json')"} {
+		for _, name := range []string{"a.bicep", "z.bicep"} {
+			sourcetest.WorkIn(t, "-- data.bicep --\n-- data.json --\n{}\n-- other.bicep --\n-- other.json --\nold\n-- "+name+" --\n"+reader)
+			out, err := build(t, driver.Batch{Args: []string{"."}}, inputs.Destination{}, false)
+			require.ErrorIs(t, err, cli.Failed)
+			assert.Contains(t, out, name+" reads it")
+			assert.Equal(t, "{}\n", read(t, "data.json"))
+			assert.Contains(t, read(t, "other.json"), "$schema")
+			left, err := filepath.Glob(".*")
+			require.NoError(t, err)
+			assert.Empty(t, left)
+		}
+	}
+}

@@ -62,6 +62,9 @@ func (f Format) Run(ctx context.Context, stdout, stderr io.Writer) error {
 		return err
 	}
 	configs, outcomes := config.NewFinder(host.OS{}), make([]formatOutcome, len(files))
+	if err := checkCopies(files, outputs, configs); err != nil {
+		return err
+	}
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
@@ -76,6 +79,25 @@ func (f Format) Run(ctx context.Context, stdout, stderr io.Writer) error {
 		return err
 	}
 	return f.report(outcomes, stdout, stderr)
+}
+
+// checkCopies refuses to write a file's text over another file that the run reads.
+func checkCopies(files []inputs.File, outputs []string, configs *config.Finder) error {
+	if len(outputs) == 0 || outputs[0] == "" || slices.Equal(outputs, inputs.PathsOf(files)) {
+		return nil
+	}
+	read := readers{byPath: map[string]string{}}
+	for _, file := range files {
+		for _, path := range append(configs.For(file.Path).Files(), file.Path) {
+			read.byPath[path] = "this run"
+		}
+	}
+	for i, output := range outputs {
+		if err := read.check(output); err != nil && !SameFile(output, files[i].Path) {
+			return err
+		}
+	}
+	return nil
 }
 
 func (f Format) validate() error {

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,14 +18,23 @@ import (
 	"github.com/bicepx/bicepx/semantic"
 )
 
-// Lint reports on the selected files. With fix it first mends what the linter has a fix for, in those files alone.
-func Lint(ctx context.Context, batch Batch, fix bool) error {
+// Fixes says which findings lint mends.
+type Fixes struct {
+	Safe   bool // those whose fix never changes what is deployed
+	Unsafe bool // the others too
+}
+
+// Lint reports on the selected files, after any fixes in those files alone.
+func Lint(ctx context.Context, batch Batch, fixes Fixes) error {
+	if fixes.Unsafe && !fixes.Safe {
+		return errors.New("--unsafe-fixes goes with --fix")
+	}
 	files, err := inputs.Select(batch.Args, batch.Pattern, ".bicep", ".bicepparam")
 	if err != nil {
 		return err
 	}
-	if fix {
-		if err := fixFiles(ctx, batch, inputs.PathsOf(files)); err != nil {
+	if fixes.Safe {
+		if err := fixFiles(ctx, batch, inputs.PathsOf(files), fixes.Unsafe); err != nil {
 			return err
 		}
 	}
@@ -37,8 +47,9 @@ func Lint(ctx context.Context, batch Batch, fix bool) error {
 
 // fixFiles mends in memory, round after round, since one mend can uncover the next. A text is saved only once it has
 // been compiled again.
-func fixFiles(ctx context.Context, batch Batch, paths []string) error {
+func fixFiles(ctx context.Context, batch Batch, paths []string, unsafe bool) error {
 	const maxRounds = 50
+	var read readers
 	proven, proposed := map[string]string{}, map[string]string{}
 	for round := 0; round < maxRounds && len(paths) > 0; round++ {
 		overlay := maps.Clone(proven)
@@ -46,12 +57,12 @@ func fixFiles(ctx context.Context, batch Batch, paths []string) error {
 		compiles, mended := make([]bool, len(paths)), make([]*string, len(paths))
 		options := semantic.Options{NoRestore: batch.NoRestore, Overlay: overlay}
 		if err := semantic.LoadAll(ctx, paths, options, func(i int, program *semantic.Program) {
+			read.note((*model.Program)(program))
 			file := (*model.Program)(program).Entry()
 			if compiles[i] = !slices.ContainsFunc(file.Diagnostics, isCompilerError); !compiles[i] {
 				return
 			}
-			const unsafeToo = true
-			if text := lint.Mend(file, unsafeToo); text != file.Tree.Source {
+			if text := lint.Mend(file, unsafe); text != file.Tree.Source {
 				mended[i] = &text
 			}
 		}); err != nil {
@@ -70,6 +81,9 @@ func fixFiles(ctx context.Context, batch Batch, paths []string) error {
 		paths = again
 	}
 	for _, path := range slices.Sorted(maps.Keys(proven)) {
+		if !unsafe && slices.ContainsFunc(read.find(path), func(as string) bool { return read.loaded[as] }) {
+			continue // its very text is deployed
+		}
 		if err := atomicfile.WriteFile(path, []byte(proven[path])); err != nil {
 			return err
 		}

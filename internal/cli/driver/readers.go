@@ -3,9 +3,12 @@ package driver
 import (
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -13,50 +16,141 @@ import (
 	"github.com/bicepx/bicepx/semantic"
 )
 
-// Save writes what is made of a program to path, unless the program reads that file.
-func Save(path string, program *semantic.Program, write func(io.Writer, *semantic.Program) error) error {
-	if err := CheckOutput(path, (*model.Program)(program)); err != nil {
-		return fmt.Errorf("%w; give --outfile or --outdir", err)
+// readers knows the files that the programs of a run read. It is safe for concurrent use.
+type readers struct {
+	mutex  sync.Mutex
+	noted  map[string]bool   // the files whose reads are known
+	byPath map[string]string // the first in order of those that read each path
+	loaded map[string]bool   // the paths whose content is a value in some program
+	bySize map[int64][]readFile
+}
+
+type readFile struct {
+	path string
+	info os.FileInfo
+}
+
+// note adds what a program is, uses or loads, its settings and its extensions.
+func (r *readers) note(program *model.Program) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.noted == nil {
+		r.noted, r.byPath, r.loaded = map[string]bool{}, map[string]string{}, map[string]bool{}
 	}
-	return atomicfile.Write(path, func(w io.Writer) error { return write(w, program) })
+	r.noteFile(program.Entry(), program.Entry())
+}
+
+func (r *readers) add(path string, reader *model.File) {
+	if first, known := r.byPath[path]; !known || reader.Path < first {
+		r.byPath[path] = reader.Path
+	}
+}
+
+func (r *readers) noteFile(file, user *model.File) {
+	if r.add(file.Path, user); r.noted[file.Path] {
+		return
+	}
+	r.noted[file.Path] = true
+	for _, target := range file.Targets {
+		r.noteFile(target, file)
+	}
+	if file.Tree == nil {
+		return
+	}
+	for _, path := range file.Config.Files() {
+		r.add(path, file)
+	}
+	for declaration := range file.Extensions {
+		if path, literal := file.Constant(declaration.Spec); literal {
+			r.add(filepath.Join(filepath.Dir(file.Path), path), file)
+		}
+	}
+	for node, call := range file.Calls {
+		if call.Function != nil && strings.HasPrefix(call.Function.Name, "load") && len(node.Args) > 0 {
+			if name, ok := file.TypeOf(node.Args[0]).(*types.StringLiteral); ok {
+				path := filepath.Join(filepath.Dir(file.Path), name.Value)
+				r.add(path, file)
+				r.loaded[path] = true
+			}
+		}
+	}
+}
+
+// find returns the paths by which a file is read, whatever links lead to it. All programs must have been noted.
+func (r *readers) find(path string) (paths []string) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	if r.bySize == nil {
+		r.bySize = map[int64][]readFile{}
+		for _, read := range slices.Sorted(maps.Keys(r.byPath)) {
+			if info, err := os.Stat(read); err == nil {
+				r.bySize[info.Size()] = append(r.bySize[info.Size()], readFile{read, info})
+			}
+		}
+	}
+	for _, read := range r.bySize[info.Size()] {
+		if os.SameFile(read.info, info) {
+			paths = append(paths, read.path)
+		}
+	}
+	return paths
+}
+
+func (r *readers) check(path string) error {
+	if paths := r.find(path); paths != nil {
+		return fmt.Errorf("%s would be replaced, but %s reads it", path, r.byPath[paths[0]])
+	}
+	return nil
 }
 
 // CheckOutput refuses a path that a program reads.
 func CheckOutput(path string, program *model.Program) error {
-	if reader := readerOf(program, path); reader != nil {
-		return fmt.Errorf("%s would be replaced, but %s reads it", path, reader.Path)
+	var r readers
+	r.note(program)
+	return r.check(path)
+}
+
+// Outputs writes the files of a Batch. One that would replace other content waits for the end of the run, since only then
+// is it known whether any program reads it.
+type Outputs struct {
+	readers
+	waiting map[string]atomicfile.Staged
+}
+
+// Save writes what is made of a program to path.
+func (o *Outputs) Save(path string, program *semantic.Program, write func(io.Writer, *semantic.Program) error) error {
+	staged, err := atomicfile.Stage(path, func(w io.Writer) error { return write(w, program) })
+	if err != nil {
+		return err
 	}
+	if !staged.Overwrites() {
+		return staged.Commit()
+	}
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if o.waiting == nil {
+		o.waiting = map[string]atomicfile.Staged{}
+	}
+	o.waiting[path] = staged
 	return nil
 }
 
-// readerOf returns the file of a program that is, uses or loads what lies at path, or nil.
-func readerOf(program *model.Program, path string) *model.File {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return nil
-	}
-	// The extension, and leaving out what was restored, spare nearly every question to the disk.
-	isPath := func(other string) bool {
-		return strings.EqualFold(filepath.Ext(other), filepath.Ext(path)) && SameFile(other, path)
-	}
-	for file := range program.Files() {
-		for _, target := range file.Targets {
-			if target.Reference == "" && isPath(target.Path) {
-				return file
+// close replaces the files that nothing reads, if the run came to its end.
+func (o *Outputs) close(complete bool) (failures []error) {
+	for _, path := range slices.Sorted(maps.Keys(o.waiting)) {
+		staged := o.waiting[path]
+		if err := o.check(path); err != nil {
+			failures = append(failures, fmt.Errorf("%w; give --outfile or --outdir", err))
+		} else if complete {
+			if err := staged.Commit(); err != nil {
+				failures = append(failures, err)
 			}
 		}
-		for node, call := range file.Calls {
-			if call.Value != nil && strings.HasPrefix(call.Function.Name, "load") {
-				if name, ok := file.TypeOf(node.Args[0]).(*types.StringLiteral); ok && isPath(filepath.Join(filepath.Dir(file.Path), name.Value)) {
-					return file
-				}
-			}
-		}
+		staged.Discard()
 	}
-	if entry := program.Entry(); isPath(entry.Path) || isPath(entry.Config.Path) {
-		return entry
-	}
-	return nil
+	return failures
 }
 
 // SameFile reports whether two paths lead to one file.

@@ -31,7 +31,11 @@ func Write(program *model.Program, folder string) error {
 		return err
 	}
 	var sources []os.FileInfo
-	for _, path := range needs.paths() {
+	read := needs.paths()
+	for _, unit := range needs.units {
+		read = append(read, unit.file.Config.Files()...)
+	}
+	for _, path := range read {
 		if info, err := os.Stat(path); err == nil {
 			sources = append(sources, info)
 		}

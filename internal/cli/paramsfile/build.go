@@ -106,6 +106,7 @@ func BuildAll(ctx context.Context, batch driver.Batch, to inputs.Destination, bi
 	if err != nil {
 		return err
 	}
+	batch.Outputs = &driver.Outputs{}
 	return batch.Run(ctx, files, batch.Stderr, "built", func(i int, program *semantic.Program) error {
 		if _, using := entryOf(program).Using(); bicepFile != "" && using != nil && !driver.SameFile(using.Path, bicepFile) {
 			return fmt.Errorf("--bicep-file is %s, but the using declaration names %s", bicepFile, using.Path)
@@ -113,7 +114,7 @@ func BuildAll(ctx context.Context, batch driver.Batch, to inputs.Destination, bi
 		if to.Stdout {
 			return printDeployment(batch.Stdout, program)
 		}
-		return driver.Save(outputs[i], program, emit.Parameters)
+		return batch.Outputs.Save(outputs[i], program, emit.Parameters)
 	})
 }
 

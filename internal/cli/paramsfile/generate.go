@@ -16,6 +16,7 @@ import (
 	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // GenerateOptions are the arguments of generate-params.
@@ -57,6 +58,9 @@ func (o GenerateOptions) Run(ctx context.Context, stdout, stderr io.Writer) erro
 	}
 	var existing, text string
 	if output != "" {
+		if err := driver.CheckOutput(output, (*model.Program)(program)); err != nil {
+			return err
+		}
 		if existing, err = source.ReadText(host.OS{}, output); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("cannot update %s: %s", output, source.Reason(err))
 		}

@@ -41,6 +41,9 @@ func Publish(ctx context.Context, path string, options Options, stderr io.Writer
 	if settings.Problem != nil {
 		return errors.New(settings.Problem.Message)
 	}
+	if n := len(settings.Distrust); n > 0 {
+		return errors.New(settings.Distrust[n-1].Message)
+	}
 	target, problem := registry.Parse(options.Target, settings)
 	if problem != nil {
 		return problem

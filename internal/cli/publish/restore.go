@@ -40,6 +40,6 @@ func Restore(ctx context.Context, args []string, pattern string, force bool, std
 func hindersRestoring(code string) bool {
 	return slices.ContainsFunc([][2]string{
 		{"BCP091", "BCP091"}, {"BCP189", "BCP200"}, {"BCP204", "BCP204"}, {"BCP211", "BCP224"}, {"BCP271", "BCP275"},
-		{"BCP380", "BCP380"}, {"BCP396", "BCP398"}, {"BCP446", "BCP448"}, {"BCP453", "BCP455"},
+		{"BCP380", "BCP380"}, {"BCP396", "BCP398"}, {"BCP446", "BCP448"}, {"BCP453", "BCP455"}, {"BCP458", "BCP459"},
 	}, func(codes [2]string) bool { return codes[0] <= code && code <= codes[1] })
 }

@@ -57,7 +57,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	stackOnly.StringVar(&o.deploymentScope, "deployment-scope", "", "the `id` of the scope below the stack that it deploys to")
 	stackOnly.StringVar(&o.description, "description", "", "the stack's description")
 	flags.AddFlagSet(stackOnly)
-	flags.BoolVar(&o.acceptDeletionRisk, "accept-deletion-risk", false, "let a stack that deletes have updates, or arms that deploy or read")
+	flags.BoolVar(&o.acceptDeletionRisk, "accept-deletion-risk", false, "let what deletes have updates, or arms that deploy or read")
 }
 
 // stackFlag returns a flag that was given and that only a stack has, or "".

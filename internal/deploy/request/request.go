@@ -8,7 +8,6 @@ import (
 	"net/url"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
-	"github.com/bicepx/bicepx/internal/cli"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
@@ -29,7 +28,7 @@ func (o *Options) Print(ctx context.Context, bodyOnly bool, stdout, stderr io.Wr
 	if err != nil {
 		return err
 	}
-	r, err := o.resource(p, stderr)
+	r, err := o.resource(p)
 	if err != nil {
 		return err
 	}
@@ -47,7 +46,7 @@ func (r resource) url() string {
 	return address.String()
 }
 
-func (o *Options) resource(p *payload, stderr io.Writer) (resource, error) {
+func (o *Options) resource(p *payload) (resource, error) {
 	r := resource{name: o.name}
 	if flag := o.stackFlag(); flag != "" && !o.stack {
 		return r, fmt.Errorf("%s is for a stack; add --stack", flag)
@@ -62,7 +61,7 @@ func (o *Options) resource(p *payload, stderr io.Writer) (resource, error) {
 		settings, err = o.stackSettings(p)
 	} else {
 		r.kind = types.ResourceName{Type: "Microsoft.Resources/deployments", Version: "2025-04-01"}
-		settings, err = o.deploymentSettings(p, r.scope, stderr)
+		settings, err = o.deploymentSettings(p, r.scope)
 	}
 	if err != nil {
 		return r, err
@@ -74,7 +73,7 @@ func (o *Options) resource(p *payload, stderr io.Writer) (resource, error) {
 	return r, p.checkComplete()
 }
 
-func (o *Options) deploymentSettings(p *payload, at scope, stderr io.Writer) (ojson.Object, error) {
+func (o *Options) deploymentSettings(p *payload, at scope) (ojson.Object, error) {
 	if err := checkName("a deployment", o.name, 64); err != nil {
 		return nil, err
 	}
@@ -86,12 +85,8 @@ func (o *Options) deploymentSettings(p *payload, at scope, stderr io.Writer) (oj
 		if at.level() != types.ResourceGroupScope {
 			return nil, errors.New("--mode Complete is for a resource group only")
 		}
-		risks, err := p.describeRisks()
-		if err != nil {
+		if err := o.checkRisks(p, "--mode Complete deletes what the group has and the template does not deploy", "use --mode Incremental"); err != nil {
 			return nil, err
-		}
-		if risks != "" && !o.acceptDeletionRisk {
-			fmt.Fprintf(stderr, "bicepx: warning: --mode Complete deletes what the group has and the template does not deploy, and %s\n", cli.Line(risks))
 		}
 	}
 	return ojson.Object{ojson.Text("mode", mode)}, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 func (o *Options) stackSettings(p *payload) (ojson.Object, error) {
@@ -43,14 +44,9 @@ func (o *Options) unmanageSettings(p *payload) (ojson.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if action != "detachAll" && !o.acceptDeletionRisk {
-		risks, err := p.describeRisks()
-		if err != nil {
+	if action != "detachAll" {
+		if err := o.checkRisks(p, "this stack deletes what it stops writing, even if it is still in use", "use --action-on-unmanage detachAll"); err != nil {
 			return nil, err
-		}
-		if risks != "" {
-			return nil, fmt.Errorf("this stack deletes what it stops writing, even if it is still in use, and %s; "+
-				"use --action-on-unmanage detachAll, or pass --accept-deletion-risk", risks)
 		}
 	}
 	verb := map[bool]string{true: "delete", false: "detach"}
@@ -58,9 +54,22 @@ func (o *Options) unmanageSettings(p *payload) (ojson.Object, error) {
 	return ojson.Object{ojson.Text("resources", resources), ojson.Text("resourceGroups", groups), ojson.Text("managementGroups", groups)}, nil
 }
 
-// describeRisks names the declarations through which a resource that is in use can be deleted, or returns "".
-func (p *payload) describeRisks() (string, error) {
+// checkRisks refuses a way of deploying that deletes, if through some declaration it can delete a resource that is in use.
+func (o *Options) checkRisks(p *payload, deletes, instead string) error {
+	if o.acceptDeletionRisk {
+		return nil
+	}
 	risks, err := annotations.Risks(p.template)
+	for file := range model.NewProgram(p.file).Files() {
+		if file.Kind == model.TemplateSpecFile && file != p.file && err == nil { // it is linked, and not in the template
+			var more []annotations.Risk
+			more, err = annotations.Risks(file.JSON)
+			risks = append(risks, more...)
+		}
+	}
+	if err != nil || len(risks) == 0 {
+		return err
+	}
 	clauses := make([]string, len(risks))
 	for i, risk := range risks {
 		what := "is deployed by one arm and may be read by another"
@@ -69,7 +78,7 @@ func (p *payload) describeRisks() (string, error) {
 		}
 		clauses[i] = fmt.Sprintf("%q (%s) %s", risk.Symbol, risk.Type, what)
 	}
-	return strings.Join(clauses, ", and "), err
+	return fmt.Errorf("%s, and %s; %s, or pass --accept-deletion-risk", deletes, strings.Join(clauses, ", and "), instead)
 }
 
 func (o *Options) denySettings() (ojson.Object, error) {

@@ -73,15 +73,31 @@ func (o *Options) terraformResult(ctx context.Context, allowSecrets bool, stderr
 		return nil, fmt.Errorf("the secure value of %s would be stored in Terraform's state; "+
 			`use getSecret(), or set --allow-secure-values = "true"`, strings.Join(secrets, ", "))
 	}
+	if !o.stack {
+		if err := o.checkRisks(p, "destroying a template deployment of azurerm deletes all that it wrote", "deploy it as a --stack"); err != nil {
+			return nil, err
+		}
+	}
 	result := ojson.Object{ojson.Text("template", ojson.Marshal(p.template)), ojson.Text("parameters", ojson.Marshal(p.parameters))}
 	if o.name == "" {
 		return result, nil
 	}
-	r, err := o.resource(p, stderr)
+	r, err := o.resource(p)
 	if err != nil {
 		return nil, err
 	}
+	if o.stack {
+		result = append(result, ojson.Text("delete_query_parameters", ojson.Marshal(deleteQuery(r.body))))
+	}
 	return append(result, ojson.Text("type", r.kind.String()), ojson.Text("parent_id", cmp.Or(r.scope.ID(), "/")), ojson.Text("body", ojson.Marshal(r.body))), nil
+}
+
+// deleteQuery returns what the request that deletes a stack must say, since Azure does not take that from the stack.
+func deleteQuery(stack ojson.Object) (query ojson.Object) {
+	for _, m := range ojson.ObjectAt(stack, "properties", "actionOnUnmanage") {
+		query = append(query, ojson.Member{Key: "unmanageAction." + strings.ToUpper(m.Key[:1]) + m.Key[1:], Value: ojson.Array{m.Value}})
+	}
+	return query
 }
 
 // inQueryTerms respells the flags that an error names as the keys of the query.

@@ -191,6 +191,9 @@ func (t Types) withoutSecrets(resource ojson.Object) ojson.Object {
 	}))
 }
 
+// IsSecret reports whether a plain text of a snapshot that was taken went into a secure parameter or property.
+func (s *Snapshot) IsSecret(text string) bool { return s.tracer.IsSecret(text) }
+
 // isPublic reports whether a text names a resource or a region. Such a value is no secret, even if one holds it too.
 func (s *Snapshot) isPublic(text string) bool {
 	return slices.ContainsFunc(s.Resources, func(r Resource) bool {

@@ -22,6 +22,7 @@ type Snapshot struct {
 	format     int              // 0 if there are no Additions
 	deployment *eval.Deployment // nil for one that was read from a file
 	types      Types
+	tracer     *eval.Tracer
 }
 
 // Resource is one write. An update's has only the properties that it sets or removes.

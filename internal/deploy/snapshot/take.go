@@ -75,7 +75,7 @@ type taker struct {
 }
 
 func (t Taker) begin(root *eval.Deployment, tracer *eval.Tracer) *taker {
-	s := &Snapshot{deployment: root, Outputs: ojson.Object{}, Additions: &Additions{Scope: t.Scope}, format: format, types: t.Types}
+	s := &Snapshot{deployment: root, Outputs: ojson.Object{}, Additions: &Additions{Scope: t.Scope}, format: format, types: t.Types, tracer: tracer}
 	return &taker{Taker: t, Snapshot: s, masker: masker{tracer: tracer}}
 }
 

@@ -91,3 +91,42 @@ func TestContentThatAgreesInPart(t *testing.T) {
 		}
 	}
 }
+
+func TestOwnerAndModeStay(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "main.bicep")
+	require.NoError(t, os.WriteFile(path, []byte("older"), 0o600))
+	_ = os.Chown(path, 1234, 4321) // only root can
+	require.NoError(t, os.Chmod(path, 0o770|fs.ModeSetgid))
+	describe := func() [3]uint32 {
+		info, err := os.Stat(path)
+		require.NoError(t, err)
+		return [3]uint32{info.Sys().(*syscall.Stat_t).Uid, info.Sys().(*syscall.Stat_t).Gid, uint32(info.Mode())}
+	}
+	want := describe()
+	for text, mayChown := range map[string]bool{"new": true, "a": false} {
+		staged, err := Stage(path, func(w io.Writer) error { _, err := io.WriteString(w, text); return err })
+		require.NoError(t, err)
+		staged.inPlace = !mayChown
+		require.NoError(t, staged.Commit())
+		assertOnly(t, path, text)
+		assert.Equal(t, want, describe())
+	}
+}
+
+func TestALinkCannotLeadOutOfItsRepository(t *testing.T) {
+	outside, clone := filepath.Join(t.TempDir(), "settings.json"), t.TempDir()
+	require.NoError(t, os.MkdirAll(filepath.Join(clone, "infra"), 0o777))
+	for target, allowed := range map[string]bool{outside: false, filepath.Join(clone, ".git", "config"): false, filepath.Join(clone, "out", "main.json"): true} {
+		require.NoError(t, WriteFile(filepath.Join(clone, ".git", "config"), []byte("old")))
+		require.NoError(t, WriteFile(target, []byte("old")))
+		link := filepath.Join(clone, "infra", filepath.Base(target))
+		require.NoError(t, os.Symlink(target, link))
+		if err := WriteFile(link, []byte("new")); allowed {
+			require.NoError(t, err)
+			assertOnly(t, target, "new")
+		} else {
+			require.ErrorIs(t, err, errLinkLeaves)
+			assertOnly(t, target, "old")
+		}
+	}
+}

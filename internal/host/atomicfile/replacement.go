@@ -13,6 +13,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/bicepx/bicepx/internal/host/source"
 )
 
 // replacement is the new content of a file. It is only compared with the old content for as long as the two agree,
@@ -23,6 +25,7 @@ type replacement struct {
 	old       *os.File    // or nil
 	matched   int64
 	temporary *os.File // nil until the contents differ, and once it has been renamed
+	inPlace   bool     // the temporary file could not be given the owner of the old one
 }
 
 var chunks = sync.Pool{New: func() any { return new([64 << 10]byte) }}
@@ -61,7 +64,8 @@ func (r *replacement) diverge() (err error) {
 		return err
 	}
 	if r.info != nil {
-		_ = r.temporary.Chmod(r.info.Mode().Perm()) // some file systems have no permissions to keep
+		r.inPlace = !takeOwner(r.temporary, r.info)
+		_ = r.temporary.Chmod(r.info.Mode()) // some file systems have no permissions to keep
 	}
 	if r.matched > 0 {
 		_, err = io.CopyN(r.temporary, io.NewSectionReader(r.old, 0, r.matched), r.matched)
@@ -69,7 +73,9 @@ func (r *replacement) diverge() (err error) {
 	return err
 }
 
-func (r *replacement) commit() error {
+// close ends the new content.
+func (r *replacement) close() error {
+	defer r.old.Close() // Windows replaces no open file
 	if r.temporary == nil {
 		// An unchanged file still gets a new time, or make would build it for ever.
 		if r.old != nil && r.matched == r.info.Size() && os.Chtimes(r.path, time.Time{}, time.Now()) == nil {
@@ -79,14 +85,42 @@ func (r *replacement) commit() error {
 			return err
 		}
 	}
-	r.old.Close() // Windows replaces no open file
-	if err := r.temporary.Close(); err != nil {
-		return err
+	waiting.Store(r.temporary.Name(), true)
+	return r.temporary.Close()
+}
+
+func (r *replacement) commit() error {
+	if r.temporary == nil {
+		return nil
+	}
+	if r.inPlace {
+		return r.copyOver()
 	}
 	if err := os.Rename(r.temporary.Name(), r.path); err != nil {
 		return err
 	}
+	waiting.Delete(r.temporary.Name())
 	r.temporary = nil
+	return nil
+}
+
+// copyOver is the only way to keep the owner of another user's file. If it fails half way, the new content stays beside it.
+func (r *replacement) copyOver() error {
+	name := r.temporary.Name()
+	content, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(r.path, os.O_WRONLY|os.O_TRUNC, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err := errors.Join(err, file.Close()); err != nil {
+		waiting.Delete(name)
+		r.temporary = nil
+		return errors.New(source.Reason(err) + "; its new content is in " + name)
+	}
 	return nil
 }
 
@@ -95,6 +129,8 @@ func (r *replacement) discard() {
 	if r.temporary != nil {
 		r.temporary.Close()
 		os.Remove(r.temporary.Name())
+		waiting.Delete(r.temporary.Name())
+		r.temporary = nil
 	}
 }
 

@@ -15,6 +15,8 @@ type Config struct {
 	// Problem is why the file could not be used, for the start of each file that it applies to. The settings are then
 	// the defaults.
 	Problem *diag.Diagnostic `json:"-"`
+	// Distrust says why the cloud that the file selects is not used. Cloud then has no way of signing in.
+	Distrust []diag.Diagnostic `json:"-"`
 
 	Analyzers          Analyzers         `json:"analyzers"`
 	CacheRootDirectory string            `json:"cacheRootDirectory"` // absolute; ~/.bicep unless set

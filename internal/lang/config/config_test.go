@@ -18,6 +18,7 @@ func TestSettingsLieOverTheDefaults(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
+	t.Setenv(trustedClouds, `[{"resourceManagerEndpoint": "https://arm.example", "activeDirectoryAuthority": "https://login.chinacloudapi.cn"}]`)
 	c := find(home, `{
 		"cacheRootDirectory": "~/cache",
 		"moduleAliases": {"br": {"public": {"registry": "mirror.example"}, "corp": {"registry": "corp.example"}}},

@@ -39,6 +39,7 @@ func (c *Config) complete() error {
 	}
 	for _, cloud := range [...]struct{ name, manager, authority string }{
 		{"AzureCloud", "https://management.azure.com", "https://login.microsoftonline.com"},
+		{"AzureBleuCloud", "https://management.sovcloud-api.fr", "https://login.sovcloud-identity.fr"},
 		{"AzureChinaCloud", "https://management.chinacloudapi.cn", "https://login.chinacloudapi.cn"},
 		{"AzureUSGovernment", "https://management.usgovcloudapi.net", "https://login.microsoftonline.us"},
 	} {
@@ -58,5 +59,5 @@ func (c *Config) complete() error {
 	if strings.EqualFold(identity.Type, "UserAssigned") && (identity.ClientID == "") == (identity.ResourceID == "") {
 		return fmt.Errorf("a %s managedIdentity takes either a clientId or a resourceId", identity.Type)
 	}
-	return nil
+	return c.checkPaths()
 }

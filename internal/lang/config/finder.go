@@ -40,7 +40,7 @@ func (f *Finder) search(folder string) *Config {
 	path := filepath.Join(folder, fileName)
 	text, err := source.ReadText(f.host, path)
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, source.ErrFolder) && !errors.Is(err, syscall.ENOTDIR) {
-		return f.placeCache(load(f.host, path, text, err))
+		return f.placeCache(load(f.host, path, text, err).checkCloud(f.host))
 	}
 	if parent := filepath.Dir(folder); parent != folder {
 		return f.in(parent)

@@ -326,3 +326,19 @@ func TestTemplateSpecs(t *testing.T) {
 		assert.Equal(t, version == "1", f.cached(request) != nil)
 	}
 }
+
+func TestNothingIsRestoredThroughALink(t *testing.T) {
+	for _, linked := range []string{"manifest", ".", ".."} {
+		f, own := newFixture(t, nil), t.TempDir()
+		request := f.request("br:HOST/m:1")
+		link := filepath.Join(request.Reference.Dir, linked)
+		require.NoError(t, os.MkdirAll(filepath.Dir(link), 0o777))
+		if os.Symlink(own, link) != nil {
+			t.Skip("this user cannot make links")
+		}
+		assert.Contains(t, f.get(request), "is a link")
+		entries, err := os.ReadDir(own)
+		require.NoError(t, err)
+		assert.Empty(t, entries)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -63,6 +64,9 @@ func (c *Client) Restore(ctx context.Context, requests []registry.Request) []*re
 }
 
 func (c *Client) restore(ctx context.Context, request registry.Request) error {
+	if err := checkNoLinks(request); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	if request.Reference.Kind == registry.Spec {
@@ -86,6 +90,22 @@ func (c *Client) restore(ctx context.Context, request registry.Request) error {
 		return explain(err, session)
 	}
 	return pulled.save(request)
+}
+
+// checkNoLinks refuses a link inside the cache. A repository can bring a cache along, whose links would have downloads
+// written over the user's own files.
+func checkNoLinks(request registry.Request) error {
+	folder := request.Reference.Dir
+	paths := []string{request.File(), filepath.Join(folder, sourceFile), filepath.Join(folder, "manifest"), filepath.Join(folder, "metadata")}
+	for root := filepath.Clean(request.Config.CacheRootDirectory); len(filepath.Dir(folder)) > len(root); folder = filepath.Dir(folder) {
+		paths = append(paths, folder)
+	}
+	for _, path := range paths {
+		if info, err := os.Lstat(path); err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+			return fmt.Errorf("%s is a link, and nothing is restored through one; remove it", path)
+		}
+	}
+	return nil
 }
 
 func brokeOff(err error) bool {

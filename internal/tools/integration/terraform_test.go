@@ -34,6 +34,7 @@ func TestOpenTofuReadsAStack(t *testing.T) {
 	w.run("tofu", "fmt", "-check", "-diff")
 	w.write("main.tf", `
 output "body" { value = jsondecode(data.external.stack.result.body) }
+output "delete" { value = jsondecode(data.external.stack.result.delete_query_parameters) }
 output "address" { value = "${data.external.stack.result.parent_id} ${data.external.stack.result.type}" }
 `)
 	w.initTofu()
@@ -44,6 +45,8 @@ output "address" { value = "${data.external.stack.result.parent_id} ${data.exter
 	want := w.run("bicepx", "request", "prod.bicepparam", "--name", "logs", "--subscription-id", subscription,
 		"--resource-group", "rg", "--stack", "--deny-settings-mode", "denyDelete", "--body")
 	assert.JSONEq(t, want, w.run("tofu", "output", "-json", "body"))
+	assert.JSONEq(t, `{"unmanageAction.Resources": ["detach"], "unmanageAction.ResourceGroups": ["detach"], "unmanageAction.ManagementGroups": ["detach"]}`,
+		w.run("tofu", "output", "-json", "delete"))
 
 	w.write("main.bicep", "@secure()\nparam password string\n")
 	w.write("prod.bicepparam", "using 'main.bicep'\nparam password = 'hunter2'\n")
