@@ -10,7 +10,7 @@ import (
 func missingCommands() []*cobra.Command {
 	var missing []*cobra.Command
 	for _, name := range [...]string{
-		"console", "decompile", "decompile-params", "deploy", "docs", "jsonrpc", "local-deploy", "publish-extension",
+		"console", "deploy", "docs", "jsonrpc", "local-deploy", "publish-extension",
 		"teardown", "test", "what-if",
 	} {
 		missing = append(missing, &cobra.Command{

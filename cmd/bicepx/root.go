@@ -29,10 +29,12 @@ func commands() []*cobra.Command {
 		newFormatCommand(),
 		newLowerCommand(),
 		newLSPCommand(),
+		newDecompileCommand(),
 
 		// parameters
 		newBuildParamsCommand(),
 		newGenerateParamsCommand(),
+		newDecompileParamsCommand(),
 
 		// offline deployments
 		newSnapshotCommand(),

@@ -29,7 +29,7 @@ var layers = []struct {
 	{"the workspace", "workspace"},
 	{"the checker", "semantic tools/sourcetest"},
 	{"output", "emit arm/eval/evaltest"},
-	{"commands", "deploy editor cli cmd tools"},
+	{"commands", "decompile deploy editor cli cmd tools"},
 }
 
 // layerOf returns the layer that lists a folder, or else the nearest folder above it, or -1.
