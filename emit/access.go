@@ -5,6 +5,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/translate"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -16,13 +17,33 @@ func (f frame) selection(x *ast.Select) operand {
 	// Only the spelling module.outputs.name unwraps an output. Any other read gives ARM's record of its type and value,
 	// as with Microsoft's compiler, and files rely on that.
 	if outputs, ok := x.X.(*ast.Select); ok && outputs.Name.Name == "outputs" && isAll[*types.Module](f.file.TypeOf(outputs.X)) {
-		v := f.moduleOutput(f.operand(outputs.X), translate.StepOf(outputs), x.Name.Name, x.Safe)
+		module := f.operand(outputs.X)
+		v := f.moduleOutput(module, translate.StepOf(outputs), x.Name.Name, x.Safe)
 		if resource, isResource := types.NonNull(f.file.TypeOf(x)).(*types.Resource); isResource {
-			return operand{plain: v, given: &byID{name: resource.Name, isOutput: true, optional: x.Safe}}
+			return operand{plain: v, given: f.returnedResource(resource.Name, v, module.pick, x)}
 		}
 		return operand{plain: v}
 	}
 	return f.property(translate.StepOf(x), x.Name.Name)
+}
+
+// returnedResource describes the resource that module.outputs.name gives, whose id is v.
+func (f frame) returnedResource(name types.ResourceName, v *value, module pick, x *ast.Select) *byID {
+	given, outputs := &byID{name: name, isOutput: true, id: v, present: v}, x.X.(*ast.Select)
+	switch {
+	case module.symbol == nil || outputs.Safe && f.inside(module).condition(module.symbol) != nil:
+		// Microsoft's compiler forgets here that the module may not be deployed.
+		if x.Safe || outputs.Safe {
+			given.when = translate.Binary(&f.Builder, ast.NotEqual, v, armexpr.NullValue)
+		}
+	default:
+		all, output := f.outputs(module, false, false), f.Str(x.Name.Name)
+		given.present = f.Member(f.Index(all, output), "value")
+		if given.id = given.present; x.Safe {
+			given.id, given.when = f.Call("tryGet", all, output, f.Str("value")), f.Call("contains", all, output)
+		}
+	}
+	return given
 }
 
 func (f frame) indexing(x *ast.Index) operand {

@@ -61,7 +61,8 @@ type pick struct {
 type byID struct {
 	name     types.ResourceName
 	isOutput bool
-	optional bool // an output that was read with .?
+	// For an output: its id, which after .? may be null; when it is not, or nil for always; and its id in that case.
+	id, when, present *value
 }
 
 // Value implements translate.Scope.

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
@@ -161,11 +162,11 @@ func (u *unit) givenProperty(resource operand, name string, safe bool) *value {
 	id := resource.plain
 	switch {
 	case name == "id":
-		return id
-	case name == "name" && resource.given.optional:
-		return u.Call("if", translate.Binary(&u.Builder, ast.NotEqual, id, armexpr.NullValue), u.lastSegment(id), armexpr.NullValue)
+		return cmp.Or(resource.given.id, id)
+	case name == "name" && resource.given.when != nil:
+		return u.Call("if", resource.given.when, u.lastSegment(resource.given.present), armexpr.NullValue)
 	case name == "name":
-		return u.lastSegment(id)
+		return u.lastSegment(cmp.Or(resource.given.present, id))
 	case name == "type":
 		return u.Str(resource.given.name.Type)
 	case name == "apiVersion":

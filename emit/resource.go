@@ -102,7 +102,7 @@ func (f frame) addOptions(entry *value, decorators []*ast.Decorator) {
 	options := f.Object(1)
 	for _, decorator := range decorators {
 		switch call := decorator.X.(*ast.Call); call.Name.Name {
-		case "onlyIfNotExists", "retryOn", "nullIfNotFound":
+		case "onlyIfNotExists", "retryOn", "waitUntil", "nullIfNotFound":
 			f.add(options, call.Name.Name, f.common.Append(f.Array(0), call.Args))
 		}
 	}

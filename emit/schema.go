@@ -112,7 +112,7 @@ type constraints struct {
 }
 
 // constraintKeys are the decorators that become a key of their own name, in the order in which they are written.
-var constraintKeys = [...]string{"metadata", "minLength", "maxLength", "minValue", "maxValue"}
+var constraintKeys = [...]string{"metadata", "minLength", "maxLength", "minValue", "maxValue", "validate"}
 
 func (u *unit) constraintsOf(decorators []*ast.Decorator, exported bool) constraints {
 	c := constraints{exported: exported, description: u.description(decorators)}
@@ -123,6 +123,11 @@ func (u *unit) constraintsOf(decorators []*ast.Decorator, exported bool) constra
 			c.secure = true
 		case "sealed":
 			c.sealed = true
+		case "validate":
+			if !languageOf(u.host.file).experimental {
+				u.refuseNode(call, messages.ImportedValidator, u.written.Path)
+			}
+			c.values[len(c.values)-1] = u.top().common.Append(u.Array(0), call.Args)
 		default:
 			if i := slices.Index(constraintKeys[:], name); i >= 0 {
 				c.values[i] = u.top().Value(call.Args[0])

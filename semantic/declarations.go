@@ -90,9 +90,7 @@ func (c *checker) checkUnnamed(decl ast.Decl) {
 		c.assign(d.Value, c.expr(d.Value), c.targetScopes())
 	case *ast.Using:
 		c.refuseDecorators(d)
-		if d.Config != nil {
-			c.expr(d.Config)
-		}
+		c.checkUsingWith(d)
 	case *ast.Extends:
 		c.refuseDecorators(d)
 	case *ast.ExtensionConfig:

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -16,10 +17,11 @@ type decoratorRule struct {
 	name      string
 	sites     site
 	params    []types.Type
-	optional  int          // how many of the last params may be left out
-	computed  bool         // its arguments need not be literals
-	appliesTo []types.Type // nil for any type
-	addition  bool         // it is ours, not Bicep's
+	optional  int                        // how many of the last params may be left out
+	computed  bool                       // its arguments need not be literals
+	appliesTo []types.Type               // nil for any type
+	addition  bool                       // it is ours, not Bicep's
+	feature   func(config.Features) bool // nil unless it is experimental
 	validate  func(*checker, decoration)
 }
 
@@ -47,7 +49,11 @@ func listDecoratorRules() []decoratorRule {
 		{name: "discriminator", sites: onTyped, params: text, appliesTo: object, validate: (*checker).checkDiscriminator},
 		{name: "export", sites: onType | onVariable | onFunction, validate: (*checker).checkExportable},
 		{name: "batchSize", sites: onResource | onModule, params: number, computed: true, validate: (*checker).checkBatchSize},
-		{name: "retryOn", sites: onResource, params: []types.Type{texts, &types.Int{Min: types.Limit(1)}}, optional: 1},
+		{name: "retryOn", sites: onResource, params: []types.Type{types.AnyArray, &types.Int{Min: types.Limit(1)}}, optional: 1, validate: (*checker).checkErrorCodes},
+		{name: "waitUntil", sites: onResource, params: []types.Type{predicateOf(types.AnyObject), types.AnyString},
+			feature: func(on config.Features) bool { return on.WaitUntil }, validate: (*checker).checkPredicate},
+		{name: "validate", sites: onTyped, params: []types.Type{predicateOf(types.Any), types.AnyString}, optional: 1,
+			feature: func(on config.Features) bool { return on.UserDefinedConstraints }, validate: (*checker).checkPredicate},
 		{name: "onlyIfNotExists", sites: onResource},
 		{name: "nullIfNotFound", sites: onResource, validate: (*checker).checkNullIfNotFound},
 		{name: "onDestroy", sites: onResource, params: []types.Type{types.UnionOf(textOrObject...)}, computed: true, addition: true},
@@ -58,8 +64,8 @@ func listDecoratorRules() []decoratorRule {
 func (c *checker) decoratorRule(name string) *decoratorRule {
 	rules := decoratorRules()
 	for i := range rules {
-		if rules[i].name == name && (!c.Tree.Params || rules[i].sites == anywhere) {
-			return &rules[i]
+		if rule := &rules[i]; rule.name == name && (!c.Tree.Params || rule.sites == anywhere) && (rule.feature == nil || rule.feature(c.Config.Features)) {
+			return rule
 		}
 	}
 	return nil
@@ -233,6 +239,13 @@ func (c *checker) checkBatchSize(d decoration) {
 	}
 	if size, ok := c.TypeOf(d.call.Args[0]).(*types.IntLiteral); ok && size.Value < 1 {
 		c.report(messages.BatchTooSmall, d.call.Args[0])
+	}
+}
+
+func (c *checker) checkErrorCodes(d decoration) {
+	codes := d.call.Args[0]
+	if list := c.TypeOf(codes); types.IsArray(list) && !types.Assignable(types.ItemOf(list), types.AnyString) {
+		c.report(messages.ValueMismatch, codes, "string", types.Name(types.ItemOf(list)))
 	}
 }
 

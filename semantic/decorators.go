@@ -34,9 +34,10 @@ type decoration struct {
 	*decoratorRule
 	node   *ast.Decorator
 	call   *ast.Call
-	target ast.Node   // the declaration or field
-	syntax ast.Type   // the target's type as written, or nil
-	t      types.Type // the target's type, without null
+	target ast.Node      // the declaration or field
+	owner  *model.Symbol // the declaration that it lies in
+	syntax ast.Type      // the target's type as written, or nil
+	t      types.Type    // the target's type, without null
 }
 
 func (d decoration) qualified() bool { return d.call.Receiver != nil }
@@ -81,8 +82,8 @@ func (c *checker) decoratedType(target ast.Node, nodes []*ast.Decorator, syntax 
 func (c *checker) resolveDecorators(target ast.Node, nodes []*ast.Decorator, where site) decorations {
 	var found decorations
 	for _, node := range nodes {
-		if rule, call := c.resolveDecorator(node, where); rule != nil && c.checkDecoratorArguments(rule, call) {
-			found = append(found, decoration{decoratorRule: rule, node: node, call: call, target: target})
+		if rule, call := c.resolveDecorator(node, where); rule != nil && (rule.predicate() != nil || c.checkDecoratorArguments(rule, call)) {
+			found = append(found, decoration{decoratorRule: rule, node: node, call: call, target: target, owner: c.current})
 			if rule.addition {
 				c.NoteAddition(node, model.OurDecorator)
 			}

@@ -19,10 +19,12 @@ type Options struct {
 	ForceRestore bool
 	// Overlay holds unsaved text by absolute path. It is read in place of the disk.
 	Overlay map[string]string
+	// Config is the path of a configuration that takes the place of every bicepconfig.json, if it is not empty.
+	Config string
 }
 
 func (o Options) setup() workspace.Setup {
-	setup := workspace.Setup{Host: host.Overlay{Host: host.OS{}, Texts: o.Overlay}, Check: check, ForceRestore: o.ForceRestore}
+	setup := workspace.Setup{Host: host.Overlay{Host: host.OS{}, Texts: o.Overlay}, Check: check, Config: o.Config, ForceRestore: o.ForceRestore}
 	if !o.NoRestore {
 		setup.Restore = restorer()
 	}

@@ -19,8 +19,11 @@ func newBuildCommand() *cobra.Command {
 	batch := addBatchFlags(cmd)
 	addDestinationFlags(cmd, &to)
 	check := cmd.Flags().Bool("check", false, "write nothing, and fail if a template on disk is out of date")
+	slim := cmd.Flags().Bool("slim", false, "leave out layout, descriptions and other metadata that ARM does not act on")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return driver.Build(cmd.Context(), batch(args), to, *check)
+		run := batch(args)
+		run.Slim = *slim
+		return driver.Build(cmd.Context(), run, to, *check)
 	}
 	return cmd
 }

@@ -22,6 +22,25 @@ func addNoRestoreFlag(cmd *cobra.Command, noRestore *bool) {
 	cmd.Flags().BoolVar(noRestore, "no-restore", false, "use only the modules that are in the cache already")
 }
 
+// addConfigFlag gives --config to a command that reads Bicep. Not to lower, which copies each file's own configuration.
+func addConfigFlag(cmd *cobra.Command) {
+	compiles := cmd.Flags().Lookup("no-restore") != nil && cmd.Name() != "lower"
+	if !compiles && cmd.Name() != "format" && cmd.Name() != "restore" {
+		return
+	}
+	path := cmd.Flags().String("config", "", "use this `file` in place of every bicepconfig.json")
+	cmd.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if !cmd.Flags().Changed("config") {
+			return nil
+		}
+		ctx, err := driver.WithConfig(cmd.Context(), *path)
+		if err == nil {
+			cmd.SetContext(ctx)
+		}
+		return err
+	}
+}
+
 // addBatchFlags adds the flags of a command that compiles many files. The function returned completes them.
 func addBatchFlags(cmd *cobra.Command) func(args []string) driver.Batch {
 	var batch driver.Batch

@@ -100,7 +100,10 @@ func newRoot(program string) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(commands()...)
+	for _, cmd := range commands() {
+		addConfigFlag(cmd)
+		root.AddCommand(cmd)
+	}
 	root.AddCommand(missingCommands()...)
 	return root
 }

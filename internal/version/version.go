@@ -5,5 +5,5 @@ const (
 	// Bicepx is the version of this compiler.
 	Bicepx = "0.1.0"
 	// Language is the release of Microsoft's Bicep whose language it compiles.
-	Language = "0.46.1"
+	Language = "0.49.2"
 )

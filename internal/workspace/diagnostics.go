@@ -10,10 +10,12 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/version"
 )
 
-// configProblems reports a configuration that cannot be read, or that asks for an experimental feature which bicepx
-// lacks. Some of those change every template. The others only allow more, so they matter only to a file with errors.
+// configProblems reports a configuration that cannot be read, or that asks for another release, or for an experimental
+// feature which bicepx lacks. Some of those change every template. The others only allow more, so they matter only to a
+// file with errors.
 func configProblems(file *model.File) (problems []diag.Diagnostic) {
 	on, hasErrors := file.Config.Features, messages.HasError(file.Diagnostics)
 	for _, feature := range [...]struct {
@@ -23,15 +25,15 @@ func configProblems(file *model.File) (problems []diag.Diagnostic) {
 		{"moduleExtensionConfigs", on.ModuleExtensionConfigs},
 		{"localDeploy", on.LocalDeploy},
 		{"runtimeValuesInTagsAndSku", on.RuntimeValuesInTagsAndSku},
-		{"deployCommands", on.DeployCommands && file.Kind == model.ParamsFile},
-		{"waitUntil", on.WaitUntil && hasErrors},
-		{"userDefinedConstraints", on.UserDefinedConstraints && hasErrors},
 		{"patch", on.Patch && hasErrors},
 		{"azExtensionConfig", on.AzExtensionConfig && hasErrors},
 	} {
 		if feature.matters {
 			problems = append(problems, messages.FeatureMissing.At(ast.Span{}, file.Config.Path, feature.name))
 		}
+	}
+	if pin := file.Config.Bicep.Version; !pin.Allows(version.Language) {
+		problems = append(problems, messages.ConfigPinsOther.At(ast.Span{}, file.Config.Path, pin.String(), version.Language))
 	}
 	if file.Config.Problem != nil {
 		problems = append(problems, *file.Config.Problem)

@@ -1,10 +1,13 @@
 package workspace
 
 import (
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/analysis/lint"
 	"github.com/bicepx/bicepx/internal/lang/bodies"
 	"github.com/bicepx/bicepx/internal/lang/catalog"
 	"github.com/bicepx/bicepx/internal/lang/config"
@@ -19,6 +22,7 @@ type loader struct {
 	configs *config.Finder
 	azure   *catalog.Catalog
 	bodies  bodies.Cache
+	pinned  atomic.Bool // whether a file that is checked by now has a "bicep.version"
 
 	workspace  *Workspace // nil if nothing is kept
 	generation int64
@@ -33,7 +37,7 @@ type loader struct {
 }
 
 func newLoader(setup Setup) *loader {
-	return &loader{Setup: setup, configs: config.NewFinder(setup.Host), units: map[unitKey]*unit{}, wanted: map[string]registry.Request{}}
+	return &loader{Setup: setup, configs: config.NewFinder(setup.Host).Choose(setup.Config), units: map[unitKey]*unit{}, wanted: map[string]registry.Request{}}
 }
 
 type unitKey struct {
@@ -85,11 +89,21 @@ func (u *unit) guard(step func(*unit)) {
 }
 
 // program returns the program that starts at a checked unit.
-func (u *unit) program() *model.Program {
+func (l *loader) program(u *unit) *model.Program {
 	file := u.file
 	if u.failure != nil {
 		failure := messages.AtStart(u.path, u.failure(ast.Span{}, u.path))
 		file = &model.File{Kind: u.kind, Path: u.path, Config: config.Default(), Diagnostics: []diag.Diagnostic{failure}}
+	}
+	if file.Config != nil && file.Config.Bicep.Version != (config.Pin{}) {
+		l.pinned.Store(true)
+	}
+	if len(u.entries) > 0 && l.pinned.Load() {
+		// The file may be a module of another entry too, which these do not concern.
+		if findings := lint.Entry(file); len(findings) > 0 {
+			file = file.WithTargets(file.Targets)
+			file.Diagnostics = settled(file, slices.Concat(file.Diagnostics, findings))
+		}
 	}
 	return model.NewProgram(file)
 }

@@ -29,7 +29,7 @@ func (l *loader) checkAll(ctx context.Context, entries []*unit, ready func(int, 
 		if u.failure == nil {
 			u.guard(l.checkUnit)
 		}
-		program := u.program()
+		program := l.program(u)
 		l.release(u, queue)
 		if l.azure.Err() != nil {
 			return // what was checked against a damaged catalog cannot be trusted

@@ -26,6 +26,8 @@ import (
 type Setup struct {
 	Host  host.Host
 	Check func(*model.File, Env)
+	// Config is the path of a configuration that takes the place of every bicepconfig.json, or empty.
+	Config string
 	// Restore is nil if a module that is not in the cache is an error.
 	Restore Restorer
 	// ForceRestore downloads the modules that are in the cache too.

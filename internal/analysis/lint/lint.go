@@ -22,6 +22,7 @@ type rule struct {
 	*messages.Message // its name, default level and usual words
 
 	file             func(*pass)
+	entry            func(*pass)                // only for a file that was asked for, and only if some file has a "bicep.version"
 	symbol           func(*pass, *model.Symbol) // at the top level, with a name
 	resource, module func(*pass, *model.Arm)
 	call             func(*pass, *ast.Call) // of a built-in function
@@ -46,6 +47,20 @@ func File(file *model.File, azure types.Provider, now func() time.Time) {
 	l := &linter{File: file, azure: azure, now: now}
 	l.run()
 	file.Diagnostics = append(file.Diagnostics, l.findings...)
+}
+
+// Entry returns what the rules find in a checked file as the start of a program. They say nothing of it as a module.
+func Entry(file *model.File) []diag.Diagnostic {
+	if file.Tree == nil || !file.Config.Analyzers.Core.Enabled {
+		return nil
+	}
+	l := &linter{File: file}
+	for _, r := range rules {
+		if level := l.Config.Level(r.Code, r.Severity); r.entry != nil && level != config.Off {
+			r.entry(&pass{linter: l, rule: r, level: level})
+		}
+	}
+	return l.findings
 }
 
 // linter is one run over one file.

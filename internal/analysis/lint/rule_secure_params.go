@@ -33,7 +33,10 @@ var _ = register(&rule{
 	Message: messages.Rule("secure-secrets-in-params", diag.Warning,
 		`The parameter "{name}" seems to hold a secret, which would be kept in the deployment's history.`, "Mark it @secure()."),
 	symbol: func(p *pass, symbol *model.Symbol) {
-		if symbol.Kind != model.Param || isSecureParam(symbol) || symbol.Type == nil || symbol.Type.Has(types.Secure) {
+		if symbol.Kind != model.Param || isSecureParam(symbol) || symbol.Type == nil {
+			return
+		}
+		if symbol.Type.Has(types.Secure) && !p.isSecureOnlyInAzure(symbol.Decl.(*ast.Param).Type) {
 			return
 		}
 		if slices.ContainsFunc(symbol.Reads, isSecureParam) || namesSecret(symbol.Name) && canBeSecure(symbol.Type) {
@@ -41,6 +44,32 @@ var _ = register(&rule{
 		}
 	},
 })
+
+// isSecureOnlyInAzure reports whether a type is part of a resource's, with no @secure on the way. The template then
+// declares a plain string, even where Azure marks the property as sensitive.
+func (p *pass) isSecureOnlyInAzure(t ast.Type) bool {
+	switch t := t.(type) {
+	case *ast.GenericType:
+		return true
+	case *ast.TypeSelect:
+		return p.isSecureOnlyInAzure(t.X)
+	case *ast.TypeIndex:
+		return p.isSecureOnlyInAzure(t.X)
+	case *ast.TypeItems:
+		return p.isSecureOnlyInAzure(t.X)
+	case *ast.TypeValues:
+		return p.isSecureOnlyInAzure(t.X)
+	case *ast.ParenType:
+		return p.isSecureOnlyInAzure(t.X)
+	case *ast.NonNullType:
+		return p.isSecureOnlyInAzure(t.X)
+	case *ast.TypeName:
+		alias := p.SymbolOf(t)
+		return alias != nil && alias.Kind == model.TypeAlias && !alias.Cyclic && alias.Decorator("secure") == nil &&
+			p.isSecureOnlyInAzure(alias.Decl.(*ast.TypeDecl).Type)
+	}
+	return false
+}
 
 func namesSecret(name string) bool {
 	name = strings.ToLower(name)

@@ -27,10 +27,11 @@ var _ = register(&rule{
 			return
 		}
 		written := owner.Decl.(*ast.Resource).Type
+		at := written.Span() // a nested resource may take its version from its parent
 		if offset := strings.LastIndexByte(p.source(written), '@'); offset >= 0 {
-			at := ast.Span{Start: written.Span().Start + int32(offset) + 1, End: written.Span().End - 1}
-			p.checkAPIVersion(owner.Block.Type.Name, at)
+			at = ast.Span{Start: at.Start + int32(offset) + 1, End: at.End - 1}
 		}
+		p.checkAPIVersion(owner.Block.Type.Name, at)
 	},
 	call: func(p *pass, call *ast.Call) {
 		if !p.readsByID(call) || len(call.Args) < 2 {

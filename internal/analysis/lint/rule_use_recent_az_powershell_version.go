@@ -18,7 +18,7 @@ var _ = register(&rule{
 		if !isOfType(arm, "Microsoft.Resources/deploymentScripts") || !strings.EqualFold(literalAt(arm.Body, "kind"), "AzurePowerShell") {
 			return
 		}
-		version, minimum := literalAt(arm.Body, "properties", "azPowerShellVersion"), config.Option(p.Config, p.rule.Code, "minimumVersion", "11.0")
+		version, minimum := literalAt(arm.Body, "properties", "azPowerShellVersion"), config.Option(p.Config, p.rule.Code, "minimumVersion", "15.0")
 		if numbers := versionNumbers(version); numbers != nil && slices.Compare(numbers, versionNumbers(minimum)) < 0 {
 			p.report(arm.Owner.Decl.Span(), version, minimum)
 		}

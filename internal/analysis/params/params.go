@@ -51,6 +51,13 @@ func Evaluate(file *model.File) {
 			e.define(file, symbol) // one that nothing uses may still read what it must not
 		}
 	}
+	var with ojson.Object
+	if using != nil && using.Config != nil && !messages.HasError(file.Diagnostics) {
+		// The deploying tool takes an expression here, even if the value is known.
+		d := e.translate(file, using.Config)
+		d.name, d.deferred = "with", true
+		with = e.entry(&d)
+	}
 	if messages.HasError(file.Diagnostics) {
 		return
 	}
@@ -61,6 +68,9 @@ func Evaluate(file *model.File) {
 	}
 	if len(e.inputs) > 0 {
 		file.Values = append(file.Values, ojson.Member{Key: "externalInputDefinitions", Value: e.inputs.Sorted()})
+	}
+	if with != nil {
+		file.Values = append(file.Values, ojson.Member{Key: "usingConfig", Value: with})
 	}
 }
 

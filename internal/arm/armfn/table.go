@@ -60,6 +60,7 @@ var table = [...]Func{
 	{"like", 2, 2, []kinds{text}, like},
 	{"uniqueString", 1, many, []kinds{text | inFull}, uniqueString},
 	{"guid", 1, many, []kinds{text | inFull}, guid},
+	{"getRoleAssignmentName", 1, 1, []kinds{object | inFull}, roleAssignmentName},
 
 	// Strings, arrays and objects alike
 	{"concat", 1, many, []kinds{scalar | array}, concat},

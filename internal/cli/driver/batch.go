@@ -26,6 +26,7 @@ type Batch struct {
 	Overlay          map[string]string // as in semantic.Options
 	Format           report.Format
 	WarningsAsErrors bool
+	Slim             bool // templates are written, and so weighed, without what ARM does not act on
 	Stdout, Stderr   io.Writer
 	Outputs          *Outputs // through which the Action writes, if it does
 }
@@ -49,7 +50,8 @@ func (b Batch) Run(ctx context.Context, files []inputs.File, out io.Writer, verb
 		outcomes        = make([]*outcome, len(files))
 		printed, failed int
 	)
-	err := semantic.LoadAll(ctx, inputs.PathsOf(files), semantic.Options{NoRestore: b.NoRestore, Overlay: b.Overlay}, func(i int, program *semantic.Program) {
+	options := semantic.Options{NoRestore: b.NoRestore, Overlay: b.Overlay, Config: ConfigPath(ctx)}
+	err := semantic.LoadAll(ctx, inputs.PathsOf(files), options, func(i int, program *semantic.Program) {
 		if b.Outputs != nil {
 			b.Outputs.note((*model.Program)(program))
 		}
@@ -99,6 +101,9 @@ func (b Batch) finish(path string, program *semantic.Program, act func() error) 
 	}()
 	result.diagnostics = program.Diagnostics()
 	result.diagnostics = append(result.diagnostics, emit.Check(program)...)
+	if b.Slim {
+		result.diagnostics = weighSlim(result.diagnostics, program)
+	}
 	for i, d := range result.diagnostics {
 		if b.WarningsAsErrors && d.Severity == diag.Warning {
 			result.diagnostics[i].Severity = diag.Error

@@ -31,18 +31,22 @@ func Build(ctx context.Context, batch Batch, to inputs.Destination, check bool) 
 	if check {
 		verb = "up to date"
 	}
+	write := emit.Template
+	if batch.Slim {
+		write = writeSlim
+	}
 	batch.Outputs = &Outputs{}
 	return batch.Run(ctx, files, batch.Stderr, verb, func(i int, program *semantic.Program) error {
 		switch {
 		case to.Stdout:
-			if err := emit.Template(batch.Stdout, program); err != nil {
+			if err := write(batch.Stdout, program); err != nil {
 				return fmt.Errorf("cannot print the template: %s", source.Reason(err))
 			}
 			return nil
 		case check:
-			return checkTemplate(outputs[i], (*model.Program)(program).Entry())
+			return checkTemplate(outputs[i], program, write)
 		}
-		return batch.Outputs.Save(outputs[i], program, emit.Template)
+		return batch.Outputs.Save(outputs[i], program, write)
 	})
 }
 

@@ -61,7 +61,7 @@ func (f Format) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	configs, outcomes := config.NewFinder(host.OS{}), make([]formatOutcome, len(files))
+	configs, outcomes := configFinder(ctx), make([]formatOutcome, len(files))
 	if err := checkCopies(files, outputs, configs); err != nil {
 		return err
 	}

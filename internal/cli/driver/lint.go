@@ -55,7 +55,7 @@ func fixFiles(ctx context.Context, batch Batch, paths []string, unsafe bool) err
 		overlay := maps.Clone(proven)
 		maps.Copy(overlay, proposed)
 		compiles, mended := make([]bool, len(paths)), make([]*string, len(paths))
-		options := semantic.Options{NoRestore: batch.NoRestore, Overlay: overlay}
+		options := semantic.Options{NoRestore: batch.NoRestore, Overlay: overlay, Config: ConfigPath(ctx)}
 		if err := semantic.LoadAll(ctx, paths, options, func(i int, program *semantic.Program) {
 			read.note((*model.Program)(program))
 			file := (*model.Program)(program).Entry()

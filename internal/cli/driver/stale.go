@@ -2,6 +2,7 @@ package driver
 
 import (
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 	"sync"
@@ -10,15 +11,16 @@ import (
 	"github.com/bicepx/bicepx/internal/cli/textdiff"
 	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/source"
-	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/semantic"
 )
 
 // checkTemplate returns an error, with a diff, unless the file means the same as the template of its source.
-func checkTemplate(path string, file *model.File) error {
-	fresh, err := TemplateOf(file)
-	if err != nil {
+func checkTemplate(path string, program *semantic.Program, write func(io.Writer, *semantic.Program) error) error {
+	var text strings.Builder
+	if err := write(&text, program); err != nil {
 		return err
 	}
+	fresh := text.String()
 	saved, err := source.ReadText(host.OS{}, path)
 	if err != nil {
 		return fmt.Errorf("cannot check %s: %s", path, source.Reason(err))

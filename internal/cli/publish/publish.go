@@ -37,7 +37,7 @@ func Publish(ctx context.Context, path string, options Options, stderr io.Writer
 		return err
 	}
 	entry := (*model.Program)(program).Entry()
-	settings := config.NewFinder(host.OS{}).For(entry.Path)
+	settings := config.NewFinder(host.OS{}).Choose(driver.ConfigPath(ctx)).For(entry.Path)
 	if settings.Problem != nil {
 		return errors.New(settings.Problem.Message)
 	}

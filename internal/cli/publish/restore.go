@@ -7,6 +7,7 @@ import (
 
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/cli"
+	"github.com/bicepx/bicepx/internal/cli/driver"
 	"github.com/bicepx/bicepx/internal/cli/inputs"
 	"github.com/bicepx/bicepx/internal/cli/report"
 	"github.com/bicepx/bicepx/semantic"
@@ -19,7 +20,7 @@ func Restore(ctx context.Context, args []string, pattern string, force bool, std
 		return err
 	}
 	found := make([][]diag.Diagnostic, len(files))
-	err = semantic.LoadAll(ctx, inputs.PathsOf(files), semantic.Options{ForceRestore: force}, func(i int, program *semantic.Program) {
+	err = semantic.LoadAll(ctx, inputs.PathsOf(files), semantic.Options{ForceRestore: force, Config: driver.ConfigPath(ctx)}, func(i int, program *semantic.Program) {
 		found[i] = slices.DeleteFunc(program.Diagnostics(), func(d diag.Diagnostic) bool { return !hindersRestoring(d.Code) })
 	})
 	if err != nil {

@@ -27,6 +27,7 @@ var azureFunctions = []Function{
 
 	{Name: "environment", Namespace: "az", in: inAzure, overloads: []overload{{returns: func(*Call) types.Type { return environment() }}}},
 	{Name: "roleDefinitions", Namespace: "az", in: inAzure, overloads: []overload{{signature: "name string", returns: func(*Call) types.Type { return roleDefinition() }}}},
+	{Name: "getRoleAssignmentName", Namespace: "az", in: inAzure, overloads: []overload{{signature: "inputs roleAssignment", returns: aString}}},
 	{Name: "providers", Namespace: "az", in: inAzure, overloads: []overload{{signature: "namespace string, type? string", returns: provider}}},
 	{Name: "pickZones", Namespace: "az", in: inAzure, overloads: []overload{{signature: "namespace string, type string, location string, count? int, offset? int", returns: anArray}}},
 
@@ -54,6 +55,14 @@ var (
 	})
 	roleDefinition = sync.OnceValue(func() types.Type { return record("roleDefinition", "id roleDefinitionId") })
 )
+
+func roleAssignmentInputs() types.Type {
+	inputs := record("inputs", "scope principalId roleDefinitionId")
+	for i := range inputs.Properties {
+		inputs.Properties[i].Flags = types.Required
+	}
+	return inputs
+}
 
 func provider(c *Call) types.Type {
 	c.Report(messages.CallDeprecated.At(c.Node.Name.Span(), c.Node.Name.Name))

@@ -57,7 +57,7 @@ func (o *overload) parse() {
 		if o.most++; mark == '+' || mark == '*' {
 			o.most = math.MaxInt
 		}
-		deep := typeText == "uri" || strings.ContainsAny(typeText, "[(")
+		deep := typeText == "uri" || typeText == "roleAssignment" || strings.ContainsAny(typeText, "[(")
 		o.params = append(o.params, parameter{strings.TrimRight(name, "?+*"), parseType(typeText), deep})
 	}
 }
@@ -87,6 +87,8 @@ func parseType(text string) types.Type {
 		return parseType("string|int|bool")
 	case "uri":
 		return uriParts()
+	case "roleAssignment":
+		return roleAssignmentInputs()
 	case "encoding":
 		return encodingNames()
 	}

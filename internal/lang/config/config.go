@@ -19,6 +19,7 @@ type Config struct {
 	Distrust []diag.Diagnostic `json:"-"`
 
 	Analyzers          Analyzers         `json:"analyzers"`
+	Bicep              Bicep             `json:"bicep"`
 	CacheRootDirectory string            `json:"cacheRootDirectory"` // absolute; ~/.bicep unless set
 	Cloud              Cloud             `json:"cloud"`
 	Extensions         map[string]string `json:"extensions"` // "builtin:", a br: reference, or a path from Path's folder
@@ -28,6 +29,11 @@ type Config struct {
 	Formatting         Formatting        `json:"formatting"`
 	ModuleAliases      ModuleAliases     `json:"moduleAliases"`
 	ModuleAliasesMock  ModuleAliasesMock `json:"moduleAliasesMock"`
+}
+
+// Bicep is what a file asks of the compiler.
+type Bicep struct {
+	Version Pin `json:"version"`
 }
 
 // Features are the switches under experimentalFeaturesEnabled.

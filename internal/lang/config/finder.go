@@ -19,14 +19,32 @@ const fileName = "bicepconfig.json"
 // Finder finds the configuration of files, and reads each folder's once. It is safe for concurrent use.
 type Finder struct {
 	host    host.Host
-	folders sync.Map // a folder's path to a func() *Config
+	folders sync.Map       // a folder's path to a func() *Config
+	chosen  func() *Config // nil unless one applies to every file
 }
 
 // NewFinder returns a Finder that reads from a host.
 func NewFinder(h host.Host) *Finder { return &Finder{host: h} }
 
-// For returns the nearest configuration of a file, given by its absolute path. See Config.Problem.
-func (f *Finder) For(path string) *Config { return f.in(filepath.Dir(path)) }
+// Choose makes the file at path, unless that is empty, take the place of every bicepconfig.json. It returns f.
+func (f *Finder) Choose(path string) *Finder {
+	if path != "" {
+		f.chosen = sync.OnceValue(func() *Config {
+			path := f.host.Abs(path)
+			text, err := source.ReadText(f.host, path)
+			return f.placeCache(load(f.host, path, text, err))
+		})
+	}
+	return f
+}
+
+// For returns the configuration of a file, given by its absolute path: the chosen one, or the nearest. See Config.Problem.
+func (f *Finder) For(path string) *Config {
+	if f.chosen != nil {
+		return f.chosen()
+	}
+	return f.in(filepath.Dir(path))
+}
 
 func (f *Finder) in(folder string) *Config {
 	find, known := f.folders.Load(folder)
@@ -51,7 +69,8 @@ func (f *Finder) search(folder string) *Config {
 // DependsOn reports whether a change to path, which need not exist, can change this configuration of a file.
 func (c *Config) DependsOn(file, path string) bool {
 	folder := strings.TrimSuffix(path, fileName)
-	return slices.Contains(c.extended, path) || filepath.Base(path) == fileName && strings.HasPrefix(file, folder) && len(path) >= len(c.Path)
+	return path == c.Path || slices.Contains(c.extended, path) ||
+		filepath.Base(path) == fileName && strings.HasPrefix(file, folder) && len(path) >= len(c.Path)
 }
 
 // placeCache resolves ~, and a relative path from the working directory, as Microsoft's compiler does.

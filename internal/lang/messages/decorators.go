@@ -32,5 +32,7 @@ var (
 	DiscriminatorDiffers      = newError("BCP366", `The members of this union are told apart by "{tag}", not "{name}".`, "")
 	SealedResourceType        = newError("BCP386", "@sealed does not apply to a type taken from a resource.", "")
 	SecureOfMixedType         = newError("BCP440", "@secure needs a type whose values are all strings or all objects.", "")
+	ValidatorReplaced         = newWarning("BCX142", `ARM runs this @validate in place of the one on the type "{name}", not as well.`, "Repeat that one's condition here.")
+	ImportedValidator         = newError("BCX141", "An imported type uses @validate, which ARM takes only in an experimental template.", "Set experimentalFeaturesEnabled.userDefinedConstraints for {path} too.")
 	NullIfNotFoundOnWrite     = newError("BCP445", "@nullIfNotFound applies only to an existing resource.", "")
 )

@@ -4,6 +4,7 @@ package messages
 var (
 	ParamsMissing         = newError("BCP258", "The template needs a value for {names}.", "Add a line such as param name = 'value' for each.")
 	ParamsUnknown         = newError("BCP259", `The template has no parameter "{name}".`, "Remove this line, or declare the parameter there.")
+	ParamsNoWith          = newError("BCP443", `With the experimental feature deployCommands, using needs a "with".`, "Add with { mode: 'deployment', scope: '...' }, or switch the feature off.")
 	ParamsNoUsing         = newError("BCP261", "This file does not say which template it is for.", "Start it with using 'main.bicep', or with using none.")
 	ParamsEvaluation      = newError("BCP338", `The value of "{name}" cannot be worked out: {reason}.`, "")
 	ParamsReadsSecret     = newError("BCP368", `"{name}" comes from a key vault, so no expression here can read it.`, "Use it in the template instead.")
