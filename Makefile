@@ -6,6 +6,8 @@ TOOLS := $(CACHE)/bicepx-tools
 ARMSIM ?= $(abspath ../shared/tools/armsim/armsim)
 # Microsoft's compiler, 0.49.2. Without it, the tests that compare with it are skipped.
 PEER ?= $(abspath ../shared/tools/peer)
+# Folders of Bicep files, with colons between them, whose deployments lint --fix must leave as they are.
+SOURCES ?= $(abspath ../shared/corpus/upstream)
 # Bicep files with the runs to deploy, which the evaluator and that engine must agree on.
 SCENARIOS ?= $(abspath ../shared/scenarios)
 
@@ -27,7 +29,7 @@ lint:
 # The tests that run other programs: Microsoft's compiler, the Azure CLI, a registry, OpenTofu and actionlint.
 integration: build
 	.ci/install peer tools
-	PATH="$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" ARMSIM="$(ARMSIM)" PEER="$(PEER)" SCENARIOS="$(SCENARIOS)" \
+	PATH="$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" ARMSIM="$(ARMSIM)" PEER="$(PEER)" SCENARIOS="$(SCENARIOS)" SOURCES="$(SOURCES)" \
 		go test -tags integration -count=1 -timeout 45m $$(git grep -l '^//go:build integration' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's,^,./,')
 
 # Times bicepx beside the bicep on PATH, if there is one. FILES names files of your own to time.

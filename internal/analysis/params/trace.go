@@ -37,6 +37,9 @@ func Trace(file *model.File, parameters ojson.Object, isSecret func(text string)
 	for _, a := range assigned {
 		e.traceAssignment(e.define(a.File, a.Symbol), secure[a.Name])
 	}
+	for _, d := range e.definitions {
+		d.done = d.done && d.body == nil // defining one evaluates those that it reads
+	}
 	for _, a := range assigned {
 		value, err := e.valueOf(e.define(a.File, a.Symbol))
 		if err != nil { // it has been evaluated before, so only a limit can be in the way

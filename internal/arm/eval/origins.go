@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
@@ -98,7 +100,21 @@ func (f *originFinder) follow(u *Unknown, hidden bool) {
 			f.add(bare(u))
 		}
 		f.visit(u.from, true)
+		f.addSurroundings(u.from)
 	default:
 		f.visit(ojson.Array(u.args), hidden)
+	}
+}
+
+// addSurroundings adds a short digest of a text that has a secret put into it, such as a connection string. The secret
+// itself goes into the digest as its mask.
+func (f *originFinder) addSurroundings(v ojson.Value) {
+	isKey := func(read Read) bool { return len(read.Path) > 0 && isList(read.Path[0]) }
+	if u, ok := v.(*Unknown); ok && u.parts() != nil {
+		renderer := Renderer{canonical: true}
+		if text := renderer.text(u); renderer.err == nil && (u.secret || slices.ContainsFunc(Reads(u), isKey)) {
+			digest := sha256.Sum256([]byte(text))
+			f.add("in text " + hex.EncodeToString(digest[:3]))
+		}
 	}
 }

@@ -3,6 +3,7 @@ package plan_test
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,14 +23,20 @@ func take(t *testing.T, source, group string) *snapshot.Snapshot {
 	return s
 }
 
-// saved returns a snapshot as it comes back from its file.
-func saved(t *testing.T, source string) *snapshot.Snapshot {
+func written(t *testing.T, s *snapshot.Snapshot) string {
 	var text strings.Builder
-	require.NoError(t, take(t, source, "rg").Write(&text))
-	s, err := snapshot.Parse(text.String())
+	require.NoError(t, s.Write(&text))
+	return text.String()
+}
+
+// reopened returns a snapshot as it comes back from its file.
+func reopened(t *testing.T, s *snapshot.Snapshot) *snapshot.Snapshot {
+	s, err := snapshot.Parse(written(t, s))
 	require.NoError(t, err)
 	return s
 }
+
+func saved(t *testing.T, source string) *snapshot.Snapshot { return reopened(t, take(t, source, "rg")) }
 
 func brief(p *plan.Plan) string {
 	var parts []string
@@ -71,6 +78,9 @@ func TestMake(t *testing.T) {
 		{"unless it is declared stable", stable + a + chain, stable + edited + chain, "", "update a"},
 		{"an identity stays", a + principal, edited + principal, "", "update a"},
 		{"until it is switched", a + principal, site("a", "", "location: 'West US', identity: {type: 'None'}") + principal, "", "update a, maybe b"},
+		{"an update becomes a whole write", site("a", "update", "location: 'West US'"), a, "", "update a, BCX121"},
+		{"and so does a write of what is missing", "@onlyIfNotExists()\n" + a, a, "", "update a, BCX121"},
+		{"or the reverse", a, "@onlyIfNotExists()\n" + a, "", "update a"},
 		{"a region cannot change", a, site("a", "", "location: 'eastus'"), "", "update a, BCX080"},
 		{"but its spelling can", a, site("a", "", "location: 'westus'"), "", "update a"},
 	} {
@@ -90,4 +100,49 @@ func TestEachFormatKeepsTextAsText(t *testing.T) {
 	const at = `"tags['` + "````" + `\n\u001b']"`
 	assert.JSONEq(t, `{"warnings": [], "changes": [{"id": "`+id+`", "action": "update", "paths": [`+at+`],
 		"values": [{"path": `+at+`, "before": null, "after": "y"}]}]}`, plan.JSON(p))
+}
+
+func TestLongValuesAreShort(t *testing.T) {
+	const account = "resource account 'Microsoft.Storage/storageAccounts@2023-01-01' existing = {name: 'data'}\n"
+	source := func(key, end string) string {
+		return account + site("a", "", "properties: {serverFarmId: '${account.listKeys().keys["+key+"].value}@${environment().name}', "+
+			"clientCertExclusionPaths: '"+strings.Repeat("x", 500)+end+"'}")
+	}
+	created := plan.Text(false, plan.Make(saved(t, ""), take(t, source("0", "a"), "rg"), ""))
+	assert.Contains(t, created, "serverFarmId: (known after deployment: listKeys().keys of Microsoft.Storage/storageAccounts/data, environment().name)\n")
+	assert.Contains(t, created, `x"... (501 characters)`)
+	changed := plan.Text(false, plan.Make(saved(t, source("0", "a")), take(t, source("1", "b"), "rg"), ""))
+	assert.Regexp(t, `keys\[0\].* => .*keys\[1\]`, changed)
+	assert.Regexp(t, `\.\.\."x+a" \(501 characters\) => \.\.\."x+b"`, changed)
+}
+
+func TestMarkdownAlwaysFitsAComment(t *testing.T) {
+	tables := func(name string, count int, note string) string {
+		return fmt.Sprintf("resource %s 'A.B/c@2020-01-01' = [for n in range(0, %d): {name: '%[1]s${n}', tags: {note: '%[3]s'}}]\n", name, count, strings.Repeat(note, 150))
+	}
+	old := saved(t, tables("kept", 700, "a")+tables("zulu", 100, "a"))
+	p := plan.Make(old, take(t, tables("kept", 700, "é"), "rg"), plan.Delete)
+	text := plan.Markdown(p)
+	assert.Less(t, len(text), 65_536)
+	assert.True(t, strings.HasPrefix(text, "### Plan: 700 to update, 100 to delete\n"))
+	assert.Equal(t, 100, strings.Count(text, "\n- DELETE "))
+	assert.Contains(t, text, "tags.note: ")
+	assert.Contains(t, text, fmt.Sprintf("Left out, to fit a comment: %d other changes", 700-strings.Count(text, "! update ")))
+	assert.Zero(t, strings.Count(text, "\n```")%2, "each block is closed")
+
+	p.Name = "prod.bicepparam"
+	text = plan.Markdown(slices.Repeat([]*plan.Plan{p}, 20)...)
+	assert.Less(t, len(text), 65_536)
+	assert.Contains(t, text, fmt.Sprintf("Left out, to fit a comment: %d resources that are no longer written", 2000-strings.Count(text, "\n- DELETE ")))
+}
+
+func TestSeveralPlansMakeOneReport(t *testing.T) {
+	a := site("a", "", "")
+	test, prod := plan.Make(saved(t, a), take(t, a, "rg"), ""), plan.Make(saved(t, ""), take(t, a, "rg"), "")
+	test.Name, prod.Name = "test", "pr`od"
+	assert.Contains(t, plan.Text(false, test, prod), "Plan: 1 to create, in 2 deployments.\n\ntest: No changes since the snapshot.\n\npr`od: Plan: 1 to create.\n")
+	assert.Contains(t, plan.Markdown(test, prod), "\n#### `test`: No changes since the snapshot\n\n#### `` pr`od ``: Plan: 1 to create\n")
+	report := evaltest.Parse(t, plan.JSON(test, prod))
+	assert.Len(t, report.Get("changes"), 1)
+	assert.Len(t, report.Get("plans"), 2)
 }

@@ -14,7 +14,7 @@ var (
 		"Give the scope flags that the missing value depends on, if it depends on any.")
 	PlanOtherScope = newWarning("BCX085", "Every resource now lies in another scope than the snapshot has.",
 		"Check that the scope flags are those that the snapshot was taken with.")
-	PlanCompleteMode = newWarning("BCX120", "This nested deployment is not Incremental, so it may DELETE every resource of its group that it does not write.",
+	PlanCompleteMode = newWarning("BCX120", "This nested deployment is not Incremental, so Azure will refuse it, or DELETE every resource of its group that it does not write.",
 		"Use the mode Incremental, or a deployment stack, which deletes only what it has written.")
 	PlanOverwrites = newWarning("BCX121", "This resource is now written whole, which resets every property that the source does not set.",
 		"To keep those, declare it with update or @onlyIfNotExists().")
