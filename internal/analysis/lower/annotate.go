@@ -29,7 +29,12 @@ func (l *lowerer) annotate() (decls []ast.Decl) {
 		if symbol.Kind == model.Resource {
 			note.Type = symbol.Block.Type.Name.String()
 		}
-		note.Arms = mapped(symbol.Block.Arms, func(arm *model.Arm) annotations.Mode { return modes[arm.Mode] })
+		note.Arms = mapped(symbol.Block.Arms, func(arm *model.Arm) annotations.Mode {
+			if arm.Made {
+				return annotations.Deploy
+			}
+			return modes[arm.Mode]
+		})
 		if b := l.blockOf(symbol); b != nil {
 			note.Variable = l.liveVariable(b)
 		} else if !l.file.HasLateID(symbol) {

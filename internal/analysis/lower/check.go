@@ -21,9 +21,6 @@ func check(file *facts.File, meaning *condition.Table) {
 			continue
 		}
 		for _, arm := range symbol.Block.Arms {
-			if arm.CallsModule() {
-				file.Report(messages.NoARMForm, arm.Link, "a module as an arm of a resource")
-			}
 			checkID(file, arm)
 			if arm.Mode == ast.Update {
 				checkUpdate(file, arm)

@@ -86,12 +86,12 @@ func (v *variant) idAt(at item) ast.Expr {
 	return at.of(v.id)
 }
 
-// nameAt returns a variant's name: as it is written, or the last part of an id that is given.
+// nameAt returns a variant's name: as it is written, or the last part of an id that is given or that a module makes.
 func (v *variant) nameAt(at item) ast.Expr {
-	switch {
-	case v.form == declared:
+	switch madeChild := v.arm.Made && v.resourceName().Depth() > 1; {
+	case v.form == declared && !madeChild:
 		return builder.Select(at.of(v.name), "name")
-	case v.site.Level == 0:
+	case v.site.Level == 0 || madeChild:
 		return builder.Expr("sys.last(sys.split(_0, '/'))!", v.idAt(at))
 	case v.arm.ID() != nil || v.isParent:
 		return v.nameInID(at, 1)

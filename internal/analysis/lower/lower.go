@@ -63,7 +63,7 @@ func File(checked *model.File, analyze func(*model.File)) {
 	if check(file, condition.NewTable(checked)); messages.HasError(file.Diagnostics) {
 		return
 	}
-	simpler := runStages(checked, analyze, flattenLoops, spellScopes, splitChoices, dropOwnScopes, mapLoops)
+	simpler := runStages(checked, analyze, flattenLoops, separateModuleArms, spellScopes, splitChoices, dropOwnScopes, mapLoops)
 	if simpler == nil {
 		return
 	}
