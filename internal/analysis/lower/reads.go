@@ -121,6 +121,10 @@ func (l *lowerer) graft(chain, link, start ast.Expr) ast.Expr {
 // plainUse rewrites a use of what stays as it is. It returns nil where that is not needed.
 func (l *lowerer) plainUse(u *use) ast.Expr {
 	symbol := u.Symbols[0]
+	// Bicep takes a['id'] and (a).id for values that come late, and the variables that lowering makes must not.
+	if _, byName := u.Accessor.(*ast.Select); u.Kind == facts.IdentityUse && (!byName || !isBare(u.Instance)) {
+		return &ast.Select{X: l.itemOf(u.Ref).in(qualified(symbol)), Name: builder.Name(u.Property), Safe: u.Safe}
+	}
 	// A nested resource is named in full, since its reader may have left the container.
 	if !l.detached && symbol.Block.Container == nil || u.Kind == facts.AliasUse {
 		return nil
@@ -145,6 +149,11 @@ func (l *lowerer) plainUse(u *use) ast.Expr {
 	return l.graft(u.top, u.Instance, instance)
 }
 
+func isBare(instance ast.Expr) bool {
+	_, enclosed := instance.(*ast.Paren)
+	return !enclosed
+}
+
 func isConditional(symbol *model.Symbol) bool {
 	container := symbol.Block.Container
 	return symbol.Block.MayBeAbsent() || container != nil && isConditional(container.Owner)
@@ -153,6 +162,9 @@ func isConditional(symbol *model.Symbol) bool {
 // readByID returns a use that does not name its resource's entry in the template. ARM reads an entry that a resource
 // depends on even if that resource's condition is false.
 func (l *lowerer) readByID(u *use, id ast.Expr, resource types.ResourceName) ast.Expr {
+	if u.Index != nil && !l.file.KnownAtStart(u.Index.Key) {
+		l.refuse(messages.LateIndex, u.Index.Key, u.Symbols[0].Name)
+	}
 	if call, isAction := u.Accessor.(*ast.Call); isAction {
 		return l.graft(u.top, call, builder.Az(call.Name.Name, append([]ast.Expr{id}, l.arguments(call, resource)...)...))
 	}

@@ -15,6 +15,7 @@ func (v *validator) enterCall(call *ast.Call) {
 		}
 		return
 	}
+	v.checkReceiver(call)
 	switch flags := v.file.FlagsOf(call); {
 	case flags.Has(builtins.IgnoresArgumentValue):
 		v.at.unevaluated = true
@@ -28,6 +29,17 @@ func (v *validator) enterCall(call *ast.Call) {
 		if !v.isDirectlyAssigned(call) {
 			v.file.Report(messages.NotDirectlyAssigned, call, call.Name.Name)
 		}
+	}
+}
+
+// checkReceiver refuses a function of a resource that has gone through an expression: its id is lost there.
+func (v *validator) checkReceiver(call *ast.Call) {
+	if call.Receiver == nil || v.at.unevaluated || !v.file.FlagsOf(call).Has(builtins.RunTime|builtins.SecureParamOnly) {
+		return
+	}
+	if _, isResource := v.file.TypeOf(call.Receiver).(*types.Resource); isResource && v.file.SymbolOf(v.file.Resolve(call.Receiver)) == nil &&
+		len(v.file.RefOf(call.Receiver).Symbols) == 0 && !v.isOutputResource(call.Receiver) {
+		v.file.Report(messages.CallOnResourceValue, call.Name, call.Name.Name)
 	}
 }
 
