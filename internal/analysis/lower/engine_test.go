@@ -3,15 +3,12 @@
 package lower_test
 
 import (
-	"errors"
 	"flag"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/bicepx/bicepx/internal/arm/eval/evaltest"
@@ -71,34 +68,12 @@ func TestCasesDeployOnMicrosoftsEngine(t *testing.T) {
 	checkCases(t, armsim, deployCases(t), compileCase)
 }
 
-// knownFailures has the cases whose lowered files Microsoft's compiler refuses or builds wrongly, and words of the error.
-var knownFailures = map[string]string{
-	"group-loops":   "'copyIndex' has an invalid argument",
-	"secrets-cross": "Error BCP426",
-	"whole-loops":   "Error BCP033",
-}
-
 func TestMicrosoftsCompilerBuildsWhatLowerWrites(t *testing.T) {
-	cases := slices.DeleteFunc(deployCases(t), func(c deployCase) bool { return knownFailures[c.name] != "" })
-	checkCases(t, armsim, cases, func(t *testing.T, c deployCase, symbolic bool) ojson.Object {
+	checkCases(t, armsim, deployCases(t), func(t *testing.T, c deployCase, symbolic bool) ojson.Object {
 		template, err := lowerAndBuild(t, c, symbolic)
 		require.NoError(t, err)
 		return object(t, template)
 	})
-}
-
-func TestKnownFailuresStillFail(t *testing.T) {
-	cases := slices.DeleteFunc(deployCases(t), func(c deployCase) bool { return knownFailures[c.name] == "" })
-	require.Len(t, cases, len(knownFailures))
-	for _, c := range cases {
-		for _, symbolic := range []bool{false, true} {
-			template, err := lowerAndBuild(t, c, symbolic)
-			if err == nil {
-				err = errors.New(armsim(t, []job{jobOf(t, object(t, template), c.runs[0])})[0].failure)
-			}
-			assert.ErrorContains(t, err, knownFailures[c.name], "if %s is mended, take it off the list", c.name)
-		}
-	}
 }
 
 // lowerAndBuild gives what lower writes to Microsoft's compiler.

@@ -70,7 +70,7 @@ func File(checked *model.File, analyze func(*model.File)) {
 	defer handBack(simpler)
 	l := &lowerer{file: facts.Of(simpler), meaning: condition.NewTable(simpler), detachedVariables: map[*model.Symbol]bool{}, refused: map[ast.Node]bool{}}
 	var decls []ast.Decl
-	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planAll, l.orderUpdates, l.planDemand, func() { decls = l.write() }} {
+	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planAll, l.orderUpdates, l.planDemand, func() { decls = withWholeNames(l.write()) }} {
 		if step(); len(l.refused) > 0 {
 			return
 		}

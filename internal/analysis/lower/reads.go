@@ -275,7 +275,7 @@ func (l *lowerer) liveVariable(b *block) string {
 // read returns a use as it applies to one variant.
 func (l *lowerer) read(u *use, v *variant, at item) ast.Expr {
 	instance := at.of(v.name)
-	if v.mayBeDead() && !u.Safe && u.Kind == facts.ReadUse {
+	if v.mayBeDead() && !u.Safe && u.Kind == facts.ReadUse && l.mayAssertLive(v) {
 		instance = &ast.NonNull{X: instance}
 	}
 	switch {
@@ -304,7 +304,7 @@ func (l *lowerer) wholeLoop(u *use) ast.Expr {
 			if v.mayBeDead() {
 				position = builder.Expr("sys.length(sys.filter(sys.range(0, _0), _1 => _2))", each.key, before.key, v.live(before))
 			}
-			value := builder.Expr("sys.first(sys.skip(_0, _1))!", builder.Name(v.name), position)
+			value := builder.Expr("sys.first(sys.skip(_0, _1))!", l.itemsOf(v), position)
 			if v.form == generated {
 				value = outputOf(value, annotations.ResourceOutput)
 			}
@@ -319,12 +319,31 @@ func (l *lowerer) wholeLoop(u *use) ast.Expr {
 			items = builder.Expr("sys.filter(_0, _1 => _2)", items, each.key, test)
 		}
 		// ARM refuses to list a loop that has no items.
-		return builder.Expr("_0 == 0 ? [] : sys.map(_1, _2 => _3)", count, items, each.key, value)
+		return builder.Expr("_0 == 0 ? [] : sys.map(_1, _2 => _3)", count, items, each.key, l.withIdentity(b, value, each))
 	})
 	if len(loops) == 1 {
 		return loops[0]
 	}
 	return builder.Sys("concat", loops...)
+}
+
+// withIdentity adds the id, name and type to an item of a loop as a whole. ARM's own record of it has none.
+func (l *lowerer) withIdentity(b *block, value ast.Expr, at item) ast.Expr {
+	keys := []string{"id", "name"}
+	switch {
+	case b.symbol.Kind == model.Module && len(b.variants) > 1:
+		keys = keys[1:]
+	case !b.symbol.IsAzure():
+		return value
+	}
+	b.liveIsRead = true
+	members := mapped(keys, func(key string) ast.Member {
+		return builder.Property(key, builder.Select(at.of(l.liveVariable(b)), key))
+	})
+	if b.symbol.IsAzure() {
+		members = append(members, builder.Property("type", builder.Text(b.symbol.Block.Type.Name.Type)))
+	}
+	return builder.Expr("sys.any(sys.shallowMerge([sys.any(_0), _1]))", value, builder.Object(members...))
 }
 
 func (b *block) existsAt(at item) ast.Expr {
