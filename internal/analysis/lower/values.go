@@ -5,6 +5,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
+	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
@@ -30,6 +31,9 @@ func mapLoops(file *facts.File) *staged {
 	m.change = func(node ast.Node) (ast.Node, bool) {
 		switch n := node.(type) {
 		case *ast.For:
+			if file.IsMapped(n) && m.needsFunction(n) {
+				return m.asFunction(n), true
+			}
 			if file.IsMapped(n) {
 				return m.asMap(n), true
 			}
@@ -63,6 +67,35 @@ func (m *loopMapper) asMap(loop *ast.For) ast.Expr {
 	}
 	// filter would change the indexes.
 	return builder.Sys("flatten", over("map", source, guard(test, builder.Array(value), builder.Array())))
+}
+
+// needsFunction reports whether a loop is the outermost in a parameter's default value, where Microsoft's compiler takes
+// no variable of a lambda. One that calls newGuid or utcNow has to stay.
+func (m *loopMapper) needsFunction(loop *ast.For) bool {
+	for n := m.file.Parent(loop); n != nil && !m.file.IsMapped(n); n = m.file.Parent(n) {
+		if _, isParam := n.(*ast.Param); isParam {
+			return !model.Contains(loop, func(n ast.Node) bool {
+				call, ok := n.(*ast.Call)
+				return ok && m.file.FlagsOf(call).Has(builtins.ParamDefaultsOnly)
+			})
+		}
+	}
+	return false
+}
+
+func (m *loopMapper) asFunction(loop *ast.For) ast.Expr {
+	function := &ast.Func{Name: builder.Name(m.Fresh("defaultItems")), Result: &ast.TypeName{Name: "array"}, Body: m.asMap(loop)}
+	call, seen := &ast.Call{Name: function.Name}, map[*model.Symbol]bool{}
+	ast.Inspect(loop, func(n ast.Node) bool {
+		name, ok := n.(*ast.Ident)
+		if symbol := m.file.SymbolOf(n); ok && symbol != nil && !seen[symbol] && !loop.Span().Contains(symbol.At) && (symbol.Kind == model.Param || symbol.Kind == model.LambdaParam) {
+			seen[symbol], name = true, m.rewrite(name).(*ast.Ident)
+			function.Params, call.Args = append(function.Params, &ast.FuncParam{Name: name, Type: &ast.TypeName{Name: "any"}}), append(call.Args, name)
+		}
+		return true
+	})
+	m.before = append(m.before, function)
+	return call
 }
 
 // awaited returns the resources and modules that a dependsOn names. Bicep waits for each, whatever chooses among them.
