@@ -13,7 +13,7 @@ import (
 // resource writes the declaration of a resource or module, below its comments.
 func (u *unit) resource(r *resource) []ast.Decl {
 	defer u.enter(r)()
-	if r.isDeployment() && r.module == nil && u.mayBeSymbolic && !r.hasInnerScope() && hasExpression(ojson.At(r.json, "properties", "template")) {
+	if r.isDeployment() && r.module == nil && u.mayBeSymbolic && !u.symbolic && !r.hasInnerScope() && hasExpression(ojson.At(r.json, "properties", "template")) {
 		u.refuse("its template is evaluated in the outer scope, which language version 2.0 does not have, and no module can stand for it")
 	}
 	s := scope{unit: u, reader: r}
@@ -94,25 +94,11 @@ func (s scope) body(r *resource) ast.Expr {
 		}
 		members = append(members, s.properties(r.body, s.value)...)
 	}
-	if r.arguments != nil {
+	if r.arguments != nil && len(r.arguments.Items) > 0 {
 		add("params", s.params(r))
 	}
 	add("dependsOn", s.dependsOn(r))
-	if r.file != "" && r.module == nil {
-		return s.withTemplateFile(block(members).(*ast.Object), r.file)
-	}
 	return block(members)
-}
-
-func (s scope) withTemplateFile(body *ast.Object, file string) ast.Expr {
-	properties, _ := body.Value("properties").(*ast.Object)
-	template := properties.Property("template")
-	return builder.Rewrite(body, func(n ast.Node) (ast.Node, bool) {
-		if n != ast.Node(template) {
-			return nil, false
-		}
-		return builder.Property("template", s.builtin("loadJsonContent", builder.Text(file))), true
-	})
 }
 
 func (s scope) optional(e *expr) ast.Expr {

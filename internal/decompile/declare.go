@@ -109,7 +109,7 @@ func comments(text string) (lines []ast.Decl) {
 func (u *unit) head() (groups [][]ast.Decl) {
 	for _, m := range u.json.Without("$schema", "languageVersion", "contentVersion", "metadata", "definitions", "functions", "parameters",
 		"variables", "resources", "outputs", "asserts", "imports", "extensions") {
-		u.flag("Bicep has no place for the template's %s: %s", m.Key, brief(ojson.Marshal(m.Value)))
+		u.flag("Bicep has no place for the template's %s: %s", m.Key, clip(ojson.Marshal(m.Value)))
 	}
 	if version := ojson.StringAt(u.json, "contentVersion"); version != "" && version != "1.0.0.0" && u.caller == nil {
 		groups = append(groups, comments("The template's contentVersion was "+version+". Bicep always writes 1.0.0.0."))
@@ -123,7 +123,7 @@ func (u *unit) head() (groups [][]ast.Decl) {
 		case m.Key == "bicepx":
 			u.flag("What plan and request knew of arms and updates is gone: the template had it as metadata bicepx.")
 		case !isUsable(m.Key) || strings.HasPrefix(m.Key, "_"):
-			u.flag("Bicep takes no metadata named %s: %s", brief(m.Key), brief(ojson.Marshal(m.Value)))
+			u.flag("Bicep takes no metadata named %s: %s", brief(m.Key), clip(ojson.Marshal(m.Value)))
 		default:
 			groups = append(groups, []ast.Decl{&ast.Metadata{Name: builder.Name(m.Key), Value: u.data(m.Value)}})
 		}

@@ -28,11 +28,13 @@ import (
 
 // The limits. Each lies beyond what ARM itself takes.
 const (
-	maxDepth        = 250   // of a value with its expressions
-	maxNesting      = 32    // of templates in templates
-	maxDeclarations = 10000 // in one section of a template
-	maxLoops        = 800   // of resources in one template
-	maxGrowth       = 8     // nodes written for each byte read
+	maxDepth        = 250     // of a value with its expressions
+	maxNesting      = 32      // of templates in templates
+	maxDeclarations = 10000   // in one section of a template
+	maxLoops        = 800     // of resources in one template
+	maxSize         = 8 << 20 // of the JSON without its layout
+	// The work for one result, in nodes, is at most the size of its JSON and this.
+	spareWork = 500_000
 )
 
 // Options says what to write.
@@ -55,7 +57,7 @@ type Result struct {
 
 // Template decompiles the text of an ARM template. It writes nothing.
 func Template(ctx context.Context, text string, options Options) (*Result, error) {
-	template, err := parse(text)
+	template, size, err := parse(text)
 	if err != nil {
 		return nil, err
 	}
@@ -65,29 +67,34 @@ func Template(ctx context.Context, text string, options Options) (*Result, error
 	if template.GetFold("resources") == nil && !strings.Contains(strings.ToLower(ojson.StringAt(template, "$schema")), "template.json") {
 		return nil, errors.New("this is not an ARM template: it has neither a template's $schema nor resources")
 	}
-	p := newProgram(options, len(text))
+	p := newProgram(options, size)
 	result, err := p.run(ctx, template)
 	if p.hasArms && err == nil && messages.HasError(result.Diagnostics) {
 		// Arms are only a nicer spelling, so they must never be why the result does not build.
 		options.Plain = true
-		return newProgram(options, len(text)).run(ctx, template)
+		return newProgram(options, size).run(ctx, template)
 	}
 	return result, err
 }
 
-func parse(text string) (ojson.Object, error) {
+// parse also returns the size without the layout.
+func parse(text string) (ojson.Object, int, error) {
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-		return nil, errors.New("the text is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8")
+		return nil, 0, errors.New("the text is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8")
 	}
 	value, err := ojson.Parse(text)
 	if err != nil {
-		return nil, fmt.Errorf("this is not valid JSON: %w", err)
+		return nil, 0, fmt.Errorf("this is not valid JSON: %w", err)
 	}
 	object, isObject := value.(ojson.Object)
 	if !isObject {
-		return nil, errors.New("the JSON is not an object")
+		return nil, 0, errors.New("the JSON is not an object")
 	}
-	return object, nil
+	size := len(ojson.Marshal(object))
+	if size > maxSize {
+		return nil, 0, fmt.Errorf("without its layout the JSON is larger than the limit of %d MB; ARM takes 4 MB", maxSize>>20)
+	}
+	return object, size, nil
 }
 
 // program is the files of one result.
@@ -105,7 +112,7 @@ type program struct {
 func newProgram(options Options, size int) *program {
 	p := &program{
 		Options: options, configs: config.NewFinder(host.OS{}), folder: "modules",
-		byText: map[string]string{}, stems: builder.Names{}, budget: 1<<20 + maxGrowth*size,
+		byText: map[string]string{}, stems: builder.Names{}, budget: spareWork + size,
 	}
 	// Templates that share a folder must not share their modules.
 	if stem := strings.TrimSuffix(filepath.Base(p.Path), filepath.Ext(p.Path)); stem != "main" {

@@ -151,9 +151,12 @@ func (s scope) properties(object *expr, write func(*expr) ast.Expr) (members []a
 		key := s.interpolation(partsOf(pair[0]))
 		if name, isLiteral := ast.Literal(key); isLiteral {
 			members = append(members, builder.Property(name, write(pair[1])))
-		} else {
-			members = append(members, &ast.Property{Key: key, Value: write(pair[1])})
+			continue
 		}
+		if _, isString := builder.Complete(key).(*ast.String); !isString {
+			s.refuse("Bicep takes no array or object in a key, as in %s; move it to a variable", describe(pair[0]))
+		}
+		members = append(members, &ast.Property{Key: key, Value: write(pair[1])})
 	}
 	return members
 }

@@ -42,7 +42,7 @@ func (u *unit) wait(r *resource, t target) {
 	if r.waitsOn == nil {
 		r.waitsOn = map[edge]bool{}
 	}
-	if u.spend(1); !r.waitsOn[u.edgeTo(t)] {
+	if u.spend(4); !r.waitsOn[u.edgeTo(t)] {
 		r.waits, r.waitsOn[u.edgeTo(t)] = append(r.waits, t), true
 	}
 }

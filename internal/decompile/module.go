@@ -16,7 +16,7 @@ import (
 // deployment is what a nested deployment has beyond other resources.
 type deployment struct {
 	module    *unit  // nil unless it becomes a module
-	file      string // that of the module, or the JSON file that holds its template
+	file      string // that of the module
 	arguments *expr  // or nil
 }
 
@@ -31,9 +31,6 @@ func (u *unit) readDeployment(r *resource) {
 	}
 	defer u.enter(r)()
 	template := ojson.ObjectAt(r.json, "properties", "template")
-	if u.outer != nil && r.hasInnerScope() && strings.Contains(ojson.Marshal(template), `"[`) {
-		u.refuse("its template is evaluated twice, as it has the inner scope within the outer; give the deployment around it the inner scope")
-	}
 	if r.level == types.ResourceScope && levelOf(template) == types.ManagementGroupScope {
 		u.flag("The scope was %s, which is taken to name a management group.", describe(r.host))
 		r.place = place{level: types.ManagementGroupScope, managementGroup: call("last", call("split", r.host, str("/")))}
@@ -45,8 +42,10 @@ func (u *unit) readDeployment(r *resource) {
 	switch {
 	case obstacle == "" && (!isEmpty || !isHere || ojson.At(r.json, "properties", "expressionEvaluationOptions") != nil):
 		u.readModule(r, template)
+	case r.hasInnerScope() && hasExpression(template):
+		u.refuse("Bicep has templates of the inner scope only as modules, and %s", obstacle)
 	case isHere || r.level == types.TenantScope || r.group != nil || r.subscription != nil:
-		u.readAsResource(r, template)
+		r.body = r.read(r.ownJSON())
 	default:
 		u.refuse("Bicep deploys to this scope only with a module, and %s", obstacle)
 	}
@@ -64,8 +63,8 @@ func (u *unit) obstacleToModule(r *resource, template ojson.Object) string {
 	if template == nil {
 		return "its template is not written in place"
 	}
-	others := slices.Concat(r.ownJSON().Without("properties", "location", "identity"),
-		properties.Without("template", "mode", "parameters", "expressionEvaluationOptions"))
+	others := slices.Concat(r.ownJSON().Without("properties", "location", "identity", "tags"),
+		properties.Without("template", "mode", "parameters", "expressionEvaluationOptions", "debugSetting"))
 	scope := ojson.StringAt(properties, "expressionEvaluationOptions", "scope")
 	switch {
 	case len(others) > 0:
@@ -76,6 +75,8 @@ func (u *unit) obstacleToModule(r *resource, template ojson.Object) string {
 		return "the scope of its expressions is computed"
 	case r.level == types.ResourceScope:
 		return "a module's scope cannot be a resource"
+	case !r.hasInnerScope() && isEvaluatedTwice(template):
+		return "parts of its template are evaluated first by the outer template and then by itself"
 	case !r.hasInnerScope() || ojson.IsNull(properties.GetFold("parameters")):
 		return ""
 	}
@@ -111,27 +112,30 @@ func hasExpression(v ojson.Value) bool {
 	return armexpr.IsExpression(ojson.StringAt(v))
 }
 
-// readAsResource keeps a deployment as a resource. A template with a scope of its own moves to a JSON file, as its
-// expressions must stay text.
-func (u *unit) readAsResource(r *resource, template ojson.Object) {
-	own := r.ownJSON()
-	properties := ojson.ObjectAt(own, "properties")
-	if r.hasInnerScope() && hasExpression(template) {
-		r.file = u.pathTo(u.addModule(u.titleOf(r, template), ".json", ojson.MarshalIndent(template)+"\n"))
-		properties = properties.Without("template").With("template", ojson.Null{})
+// isEvaluatedTwice reports whether a template of the outer scope has expressions for itself too. ARM evaluates it in the
+// outer template, which takes one bracket off each [[...], and then deploys the result as a template of its own.
+func isEvaluatedTwice(v ojson.Value) bool {
+	isEscaped := func(text string) bool { return armexpr.Unescape(text) != text }
+	switch v := v.(type) {
+	case ojson.Array:
+		return slices.ContainsFunc(v, isEvaluatedTwice)
+	case ojson.Object:
+		return isOneOf(ojson.StringAt(v, "expressionEvaluationOptions", "scope"), "inner") ||
+			slices.ContainsFunc(v, func(m ojson.Member) bool { return isEscaped(m.Key) || isEvaluatedTwice(m.Value) })
 	}
-	// The default scope depends on the language version, which the Bicep may not keep.
-	if r.file != "" || r.hasInnerScope() && hasExpression(properties.GetFold("template")) {
-		own = own.With("properties", properties.With("expressionEvaluationOptions", ojson.Object{ojson.Text("scope", "inner")}))
-	}
-	r.body = r.read(own)
+	return isEscaped(ojson.StringAt(v))
 }
 
 func (u *unit) readModule(r *resource, template ojson.Object) {
 	if arguments := ojson.At(r.json, "properties", "parameters"); r.hasInnerScope() && !ojson.IsNull(arguments) {
 		r.arguments = r.read(arguments)
 	}
-	r.body = r.read(r.ownJSON().Without("properties", "location"))
+	r.body = r.read(r.ownJSON().Without("properties", "location", "tags"))
+	for _, path := range [...][]string{{"tags"}, {"properties", "debugSetting"}} {
+		if v := ojson.At(r.json, path...); v != nil {
+			u.flag("A module has no place for the deployment's %s: %s", path[len(path)-1], clip(ojson.Marshal(v)))
+		}
+	}
 	if location := r.read(r.json.GetFold("location")); location != nil && r.level != types.ResourceGroupScope {
 		source := "deployment"
 		if u.level == types.ResourceGroupScope {

@@ -257,6 +257,8 @@ func (u *unit) stemsOf(r *resource) (stems []string) {
 		add(hint, both)
 	case len(u.byType[strings.ToLower(r.kind)]) > 1 && hint != "":
 		add(both, kind)
+	case r.loop == nil && strings.EqualFold(r.kind, types.ResourceGroupType):
+		add("rg", both)
 	case r.existing && r.json == nil:
 		add(kind, "existing "+kind, both)
 	default:
@@ -283,6 +285,9 @@ func isAbbreviation(name, kind string) bool {
 // withoutName turns nicName2 into nic2.
 func withoutName(source string) string {
 	stem := strings.TrimRight(source, "0123456789")
+	if isOneOf(stem, "name", "names") {
+		return ""
+	}
 	return withoutWord(withoutWord(stem, "name"), "names") + source[len(stem):]
 }
 
@@ -300,8 +305,8 @@ func hintIn(name *expr, prefersText bool) string {
 	for _, part := range partsOf(name) {
 		if part.Kind == armexpr.String {
 			texts = append(texts, part.Text)
-		} else if source := sourceName(part); source != "" {
-			sources = append(sources, withoutName(source))
+		} else if source := withoutName(sourceName(part)); source != "" {
+			sources = append(sources, source)
 		}
 	}
 	text := camelCase(strings.Join(texts, " "))

@@ -29,10 +29,6 @@ func newOuterScope(u *unit) *outerScope {
 	if above := caller.outer; above != nil {
 		o.origin, o.leftGroup, o.leftSubscription = above.origin, o.leftGroup || above.leftGroup, o.leftSubscription || above.leftSubscription
 	}
-	u.spend(len(o.origin.parameters.all))
-	for _, d := range o.origin.parameters.all {
-		o.keys.Fresh(d.key)
-	}
 	u.caller.arguments = armexpr.Heap.Object(0)
 	return o
 }
@@ -42,6 +38,7 @@ type lifting struct {
 	*outerScope
 	looped    bool     // its resource has a loop of its own
 	namesOnly bool     // it only names resources of the nested template
+	isOperand bool     // it is part of an expression
 	locals    []string // the loops around it
 	guards    []*expr  // the conditions under which it is evaluated
 }
@@ -63,6 +60,10 @@ func (u *unit) liftNames(e *expr, looped bool) *expr {
 
 func (l lifting) value(e *expr) *expr {
 	l.inner.spend(1 + len(e.Text)/8)
+	if !l.isOperand && looksLikeExpression(partsOf(e)) {
+		l.inner.flag("ARM evaluated the text that %s gives once more, as an expression. It is now only text.", describe(e))
+	}
+	l.isOperand = l.isOperand || e.Kind == armexpr.Call || e.Kind == armexpr.Access
 	switch {
 	case e.Kind == armexpr.Loop:
 		l.locals = append(slices.Clip(l.locals), e.Text)
@@ -91,6 +92,10 @@ func (l lifting) value(e *expr) *expr {
 		l.copyDeclaration(e)
 	}
 	return mapItems(e, l.value)
+}
+
+func looksLikeExpression(parts []*expr) bool {
+	return len(parts) > 0 && strings.HasPrefix(parts[0].Text, "[") && strings.HasSuffix(parts[len(parts)-1].Text, "]")
 }
 
 // differs reports whether a value is the call of a function that has another result in the nested template.
@@ -130,8 +135,13 @@ func (l lifting) declare(key string, schema ojson.Object, argument *expr) {
 func (l lifting) hand(stem, kind string, argument *expr) *expr {
 	meaning := l.origin.meanings.of(argument)
 	if l.handed[meaning] == "" {
-		l.handed[meaning] = l.keys.Fresh(stem)
-		l.declare(l.handed[meaning], ojson.Object{ojson.Text("type", kind)}, argument)
+		key := l.keys.Fresh(stem)
+		for l.origin.parameters.find(key) != nil {
+			l.inner.spend(1)
+			key = l.keys.Fresh(stem)
+		}
+		l.handed[meaning] = key
+		l.declare(key, ojson.Object{ojson.Text("type", kind)}, argument)
 	}
 	return call("parameters", str(l.handed[meaning]))
 }

@@ -19,14 +19,14 @@ func isParametersFile(file ojson.Object) bool {
 // Parameters decompiles the text of a parameters file into the .bicepparam file at path. using is the Bicep file that it
 // serves, or nil; a parameter is spelled as that declares it.
 func Parameters(text, path string, using *ast.File) (*Result, error) {
-	file, err := parse(text)
+	file, size, err := parse(text)
 	if err != nil {
 		return nil, err
 	}
 	if !isParametersFile(file) && file.GetFold("resources") != nil {
 		return nil, errors.New("this is a template; use decompile")
 	}
-	p := newProgram(Options{Path: path}, len(text))
+	p := newProgram(Options{Path: path}, size)
 	if problem := p.configs.For(path).Problem; problem != nil {
 		return nil, errors.New("the configuration cannot be used: " + problem.Message)
 	}
@@ -61,7 +61,7 @@ func (u *unit) assignments(using *ast.File) []ast.Decl {
 	if isParametersFile(values) || values.GetFold("contentVersion") != nil || ojson.At(values, "parameters") != nil && ojson.At(values, "parameters", "value") == nil {
 		values = u.members("parameters")
 		for _, m := range u.json.Without("$schema", "contentVersion", "parameters") {
-			u.flag("A .bicepparam file has no place for %s: %s", m.Key, brief(ojson.Marshal(m.Value)))
+			u.flag("A .bicepparam file has no place for %s: %s", m.Key, clip(ojson.Marshal(m.Value)))
 		}
 	}
 	groups := [][]ast.Decl{u.noted(head)}

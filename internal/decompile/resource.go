@@ -91,7 +91,7 @@ func (u *unit) readResource(key string, entry ojson.Value, container *resource) 
 		r.loop = container.loop
 	}
 	if metadata := ojson.ObjectAt(r.json, "metadata").Without("description"); len(metadata) > 0 {
-		u.flag("Bicep has no place for this metadata: %s", brief(ojson.Marshal(metadata)))
+		u.flag("Bicep has no place for this metadata: %s", clip(ojson.Marshal(metadata)))
 	}
 	r.existing = u.isTrue(r.json, "existing")
 	r.condition = r.read(r.json.GetFold("condition"))

@@ -34,7 +34,7 @@ func (u *unit) typeOf(schema ojson.Object, stem string, isParameter bool) (ast.T
 	defer func() { u.schemaDepth-- }()
 	for _, m := range schema.Without("type", "$ref", "nullable", "allowedValues", "metadata", "minLength", "maxLength", "minValue", "maxValue",
 		"items", "prefixItems", "properties", "additionalProperties", "discriminator") {
-		u.flag("Bicep has no place for the type's %s: %s", m.Key, brief(ojson.Marshal(m.Value)))
+		u.flag("Bicep has no place for the type's %s: %s", m.Key, clip(ojson.Marshal(m.Value)))
 	}
 	metadata := ojson.ObjectAt(schema, "metadata")
 	decorators := u.description(metadata)
@@ -126,7 +126,7 @@ func (u *unit) shape(schema ojson.Object, kind, stem string) ast.Type {
 	case kind == "" && schema.GetFold("type") == nil:
 		return u.builtinType("any")
 	case kind != "string" && kind != "int" && kind != "bool":
-		u.refuse("%s is not a type", brief(ojson.Marshal(schema.GetFold("type"))))
+		u.refuse("%s is not a type", clip(ojson.Marshal(schema.GetFold("type"))))
 	}
 	return u.builtinType(kind)
 }

@@ -85,7 +85,7 @@ func (u *unit) exceed(format string, args ...any) { panic(refusal{u.problem(form
 
 func (u *unit) spend(work int) {
 	if u.budget -= work; u.budget < 0 {
-		u.exceed("the Bicep would pass the limit of %d times the template's size", maxGrowth)
+		u.exceed("the Bicep would be far larger than the template: the limit is a node for each byte, and %d more", spareWork)
 	}
 }
 
@@ -190,7 +190,9 @@ func (u *unit) readSections() {
 			u.add(&u.variables, &declaration{key: ojson.StringAt(loop, "name"), value: value})
 		}
 		if loops == nil {
-			u.add(&u.variables, &declaration{key: m.Key, value: reader{unit: u, expands: true}.value(m.Value)})
+			// ARM looks for loops only in a variable that is an object.
+			read := reader{unit: u, expands: m.Value.Kind() == ojson.ObjectKind}
+			u.add(&u.variables, &declaration{key: m.Key, value: read.value(m.Value)})
 		}
 	}
 }

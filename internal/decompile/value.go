@@ -83,7 +83,8 @@ func (r reader) value(v ojson.Value) *expr {
 
 // loopsIn returns the loops that a member declares, or nil.
 func loopsIn(m ojson.Member) ojson.Array {
-	if loops, _ := m.Value.(ojson.Array); strings.EqualFold(m.Key, "copy") {
+	isLoop := func(v ojson.Value) bool { return ojson.At(v, "count") != nil || ojson.At(v, "input") != nil }
+	if loops, _ := m.Value.(ojson.Array); strings.EqualFold(m.Key, "copy") && (len(loops) == 0 || slices.ContainsFunc(loops, isLoop)) {
 		return loops
 	}
 	return nil
@@ -195,16 +196,18 @@ func field(object *expr, key string) *expr {
 }
 
 // brief quotes the start of a text for a message.
-func brief(text string) string {
+func brief(text string) string { return strconv.Quote(clip(text)) }
+
+func clip(text string) string {
 	const most = 100
 	if len(text) > most {
 		text = strings.ToValidUTF8(text[:most], "") + "..."
 	}
-	return strconv.Quote(text)
+	return text
 }
 
 func describe(e *expr) string {
 	printer := armexpr.Printer{Limit: 1 << 12}
 	printer.Print(e)
-	return brief(string(printer.Text))
+	return clip(string(printer.Text))
 }

@@ -3,6 +3,7 @@ package builder
 import (
 	"encoding/binary"
 	"reflect"
+	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 )
@@ -22,10 +23,11 @@ func LabelOf(node ast.Node) (label Label) {
 	case *ast.TypeName:
 		label.Text = n.Name
 	case *ast.String:
-		label.Text = n.Head
+		texts := append(make([]string, 0, 8), n.Head)
 		for _, hole := range n.Holes {
-			label.Text += "\xff" + hole.After // no UTF-8 has that byte
+			texts = append(texts, hole.After)
 		}
+		label.Text = strings.Join(texts, "\xff") // no UTF-8 has that byte
 	case *ast.Int:
 		label.Number = n.Value
 	case *ast.Bool:

@@ -26,7 +26,7 @@ func TestAzureCLIBuildsArms(t *testing.T) {
 	require.Error(t, err)
 	assert.Contains(t, stderr, "wrong.bicep(1,16) : Error BCP057")
 
-	_, stderr, err = w.try("az", "bicep", "decompile", "--file", "main.json")
-	require.Error(t, err)
-	assert.Contains(t, stderr, "bicepx does not have")
+	w.write("old.json", `{"resources": [], "outputs": {"n": {"type": "int", "value": "[add(1, 2)]"}}}`)
+	w.run("az", "bicep", "decompile", "--file", "old.json")
+	assert.Equal(t, "output n int = 1 + 2\n", read(t, w.dir, "old.bicep"))
 }
