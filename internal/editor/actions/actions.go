@@ -32,6 +32,9 @@ func In(file *model.File, span ast.Span) []Action {
 		for i, fix := range d.Fixes() {
 			fixes = append(fixes, Action{fix, d, i == 0})
 		}
+		for _, fix := range declarations(file, d) {
+			fixes = append(fixes, Action{Fix: fix, For: d})
+		}
 		repeated := slices.ContainsFunc(silencers, func(a Action) bool { return a.For.Code == d.Code && a.For.Start.Line == d.Start.Line })
 		if edits := silence(file.Tree, d); edits != nil && !repeated {
 			silencers = append(silencers, Action{Fix: diag.Fix{Title: "Disable " + d.Code + " for this line", Edits: edits}, For: d})

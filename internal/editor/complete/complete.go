@@ -62,9 +62,7 @@ type completer struct {
 // At returns the choices at an offset, best first. It asks for Azure's types only if it needs them.
 func At(file *model.File, offset int32, azure func() (*catalog.Catalog, error)) ([]Item, error) {
 	c := &completer{File: file, azure: azure, offset: offset, path: cursor.Path(file.Tree, offset), span: cursor.Word(file.Tree.Source, offset)}
-	if comment := cursor.Comment(file.Tree, offset); comment != nil {
-		c.inComment(comment)
-	} else if !c.directives() && !c.afterArm() {
+	if !c.directives() && cursor.Comment(file.Tree, offset) == nil && !c.afterArm() {
 		c.inCode()
 	}
 	slices.SortStableFunc(c.items, func(a, b Item) int { return int(a.Kind) - int(b.Kind) })

@@ -217,38 +217,25 @@ func (c *completer) decorators(decorator *ast.Decorator, namespace ast.Expr) {
 	}
 }
 
-// directives reports whether the line starts with an unfinished directive.
+// directives completes the name of a directive, or the codes that it could switch off, and reports whether it is in one.
 func (c *completer) directives() bool {
-	before := c.before()
-	if !strings.HasPrefix(before, "#") || strings.ContainsAny(before, " \t") {
+	line := strings.TrimLeft(c.Tree.Source[c.Tree.Lines[c.Tree.Line(c.offset)-1]:c.offset], " \t")
+	if _, inText := cursor.Node(c.Tree, c.offset).(*ast.String); inText || !strings.HasPrefix(line, "#") || strings.Contains(line, "/") {
 		return false
 	}
-	if len(c.path) > 0 {
-		if _, inText := c.path[len(c.path)-1].(*ast.String); inText {
-			return false
-		}
+	c.span.Start = c.offset - int32(len(line)-strings.LastIndexByte(line, ' ')-1)
+	directive, _, hasName := strings.Cut(line, " ")
+	if !hasName {
+		c.keywords("#disable-next-line", "#disable-diagnostics", "#restore-diagnostics")
+		return true
 	}
-	c.span.Start = int32(strings.LastIndexByte(c.Tree.Source[:c.span.Start], '#'))
-	c.keywords("#disable-next-line", "#disable-diagnostics", "#restore-diagnostics")
-	return true
-}
-
-// inComment offers, in a directive, the codes that it could switch off.
-func (c *completer) inComment(comment *ast.Comment) {
-	if comment.Kind != ast.DisableNextLine && comment.Kind != ast.DisableDiagnostics {
-		return
-	}
-	typed := c.Tree.Source[comment.Range.Start:c.offset]
-	if !strings.Contains(typed, " ") {
-		return
-	}
-	c.span.Start = comment.Range.Start + int32(strings.LastIndexByte(typed, ' ')) + 1
 	next, seen := c.Tree.Line(c.offset)+1, map[string]bool{}
 	for _, d := range c.Diagnostics {
-		applies := d.Start.Line == next || comment.Kind == ast.DisableDiagnostics && d.Start.Line > next
+		applies := d.Start.Line == next || directive == "#disable-diagnostics" && d.Start.Line > next
 		if applies && !seen[d.Code] && (d.Severity != diag.Error || !messages.IsCompilerCode(d.Code)) {
 			seen[d.Code] = true
 			c.add(Item{Label: d.Code, Kind: Value, Doc: describe.Doc{Text: d.Message}})
 		}
 	}
+	return true
 }

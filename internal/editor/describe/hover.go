@@ -205,18 +205,17 @@ func Properties(file *model.File, owner *types.Object, set bool) func(*types.Pro
 	var origin *navigate.Origin
 	return func(property *types.Property) Doc {
 		t, text := property.Type.Resolve(), property.Description()
-		if text == "" && origin == nil {
-			origin = new(navigate.OriginOf(file, owner))
-		}
 		declared := set || text != "" && !types.IsScalar(t) // a resource's property may be narrowed to its value
-		if text == "" {
+		if text == "" && (property.Flags.Has(types.System) || owner.Name == "module") {
+			text = bodyProperty(property.Name)
+		} else if text == "" {
+			if origin == nil {
+				origin = new(navigate.OriginOf(file, owner))
+			}
 			if field := origin.Field(property.Name); field != nil {
 				text, declared = decorated(origin.File, field.Decorators), true
 			}
 			text = cmp.Or(text, schemaDescription(origin.Schemas.Get(property.Name)))
-		}
-		if text == "" && (property.Flags.Has(types.System) || owner.Name == "module") {
-			text = bodyProperty(property.Name)
 		}
 		spell := valueName
 		if declared {

@@ -17,12 +17,12 @@ import (
 	"github.com/bicepx/bicepx/semantic"
 )
 
-const (
+type timing struct {
 	// pause is how long the typing must rest before the costly work starts. Nothing is restored for a half-typed name.
-	pause = 700 * time.Millisecond
+	pause time.Duration
 	// pollEvery is how often the disk is read again for an editor that reports no changes.
-	pollEvery = 2 * time.Second
-)
+	pollEvery time.Duration
+}
 
 // queue is the files whose diagnostics may be out of date. The one that was edited last comes first.
 type queue struct {
@@ -95,7 +95,7 @@ type publisher struct {
 
 func (s *server) publishAll() {
 	p := &publisher{server: s, shown: map[string]*shown{}}
-	rest := time.NewTimer(pause)
+	rest := time.NewTimer(s.pause)
 	for {
 		select {
 		case <-s.ctx.Done():
@@ -106,7 +106,7 @@ func (s *server) publishAll() {
 			for path, edited := s.pending.take(); path != ""; path, edited = s.pending.take() {
 				s.log(p.update(path, edited))
 			}
-			rest.Reset(pause)
+			rest.Reset(s.pause)
 		}
 	}
 }
@@ -213,7 +213,7 @@ func (s *server) download(paths []string) (tried bool, err error) {
 }
 
 func (s *server) poll() {
-	for ticks := time.Tick(pollEvery); ; {
+	for ticks := time.Tick(s.pollEvery); ; {
 		select {
 		case <-s.ctx.Done():
 			return

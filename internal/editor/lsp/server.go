@@ -12,6 +12,7 @@ import (
 	"io"
 	"reflect"
 	"sync"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -38,6 +39,7 @@ type server struct {
 	index    outline.Index
 	handlers map[string]handler
 	pending  *queue
+	timing
 
 	lastTurn chan struct{} // only the reader of messages uses it
 
@@ -106,7 +108,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options semantic.Op
 
 func newServer(options semantic.Options) *server {
 	s := &server{
-		options: options, project: project.New(options), pending: newQueue(), lastTurn: make(chan struct{}),
+		options: options, project: project.New(options), pending: newQueue(), timing: timing{pause: 700 * time.Millisecond, pollEvery: 2 * time.Second},
+		lastTurn:  make(chan struct{}),
 		documents: map[string]*document{}, chosen: map[string]string{}, running: map[jsonrpc2.ID]context.CancelFunc{},
 	}
 	close(s.lastTurn)

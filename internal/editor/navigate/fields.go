@@ -43,13 +43,14 @@ func OriginOf(file *model.File, object *types.Object) Origin {
 			continue
 		}
 		for _, decl := range file.Tree.Decls {
-			switch found := model.Find(decl, func(n ast.Node) bool {
-				written, _ := file.TypeOf(n).(*types.Object)
+			found := model.Find(decl, func(n ast.Node) bool {
+				written := writtenObject(file, n)
 				if spelled, ok := n.(*ast.ObjectType); ok && written != nil && alike.File == nil && sameKeys(written, object) {
 					alike = Origin{File: file, Type: spelled}
 				}
-				return written == object && isObjectSyntax(n)
-			}).(type) {
+				return written == object
+			})
+			switch found := found.(type) {
 			case *ast.ObjectType:
 				return Origin{File: file, Type: found}
 			case *ast.Object:
@@ -60,10 +61,19 @@ func OriginOf(file *model.File, object *types.Object) Origin {
 	return alike
 }
 
-func isObjectSyntax(n ast.Node) bool {
-	_, isType := n.(*ast.ObjectType)
-	_, isValue := n.(*ast.Object)
-	return isType || isValue
+// writtenObject returns the type of an object, or that of an object type with what its decorators add, or nil.
+func writtenObject(file *model.File, n ast.Node) *types.Object {
+	switch n.(type) {
+	case *ast.ObjectType:
+		if alias, ok := file.Parent(n).(*ast.TypeDecl); ok {
+			n = alias
+		}
+	case *ast.Object:
+	default:
+		return nil
+	}
+	object, _ := file.TypeOf(n).(*types.Object)
+	return object
 }
 
 func sameKeys(a, b *types.Object) bool {
