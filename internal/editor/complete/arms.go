@@ -61,10 +61,13 @@ func (c *completer) bodyType(symbol *model.Symbol, mode ast.Mode) types.Type {
 	return new(bodies.Cache).Resource(&published, bodies.Form{Mode: mode, Nested: nested, HasParent: nested}).Body
 }
 
-// arm offers what may follow an else or a condition.
+// arm offers what may follow an else or a condition, also that of a loop of values.
 func (c *completer) arm(n ast.Node) {
 	symbol, before := c.blockOf(n), c.before()
 	if symbol == nil {
+		if filter, ok := n.(*ast.Arm); ok && filter.Cond != nil && c.offset > filter.Cond.Span().End {
+			c.value(filter.Body)
+		}
 		return
 	}
 	if arm, ok := n.(*ast.Arm); ok && arm.Path != nil {

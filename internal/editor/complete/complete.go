@@ -245,7 +245,10 @@ func (c *completer) access(whole, base ast.Expr, part ast.Node) {
 }
 
 func (c *completer) loop(loop *ast.For, part ast.Node) {
+	filter, _ := loop.Body.(*ast.Call) // what if (c) is until a value follows it
 	switch {
+	case filter != nil && filter.Name.Name == "if" && c.isWithin(loop, ']') && c.offset > filter.Range.End:
+		c.value(filter)
 	case c.passed(loop.Source, ":") && c.offset <= loop.Body.Span().End:
 		if c.blockOf(loop) != nil {
 			c.bodies(loop)

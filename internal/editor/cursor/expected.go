@@ -30,6 +30,10 @@ func Expected(file *model.File, x ast.Expr) types.Type {
 		if x == parent.Body {
 			return ExpectedItem(file, parent)
 		}
+	case *ast.Arm:
+		if loop, filters := file.Parent(file.Parent(parent)).(*ast.For); filters && x == parent.Body {
+			return ExpectedItem(file, loop)
+		}
 	case *ast.Property:
 		if property := PropertyOf(Expected(file, file.Parent(parent).(*ast.Object)), Name(parent.Key)); property != nil && x == parent.Value {
 			return property.Type.Resolve()

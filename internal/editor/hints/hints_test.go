@@ -49,6 +49,7 @@ param env = 'prod'`,
 		"loops": `param names array
 resource a T existing = [for (name, i) in names: { name: '${name}${i}'«= 'a0', 'b1', 'c2' and 2 more» }]
 resource b T = [for name in names: if (name < 'c') existing {«live for 2 of 5» name: name«= 'a', 'b'» } else existing {«live for 3 of 5» name: 'x' }]
+resource d T existing = [for i in range(0, 2): [for name in take(names, i + 1): { name: '${i}${name}'«= '0a', '1a', '1b'» }]]
 resource c T existing = [for name in split(resourceGroup().name, '-'): if (name == 'a') { name: 'x${length(names)}' }]
 -- p.bicepparam --
 using 'main.bicep'

@@ -30,7 +30,9 @@ type queue struct {
 	paths []string
 	edits map[string]bool // those whose users are still to be added
 	wake  chan struct{}
-	retry atomic.Bool // restores that failed are worth another try
+
+	// These wait for the next pause.
+	retryRestore, refreshHints atomic.Bool
 }
 
 func newQueue() *queue { return &queue{edits: map[string]bool{}, wake: make(chan struct{}, 1)} }
@@ -62,8 +64,6 @@ func (q *queue) affected(paths ...string) {
 	})
 }
 
-func (q *queue) retryRestore() { q.retry.Store(true) }
-
 // take returns "" if there is none.
 func (q *queue) take() (path string, edited bool) {
 	q.mutex.Lock()
@@ -90,7 +90,6 @@ type publisher struct {
 	*server
 	shown     map[string]*shown
 	restoring atomic.Bool
-	changed   bool // since the last pause
 }
 
 func (s *server) publishAll() {
@@ -118,7 +117,9 @@ func (p *publisher) update(path string, edited bool) (err error) {
 	if edited && (len(open) > 1 || d == nil) {
 		p.pending.affected(slices.DeleteFunc(p.project.Users(path), func(user string) bool { return open[user] == nil })...)
 	}
-	p.changed = p.changed || edited
+	if edited {
+		p.pending.refreshHints.Store(true)
+	}
 	if d == nil {
 		if delete(p.shown, path); last != nil {
 			p.send(last.document, nil)
@@ -131,7 +132,7 @@ func (p *publisher) update(path string, edited bool) (err error) {
 		p.show(&shown{document: d, complete: true, diagnostics: []diag.Diagnostic{{Severity: diag.Error, Message: err.Error()}}})
 	case file.Kind == model.TemplateFile, last != nil && last.document == d && last.file == file:
 	default:
-		p.changed = true
+		p.pending.refreshHints.Store(true)
 		p.show(&shown{document: d, file: file, diagnostics: file.Diagnostics})
 	}
 	return nil
@@ -172,8 +173,7 @@ func (d *document) diagnostic(found diag.Diagnostic) protocol.Diagnostic {
 func (p *publisher) afterPause() (err error) {
 	defer recoverInto(&err, "diagnostics")
 	p.restore()
-	if p.changed {
-		p.changed = false
+	if p.pending.refreshHints.Swap(false) {
 		p.refreshHints()
 	}
 	for _, last := range p.shown {
@@ -190,7 +190,7 @@ func (p *publisher) restore() {
 	if p.options.NoRestore || p.restoring.Load() {
 		return
 	}
-	retry := p.pending.retry.Swap(false)
+	retry := p.pending.retryRestore.Swap(false)
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(p.shown)), func(path string) bool {
 		return p.shown[path].file == nil || !retry && !project.AwaitsRestore(p.shown[path].file)
 	})

@@ -89,7 +89,7 @@ func (s *server) store(d *document) {
 }
 
 func (s *server) save(*protocol.DidSaveTextDocumentParams) {
-	s.pending.retryRestore()
+	s.pending.retryRestore.Store(true)
 	s.diskChanged()
 }
 
@@ -105,6 +105,7 @@ func (s *server) close(params *protocol.DidCloseTextDocumentParams) {
 
 func (s *server) filesChanged(params *protocol.DidChangeWatchedFilesParams) {
 	if slices.ContainsFunc(params.Changes, func(change protocol.FileEvent) bool { return !strings.Contains(string(change.URI), "/.git/") }) {
+		s.pending.refreshHints.Store(true)
 		s.diskChanged()
 	}
 }

@@ -143,7 +143,7 @@ func (e *editor) await(holds func(*assert.CollectT)) {
 		e.mutex.Lock()
 		defer e.mutex.Unlock()
 		holds(t)
-	}, time.Minute, time.Millisecond)
+	}, 20*time.Second, time.Millisecond)
 }
 
 // shows waits until a file has been published with just these codes.

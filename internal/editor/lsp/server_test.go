@@ -129,6 +129,8 @@ func TestModulesAreRestoredInTheBackground(t *testing.T) {
 		store.ServeHTTP(w, r)
 	}))
 	defer registry.Close()
+	t.Setenv("BICEP_TRUSTED_REGISTRIES", "127.0.0.1")
+	t.Setenv("DOCKER_CONFIG", t.TempDir())
 	e := start(t, capable, "-- bicepconfig.json --\n"+`{"cacheRootDirectory": "cache"}`)
 	e.open("main.bicep", fmt.Sprintf("module m 'br:%s/site:1' = {}\n", registry.Listener.Addr()))
 	e.shows("main.bicep", "BCP190")
@@ -293,5 +295,5 @@ func TestMemoryStaysLevel(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	early := live(0, 200)
-	assert.Less(t, live(200, 2000)-early, int64(100<<10))
+	assert.Less(t, live(200, 1200)-early, int64(60<<10))
 }

@@ -77,6 +77,8 @@ module other 'other.bicep' = {}
 var all = one.outputs
 output a array = [one.outputs.«address», one['outputs']['«address»'], many[0].outputs.«address», maybe.?outputs.?«address», maybe!.outputs.«address»]
 output b array = [all.«address», other.outputs.address, (bool('true') ? one : many[1]).outputs.«address», { address: 1 }.address]
+module grid 'main.bicep' = [for i in range(0, 2): [for j in range(0, 2): {}]]
+output d string = grid[0][1].outputs.«address»
 output c array = map(many, m => m.outputs.«address»)
 -- other.bicep --
 output address string = 'a'`,
