@@ -36,6 +36,8 @@ var Decorators = []Decorator{
 	{"export", "", "type var func", "", "Lets other files import this."},
 	{"batchSize", "count int", "resource module", "", "Deploys a loop's items so many at a time, instead of all at once."},
 	{"retryOn", "codes string[], count? int", "resource", "", "Tries the write again when it fails with one of the error codes."},
+	{"waitUntil", "done (object) => bool, longest string", "resource", "", "Waits after the write until a lambda is true of the resource, for at most an ISO 8601 duration."},
+	{"validate", "valid (any) => bool, message? string", typed, "", "Refuses a value for which a lambda is false."},
 	{"onlyIfNotExists", "", "resource", "", "Writes the resource only if there is none with its id yet."},
 	{"nullIfNotFound", "", "resource", "", "Makes an existing resource null if it is absent, instead of failing the deployment."},
 	{"onDestroy", "action string | object", "resource", "", "Says what undo does when this update leaves the source: 'retain', 'remove', or an object to merge in."},
@@ -60,6 +62,8 @@ func (d Decorator) Fits(file *model.File, target ast.Node) bool {
 	switch {
 	case d.on == "":
 		return true
+	case d.Name == "waitUntil" && !file.Config.Features.WaitUntil, d.Name == "validate" && !file.Config.Features.UserDefinedConstraints:
+		return false
 	case file.Tree.Params || keyword != "" && !slices.Contains(strings.Fields(d.on), keyword):
 		return false
 	}

@@ -38,6 +38,7 @@ filter | array | Keeps the items for which a lambda is true. The lambda may take
 first | any | Returns the first item of an array, or the first character of a string.
 flatten | array | Joins an array of arrays into one array, one level deep.
 format | string | Fills the places {0}, {1} and so on of a pattern with the values.
+getRoleAssignmentName | string | Returns the GUID that names a role assignment, from its scope, principal and role.
 getSecret | string | Refers to a secret in a key vault, for a secure parameter. Azure reads it when the deployment starts.
 groupBy | object | Sorts items into arrays, each under the key that a lambda gives.
 guid | string | Hashes the strings to a GUID. The same strings always give the same one.

@@ -120,9 +120,10 @@ using none
 import { «twice» } from 'main.bicep'
 var a = «twice»(1)`,
 
-	"an alias":          "import { limit as «most» } from 'lib.bicep'\noutput a int = «most»\n-- lib.bicep --\n@export()\nvar limit = 1",
-	"a wildcard":        "import * as «lib» from 'lib.bicep'\noutput a int = «lib».limit\n-- lib.bicep --\n@export()\nvar limit = 1",
-	"a loop's variable": "var item = 1\noutput a array = [for «item» in [item]: { item: «item» }]\noutput b array = map([1], item => item)",
+	"an exported variable": "@export()\nvar «limit» = 1\n-- all.bicep --\nimport * as lib from 'main.bicep'\nvar all object = lib\noutput a int = all.«limit» + lib.«limit»",
+	"an alias":             "import { limit as «most» } from 'lib.bicep'\noutput a int = «most»\n-- lib.bicep --\n@export()\nvar limit = 1",
+	"a wildcard":           "import * as «lib» from 'lib.bicep'\noutput a int = «lib».limit\n-- lib.bicep --\n@export()\nvar limit = 1",
+	"a loop's variable":    "var item = 1\noutput a array = [for «item» in [item]: { item: «item» }]\noutput b array = map([1], item => item)",
 	"twins": `param c bool
 resource logs ` + storage + ` = if (c) existing {
   name: 'a'
@@ -196,6 +197,8 @@ func TestRenameRefuses(t *testing.T) {
 		{"output ‸a int = 1" + caller + "{}\nvar all object = m.outputs\noutput b int = all[toLower('A')]", "b", "whole object"},
 		{"output ‸a int = 1" + caller + "if (bool('true')) {} else module 'other.bicep' {}\noutput b int = m.outputs.a\n-- other.bicep --\noutput a int = 2", "b", "several modules"},
 		{"@export()\nvar ‸a = 1\n-- user.bicep --\nimport * as lib from 'main.bicep'\noutput o object = lib", "b", "whole object"},
+		{"@export()\nvar ‸a = 1\n-- user.bicep --\nimport * as lib from 'main.bicep'\noutput o int = (bool('true') ? lib : json('{}')).a", "b", "whole object"},
+		{"output ‸a int = 1" + caller + "{}\noutput b int = any(m).outputs.a", "b", "type any"},
 		{shared + "-- base.bicepparam --\nusing none\nparam a = 1\nparam b = 2", "b", "already sets"},
 		{shared + "-- base.bicepparam --\nusing none\nparam a = 1\n-- other.bicep --\nparam a int = 0\n-- other.bicepparam --\nusing 'other.bicep'\nextends 'base.bicepparam'", "b", "also holds parameters for"},
 		{"module m 'arm.json' = { params: { ‸title: 'a' } }" + template, "b", "ARM template"},

@@ -14,6 +14,7 @@ import (
 	"github.com/bicepx/bicepx/internal/editor/project"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
 	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
@@ -152,7 +153,6 @@ func (s *survey) obstacle(places []Place, name string) error {
 // hides says how a node may use the target without naming it where that can be seen, or returns "".
 func (s *survey) hides(r reader, n ast.Node) string {
 	target := s.target
-	isOurs := func(file *model.File) bool { return file != nil && file.Path == target.File.Path }
 	switch n := n.(type) {
 	case *ast.Bad, *ast.BadDecl:
 		words := strings.FieldsFunc(r.Tree.Text(n.Span()), func(c rune) bool { return c > 'z' || !cursor.IsWordByte(byte(c)) })
@@ -160,23 +160,38 @@ func (s *survey) hides(r reader, n ast.Node) string {
 			return "has the name in text with a syntax error"
 		}
 	case *ast.Property:
-		if target.Kind == model.Param && cursor.Name(n.Key) == "params" && isOurs(calledWith(r.File, r.Parent(n).(*ast.Object))) && !spellsKeys(n.Value) {
+		if target.Kind == model.Param && cursor.Name(n.Key) == "params" && s.isOurs(calledWith(r.File, r.Parent(n).(*ast.Object))) && !spellsKeys(n.Value) {
 			return "passes parameters whose names are not written out"
 		}
 	case ast.Expr:
-		symbol := r.SymbolOf(r.Resolve(n))
-		whole := symbol != nil && symbol.At != n.Span() && (symbol.Kind == model.Wildcard && target.Kind == model.Variable && isOurs(symbol.Target) ||
-			symbol.Kind == model.Base && target.Kind == model.Param && isOurs(r.template) && r.assigned(r.Inherited(), target.Name) != nil)
 		if target.Kind == model.OutputValue {
-			modules := OutputsOf(r.File, n)
-			whole = slices.ContainsFunc(modules, isOurs)
-			if key := keyOf(r.Parent(n)); whole && len(modules) > 1 && key != nil && cursor.Name(key) == target.Name {
-				return "reads it from one of several modules"
-			}
+			return s.hidesOutput(r.File, n)
 		}
-		if whole && !picksOne(r.File, n) {
-			return "uses it as part of a whole object"
+		symbol := r.SymbolOf(r.Resolve(n))
+		if symbol != nil && symbol.At != n.Span() && !picksOne(r.File, n) &&
+			(symbol.Kind == model.Wildcard && target.Kind == model.Variable && s.isOurs(symbol.Target) ||
+				symbol.Kind == model.Base && target.Kind == model.Param && s.isOurs(r.template) && r.assigned(r.Inherited(), target.Name) != nil) {
+			return usedWhole
 		}
+	}
+	return ""
+}
+
+const usedWhole = "uses it as part of a whole object"
+
+func (s *survey) isOurs(file *model.File) bool { return file != nil && file.Path == s.target.File.Path }
+
+func (s *survey) hidesOutput(file *model.File, x ast.Expr) string {
+	modules, parent := OutputsOf(file, x), file.Parent(x)
+	_, ternary := parent.(*ast.Ternary)
+	_, binary := parent.(*ast.Binary) // OutputsOf sees through these two
+	switch ours, named := slices.ContainsFunc(modules, s.isOurs), cursor.Name(keyOf(parent)) == s.target.Name; {
+	case ours && named && len(modules) > 1:
+		return "reads it from one of several modules"
+	case ours && !ternary && !binary && !picksOne(file, x):
+		return usedWhole
+	case modules == nil && named && cursor.Name(keyOf(x)) == "outputs" && file.TypeOf(model.BaseOf(x)) == types.Any && file.Path != s.target.File.Path:
+		return "may read it from a value of type any"
 	}
 	return ""
 }
@@ -192,7 +207,7 @@ func spellsKeys(x ast.Expr) bool {
 // picksOne reports whether an object is only read by a written key, or passed on to where that can be asked again.
 func picksOne(file *model.File, x ast.Expr) bool {
 	switch parent := file.Parent(x).(type) {
-	case *ast.Paren, *ast.NonNull, *ast.Ternary, *ast.Binary, *ast.Var:
+	case *ast.Paren, *ast.NonNull, *ast.Var:
 		return true
 	case *ast.Call:
 		return parent.Receiver == x

@@ -118,8 +118,11 @@ func (r reader) member(whole, base ast.Node, name string) *Target {
 	if !isValue {
 		return nil
 	}
-	if symbol := r.SymbolOf(r.Resolve(x)); symbol != nil && symbol.Kind == model.Base {
+	switch symbol := r.SymbolOf(r.Resolve(x)); {
+	case symbol != nil && symbol.Kind == model.Base:
 		return r.assigned(r.Inherited(), name)
+	case symbol != nil && symbol.Kind == model.Wildcard: // through a variable
+		return Member(symbol.Target, model.Variable, name)
 	}
 	for _, module := range OutputsOf(r.File, x) {
 		if output := Member(module, model.OutputValue, name); output != nil {
