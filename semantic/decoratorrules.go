@@ -57,6 +57,7 @@ func listDecoratorRules() []decoratorRule {
 		{name: "onlyIfNotExists", sites: onResource},
 		{name: "nullIfNotFound", sites: onResource, validate: (*checker).checkNullIfNotFound},
 		{name: "onDestroy", sites: onResource, params: []types.Type{types.UnionOf(textOrObject...)}, computed: true, addition: true},
+		{name: "accept", sites: onResource, params: []types.Type{texts}, addition: true},
 		{name: "stable", sites: onResource, params: []types.Type{texts}, addition: true},
 	}
 }

@@ -81,8 +81,11 @@ func (l *lowerer) mayReadDeployed(symbol *model.Symbol) bool {
 	return false
 }
 
-func stableItems(symbol *model.Symbol) []ast.Expr {
-	if call := symbol.Decorator("stable"); call != nil && len(call.Args) == 1 {
+func stableItems(symbol *model.Symbol) []ast.Expr { return listedBy(symbol, "stable") }
+
+// listedBy returns the items of the list that a decorator is given.
+func listedBy(symbol *model.Symbol, decorator string) []ast.Expr {
+	if call := symbol.Decorator(decorator); call != nil && len(call.Args) == 1 {
 		if paths, ok := ast.Unwrap(call.Args[0]).(*ast.Array); ok {
 			return paths.Items
 		}

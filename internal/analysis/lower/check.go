@@ -29,6 +29,7 @@ func check(file *facts.File, meaning *condition.Table) {
 		checkTwins(file, symbol)
 		checkOnDestroy(file, symbol)
 		checkStable(file, symbol)
+		checkAccept(file, symbol)
 	}
 	warnOfNewVaults(file)
 }
@@ -86,39 +87,7 @@ func checkUpdate(file *facts.File, arm *model.Arm) {
 	decl := arm.Owner.Decl.(*ast.Resource)
 	if !arm.Owner.IsAzure() {
 		file.Report(messages.UpdateOfExtension, decl.Type)
-		return
 	}
-	for _, path := range lostValues(arm.Owner.Block.Type.Published, arm.Body, "", maxDepth) {
-		file.Report(messages.UpdateLosesWriteOnly, decl.Name, path)
-	}
-}
-
-// lostValues returns the required write-only properties that a patch lacks. patch is nil where it sets nothing.
-func lostValues(t types.Type, patch *ast.Object, prefix string, depth int) (paths []string) {
-	object, ok := types.NonNull(t).(*types.Object)
-	if !ok || depth == 0 || patch != nil && !isWrittenOut(withoutResources(patch)) {
-		return nil
-	}
-	for _, property := range object.Properties {
-		value := patch.Value(property.Name)
-		inner, isObject := ast.Unwrap(value).(*ast.Object)
-		required := property.Flags.Has(types.Required) || prefix == "" && property.Name == "properties"
-		switch {
-		case property.Flags.Has(types.ReadOnly) || prefix == "" && property.Name == "name":
-		case value == nil && property.Flags.Has(types.Required) && property.Flags.Has(types.WriteOnly):
-			paths = append(paths, prefix+property.Name)
-		case isObject || value == nil && required:
-			paths = append(paths, lostValues(property.Type.Resolve(), inner, prefix+property.Name+".", depth-1)...)
-		}
-	}
-	return paths
-}
-
-func withoutResources(object *ast.Object) *ast.Object {
-	return &ast.Object{Members: slices.DeleteFunc(slices.Clone(object.Members), func(member ast.Member) bool {
-		_, nested := member.(*ast.Resource)
-		return nested
-	})}
 }
 
 // checkTwins requires that a::b means one kind of thing, if anything names it.

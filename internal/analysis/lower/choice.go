@@ -53,8 +53,8 @@ func either(tests []ast.Expr) ast.Expr {
 	return builder.Join(ast.Or, tests...)
 }
 
-// failure returns an expression that fails the deployment with a message. Older compilers have no fail().
-func failure(message ast.Expr) ast.Expr { return builder.Expr("sys.any(sys.json('{}'))[_0]", message) }
+// failure returns an expression that fails the deployment with a message.
+func failure(message ast.Expr) ast.Expr { return builder.Sys("fail", message) }
 
 // item picks one item of a loop. Without a key it leaves a name as it is, as for what is no loop.
 type item struct {

@@ -88,7 +88,7 @@ func (l *lowerer) decorators(v *variant, keep func(name string) bool) (kept []as
 		name := decorator.X.(*ast.Call).Name.Name
 		applies := v.arm.Mode == ast.Deploy
 		switch name {
-		case "stable", "onDestroy", "batchSize":
+		case "stable", "onDestroy", "accept", "batchSize":
 			applies = false
 		case "description":
 			applies = true
@@ -221,7 +221,7 @@ func (l *lowerer) liveDeclaration(b *block) ast.Decl {
 	})
 	var fallback ast.Expr
 	if b.absent {
-		fallback = entry(b.variants[len(b.variants)-1], 0)
+		fallback = l.absentEntry(b, entry(b.variants[len(b.variants)-1], 0))
 	}
 	if b.liveIsRead {
 		return b.declare(b.live, choose(choices, fallback))

@@ -22,8 +22,8 @@ const computed = `{
 	"Microsoft.ManagedIdentity/userAssignedIdentities": {"properties": {"principalId": "principal-{name}"}}}`
 
 // deployCase is testdata/NAME.txtar: Bicep files, and runs.json. A run has "parameters" and what exists "before". It
-// expects that the deployment "fails" with some words, or else the last "writes" of each resource, the "outputs", and
-// perhaps an "order" for pairs of writes.
+// expects that the deployment "fails" with some words, perhaps "afterReading", or else the last "writes" of each resource, the "outputs", and
+// perhaps an "order" for pairs of writes and what stays "unread".
 type deployCase struct {
 	name  string
 	about string
@@ -94,12 +94,15 @@ func judge(t *testing.T, want ojson.Value, got outcome) {
 	if words := ojson.StringAt(want, "fails"); words != "" {
 		assert.Contains(t, got.failure, words)
 		assert.Empty(t, got.writes)
-		assert.Empty(t, got.reads)
+		assert.Equal(t, ojson.At(want, "afterReading") != nil, len(got.reads) > 0)
 		return
 	}
 	require.Empty(t, got.failure)
 	assert.Equal(t, lastWrites(ojson.ObjectAt(want, "writes")), lastWrites(got.writes))
 	assert.Equal(t, ojson.Plain(ojson.ObjectAt(want, "outputs")), ojson.Plain(got.outputs))
+	for _, id := range ojson.ArrayAt(want, "unread") {
+		assert.NotContains(t, got.reads, strings.ToLower(ojson.StringAt(id)))
+	}
 	position := func(id ojson.Value) int {
 		return slices.IndexFunc(got.writes, func(write ojson.Member) bool { return strings.EqualFold(write.Key, ojson.StringAt(id)) })
 	}

@@ -88,7 +88,7 @@ func (l *lowerer) planModule(v *variant) {
 		l.refuse(messages.NullIfNotFoundByID, call, symbol.Name)
 	}
 	contains(v.arm.Body, func(n ast.Node) bool {
-		if named := l.file.SymbolOf(n); named != nil && named.Kind == model.This {
+		if named := l.file.SymbolOf(n); named != nil && named.Kind == model.This && v.arm.Mode != ast.Update {
 			l.refuse(messages.ThisInGenerated, n, symbol.Name)
 		}
 		return false
@@ -131,7 +131,7 @@ func (l *lowerer) adoptArguments(symbol *model.Symbol, call *ast.Call) {
 
 // hasSecretOutput reports whether what a variant's module returns must stay out of the deployment's history.
 func (l *lowerer) hasSecretOutput(v *variant) bool {
-	return v.arm.Mode != ast.Existing && l.holdsSecret(v.block.symbol)
+	return v.arm.Mode != ast.Existing && l.holdsSecret(v.block.symbol) || l.returnsSecret(v)
 }
 
 // refuseLateIdentity holds to the rule that the id and name of what has arms are known at the start.

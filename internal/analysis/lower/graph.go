@@ -20,8 +20,9 @@ type graph struct {
 	chosenBy   map[*model.Symbol][]*model.Symbol
 	armsBehind map[*model.Symbol][]*model.Arm // those that read a variable
 
-	secret, touchesLowered, keptIdentities map[*model.Symbol]bool
-	deployments, exposed, indexed, behind  map[*model.Symbol][]dependency
+	secret, neverNull                     map[*model.Symbol]bool
+	touchesLowered, keptIdentities        map[*model.Symbol]bool
+	deployments, exposed, indexed, behind map[*model.Symbol][]dependency
 }
 
 func (l *lowerer) buildGraph() {

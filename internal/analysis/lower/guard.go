@@ -112,7 +112,7 @@ func everyLeaf(x ast.Expr, test func(ast.Expr) bool) bool {
 func (l *lowerer) cannotFail(x ast.Expr) bool {
 	return everyLeaf(x, func(leaf ast.Expr) bool {
 		if u := l.uses[leaf]; u != nil {
-			return u.Kind == facts.IdentityUse && u.Index == nil && l.isLowered(u.Ref)
+			return u.Kind == facts.IdentityUse && u.Index == nil && l.isLowered(u.Ref) && !l.asksAbsent(u)
 		}
 		if selected, ok := leaf.(*ast.Select); ok {
 			call, ok := ast.Unwrap(selected.X).(*ast.Call)

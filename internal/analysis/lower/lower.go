@@ -46,6 +46,7 @@ type lowerer struct {
 	detached          bool
 	detachedVariables map[*model.Symbol]bool
 	demand            map[*model.Symbol]ast.Expr // for an existing resource that only arms read: whether any of them is live
+	variableNeeds     map[*model.Symbol]ast.Expr // for a variable with the id of what may be absent: whether a live reader needs it
 	hoisted           []*block
 	modules           []module          // each after those that it uses
 	moduleNames       map[string]string // by the key of their declarations
@@ -70,7 +71,7 @@ func File(checked *model.File, analyze func(*model.File)) {
 	defer handBack(simpler)
 	l := &lowerer{file: facts.Of(simpler), meaning: condition.NewTable(simpler), detachedVariables: map[*model.Symbol]bool{}, refused: map[ast.Node]bool{}}
 	var decls []ast.Decl
-	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planAll, l.orderUpdates, l.planDemand, func() { decls = withWholeNames(l.write()) }} {
+	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planAll, l.planUpdates, l.planDemand, l.planCalls, l.planAbsent, func() { decls = withWholeNames(l.write()) }} {
 		if step(); len(l.refused) > 0 {
 			return
 		}

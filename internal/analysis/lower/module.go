@@ -26,8 +26,8 @@ func (l *lowerer) moduleDeclaration(v *variant) ast.Decl {
 	b := v.block
 	id, live := v.idAt(b.index), v.live(b.index)
 	members := []ast.Member{builder.Property("name", l.deploymentName(v))}
-	if v.arm.Mode != ast.Existing && v.site.Foreign && v.site.Level != types.TenantScope {
-		members = append(members, builder.Property("scope", placeOfID(id, v.site.Level).call()))
+	if v.arm.Mode != ast.Existing && v.site.Foreign && v.site.Level != types.TenantScope || v.tagsGroup() {
+		members = append(members, builder.Property("scope", placeOfID(id, l.levelOfModule(v)).call()))
 	}
 	params := []ast.Member{builder.Property(annotations.IDParameter, id)}
 	pass := func(name string, value ast.Expr) { params = append(params, builder.Property(name, value)) }
@@ -35,15 +35,13 @@ func (l *lowerer) moduleDeclaration(v *variant) ast.Decl {
 	switch v.arm.Mode {
 	case ast.Deploy:
 		pass(annotations.BodyParameter, l.content(v))
-		decls = l.writer(v, nil, []target{{name: "target", members: mapped(contentKeys(v.arm.Body), func(key string) ast.Member {
+		decls = l.writer(v, []target{{name: "target", members: mapped(contentKeys(v.arm.Body), func(key string) ast.Member {
 			return builder.Property(key, builder.Select(builder.Name(annotations.BodyParameter), key))
 		})}})
 	case ast.Update:
-		pass(annotations.PatchParameter, l.content(v))
-		if _, restore := onDestroy(l.file, b.symbol); restore != nil {
-			pass(annotations.RestoreParameter, l.guardedWithin(restore, live, l.file.IsLate))
-		}
-		decls = l.updater(v)
+		var arguments []ast.Member
+		decls, arguments = l.updater(v)
+		params = append(params, arguments...)
 	default:
 		// The module also stands for the resource in dependsOn, so it runs even if nothing needs the read.
 		if demand := l.demand[b.symbol]; demand != nil {
@@ -53,7 +51,7 @@ func (l *lowerer) moduleDeclaration(v *variant) ast.Decl {
 	}
 	for i, u := range v.actions {
 		values := builder.Property("values", builder.Array(l.arguments(u.call(), v.resourceName())...))
-		pass(actionArguments(v, i), guard(live, builder.Object(values), builder.Object()))
+		pass(actionArguments(v, i), under([]ast.Expr{live, v.wanted[i]}, builder.Object(values), builder.Object()))
 	}
 	members = slices.Concat(members, []ast.Member{builder.Property("params", builder.Block(params...))}, l.dependsOn(v))
 	call := &ast.Module{Name: builder.Name(v.name), Path: l.addModule(v, v.name, decls), Value: l.conditional(v, builder.Block(members...))}
@@ -64,6 +62,9 @@ func (l *lowerer) moduleDeclaration(v *variant) ast.Decl {
 func (l *lowerer) levelOfModule(v *variant) types.Scope {
 	if v.arm.Mode == ast.Existing || v.site.Level == types.TenantScope {
 		return l.file.TargetScope
+	}
+	if v.tagsGroup() {
+		return types.ResourceGroupScope
 	}
 	return v.site.Level
 }
@@ -142,7 +143,7 @@ func (l *lowerer) preamble(v *variant, purpose string, note annotations.Generate
 	note.Symbol, note.Type = v.block.symbol.QualifiedName(), v.resourceName().String()
 	return []ast.Decl{
 		builder.Decorate(&ast.TargetScope{Value: builder.Text(l.levelOfModule(v).String())}, builder.Note(purpose)),
-		metadata(annotations.Key, annotations.Template{Format: annotations.Format, Generated: &note}),
+		metadata(annotations.Key, annotations.Template{Format: note.Format(), Generated: &note}),
 		builder.Decl("param _0 string", builder.Name(annotations.IDParameter)),
 	}
 }
@@ -175,13 +176,13 @@ func (l *lowerer) results(v *variant, value func(name string, action int) ast.Ex
 func actionOutput(v *variant, i int) string    { return v.actions[i].call().Name.Name + strconv.Itoa(i+1) }
 func actionArguments(v *variant, i int) string { return actionOutput(v, i) + "Arguments" }
 
-// actionCall returns the call of one of a variant's list functions, as its module makes it.
+// actionCall returns the call of one of a variant's list functions, as its module makes it if it is given arguments.
 func actionCall(v *variant, action int, id ast.Expr) ast.Expr {
 	call, args := v.actions[action].call(), []ast.Expr{id}
 	for i := range max(1, len(call.Args)) {
 		args = append(args, builder.Expr("_0.values[_1]", builder.Name(actionArguments(v, action)), builder.Int(i)))
 	}
-	return builder.Az(call.Name.Name, args...)
+	return builder.Expr("empty(_0) ? {} : _1", builder.Name(actionArguments(v, action)), builder.Az(call.Name.Name, args...))
 }
 
 // reader returns the module that reads a variant's resource.
@@ -194,7 +195,7 @@ func (l *lowerer) reader(v *variant) []ast.Decl {
 	id := builder.Name(annotations.IDParameter)
 	params, outputs := l.results(v, func(_ string, action int) ast.Expr {
 		if action < 0 {
-			return guard(needed, reference(id, v.resourceName()), builder.Object())
+			return l.returned(v, guard(needed, reference(id, v.resourceName()), builder.Object()))
 		}
 		return guard(needed, actionCall(v, action, id), builder.Object())
 	})
@@ -212,19 +213,34 @@ type target struct {
 }
 
 // writer returns a module that writes the resource with a given id.
-func (l *lowerer) writer(v *variant, variables []ast.Decl, targets []target) []ast.Decl {
+func (l *lowerer) writer(v *variant, targets []target) []ast.Decl {
 	params, outputs := l.results(v, func(_ string, action int) ast.Expr {
+		if action < 0 {
+			return l.returned(v, choose(mapped(targets, func(t target) choice { return choice{t.condition, builder.Name(t.name)} }), nil))
+		}
 		return choose(mapped(targets, func(t target) choice {
-			if action < 0 {
-				return choice{t.condition, builder.Name(t.name)}
-			}
 			return choice{t.condition, actionCall(v, action, builder.Select(builder.Name(t.name), "id"))}
 		}), nil)
 	})
-	want := v.shape()
-	parts := builder.Decl("var parts = length(split(id, '/')) == _0 ? split(id, '/') : _1", builder.Int(len(want)), failure(builder.Expr("'A name in ${id} has too many slashes'")))
+	above, scope, ownName := l.located(v)
 	decls := slices.Concat(l.preamble(v, "// Writes a resource in the scope where it lies.", annotations.Generated{Mode: annotations.Deploy}),
-		[]ast.Decl{secureParameter(annotations.BodyParameter)}, params, []ast.Decl{parts}, variables)
+		[]ast.Decl{secureParameter(annotations.BodyParameter)}, params, above)
+	for _, t := range targets {
+		name := guard(t.condition, ownName, builder.Text(strings.Repeat("unused/", v.resourceName().Depth()-1)+t.name))
+		decorators := l.decorators(v, func(name string) bool { return name != "description" })
+		if t.condition != nil {
+			decorators = append(decorators, builder.Note("#disable-next-line BCP035"))
+		}
+		write := &ast.Resource{Name: builder.Name(t.name), Type: builder.Text(v.resourceName().String()), Value: builder.If(t.condition, named(scope, name, t.members))}
+		decls = append(decls, builder.Decorate(write, decorators...))
+	}
+	return append(decls, outputs...)
+}
+
+// located returns the scope and name of a variant's resource within its module, and the declarations that they need.
+func (l *lowerer) located(v *variant) (decls []ast.Decl, scope []ast.Member, name ast.Expr) {
+	want := v.shape()
+	decls = append(decls, builder.Decl("var parts = length(split(id, '/')) == _0 ? split(id, '/') : _1", builder.Int(len(want)), failure(builder.Expr("'A name in ${id} has too many slashes'"))))
 
 	// The id ends with the names of the hosts, and then those of the resource.
 	segments := mapped(want.names(), func(position int) ast.Expr { return builder.Expr("parts[_0]", builder.Int(position)) })
@@ -234,26 +250,17 @@ func (l *lowerer) writer(v *variant, variables []ast.Decl, targets []target) []a
 		first := len(segments) - resource.Depth()
 		names[i], segments = slashed(segments[first:]), segments[:first]
 	}
-	var scope []ast.Member
 	if v.site.Level == types.TenantScope && l.file.TargetScope != types.TenantScope {
 		scope = append(scope, builder.Property("scope", builder.Az("tenant")))
 	}
-	body := func(name ast.Expr, members []ast.Member) ast.Expr {
-		return builder.Block(slices.Concat(scope, []ast.Member{builder.Property("name", builder.Sys("any", name))}, members)...)
-	}
 	for i, host := range v.site.Hosts {
 		name := builder.Name("host" + strconv.Itoa(i+1))
-		decls = append(decls, &ast.Resource{Name: name, Type: builder.Text(host.String()), Mode: ast.Existing, Value: body(names[i], nil)})
+		decls = append(decls, &ast.Resource{Name: name, Type: builder.Text(host.String()), Mode: ast.Existing, Value: named(scope, names[i], nil)})
 		scope = []ast.Member{builder.Property("scope", name)}
 	}
-	for _, t := range targets {
-		name := guard(t.condition, names[len(names)-1], builder.Text(strings.Repeat("unused/", v.resourceName().Depth()-1)+t.name))
-		decorators := l.decorators(v, func(name string) bool { return name != "description" })
-		if t.condition != nil {
-			decorators = append(decorators, builder.Note("#disable-next-line BCP035"))
-		}
-		write := &ast.Resource{Name: builder.Name(t.name), Type: builder.Text(v.resourceName().String()), Value: builder.If(t.condition, body(name, t.members))}
-		decls = append(decls, builder.Decorate(write, decorators...))
-	}
-	return append(decls, outputs...)
+	return decls, scope, names[len(names)-1]
+}
+
+func named(scope []ast.Member, name ast.Expr, members []ast.Member) ast.Expr {
+	return builder.Block(slices.Concat(scope, []ast.Member{builder.Property("name", builder.Sys("any", name))}, members)...)
 }

@@ -3,10 +3,14 @@ package lower
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/facts"
+	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 // orderUpdates makes each update follow the earlier updates, and the deployments, that may write the same resource,
@@ -81,4 +85,70 @@ func (l *lowerer) mayBeSame(a, b *model.Arm) bool {
 func (l *lowerer) lastName(arm *model.Arm) (string, bool) {
 	text, known := l.file.Constant(cmp.Or(arm.ID(), arm.Body.Value("name")))
 	return lastPart(text), known
+}
+
+// refuseStaleReads finds where an update builds a property on a read that another update of it has made stale.
+func (l *lowerer) refuseStaleReads(arm *model.Arm) {
+	symbol := arm.Owner
+	isShared := symbol.Block.Loop != nil && !slices.ContainsFunc(identityOf(arm), func(n ast.Node) bool {
+		return l.file.FreeLocal(n, func(*model.Symbol) bool { return true }) != nil
+	})
+	check := func(u *use, into []string) {
+		read, path := u.Symbols[0], l.pathOf(u)
+		common := min(len(path), len(into))
+		if u.Kind != facts.ReadUse && u.Kind != facts.WholeUse || !isLike(read, symbol) || !slices.Equal(path[:common], into[:common]) ||
+			!slices.ContainsFunc(read.Block.Arms, func(other *model.Arm) bool { return l.mayBeSame(arm, other) }) {
+			return
+		}
+		if len(into) > len(path) {
+			path = into
+		}
+		if isShared {
+			l.refuse(messages.StaleRead, u.top, symbol.Name, read.Name)
+		}
+		for _, earlier := range l.file.Resources {
+			if earlier == symbol || !isLike(earlier, symbol) || !slices.ContainsFunc(earlier.Block.Arms, func(other *model.Arm) bool {
+				return other.Mode == ast.Update && l.mayBeSame(arm, other) && l.sets(other.Body, path) != never && !l.excludes(arm, other)
+			}) {
+				continue
+			}
+			if after := l.downstream(earlier); after[symbol] && !after[read] {
+				l.refuse(messages.StaleRead, u.top, earlier.Name, read.Name)
+			}
+		}
+	}
+	var walk func(x ast.Expr, into []string)
+	walk = func(x ast.Expr, into []string) {
+		object, ok := l.written(x).(*ast.Object)
+		if !ok {
+			// A string or a number holds nothing that others add to.
+			if !l.isFlat(x) || slices.ContainsFunc(types.Members(l.file.TypeOf(l.written(x))), types.IsArray) {
+				l.eachUseBehind(x, map[*model.Symbol]bool{}, func(u *use) { check(u, into) })
+			}
+			return
+		}
+		for _, member := range l.patchMembers(object) {
+			if property, ok := member.(*ast.Property); !ok {
+				walk(member.(*ast.Spread).X, into)
+			} else if key, fixed := ast.KeyName(property.Key); fixed {
+				walk(property.Value, append(slices.Clip(into), strings.ToLower(key)))
+			}
+		}
+	}
+	walk(arm.Body, nil)
+}
+
+// excludes reports whether the own conditions of two arms cannot both hold.
+func (l *lowerer) excludes(a, b *model.Arm) bool {
+	return l.meaning.Implies(l.meaning.Of(a.Cond), l.meaning.Of(b.Cond).Not())
+}
+
+// eachUseBehind visits the uses in a node and in the variables that it reads.
+func (l *lowerer) eachUseBehind(n ast.Node, seen map[*model.Symbol]bool, visit func(*use)) {
+	l.eachRead(n, visit, func(symbol *model.Symbol) {
+		if symbol.Kind == model.Variable && !seen[symbol] {
+			seen[symbol] = true
+			l.eachUseBehind(symbol.Decl, seen, visit)
+		}
+	})
 }

@@ -83,12 +83,13 @@ type variant struct {
 	site     site
 
 	form    form
-	waits   bool   // an existing resource that may be read only after something else is deployed
-	repeats bool   // an existing declaration that may name what another does, so it is false and is read by id
-	name    string // of its declaration or module
-	id      string // the variable, unless it is declared
-	handle  string // a declaration for getSecret, unless it is declared
-	actions []*use // the list functions that its module calls
+	waits   bool       // an existing resource that may be read only after something else is deployed
+	repeats bool       // an existing declaration that may name what another does, so it is false and is read by id
+	name    string     // of its declaration or module
+	id      string     // the variable, unless it is declared
+	handle  string     // a declaration for getSecret, unless it is declared
+	actions []*use     // the list functions that its module calls
+	wanted  []ast.Expr // for each of those, the test that its answer is read
 }
 
 func (l *lowerer) planAll() {

@@ -6,119 +6,112 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/lang/writeback"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
-// kind is what a type says of the objects that may stand at one place. An array has the kind of its items.
-type kind struct {
-	objects  []*types.Object
-	level    int
-	readOnly []string
-	inside   []edge // by property, and last for any other key
-	matters  bool   // something in it, at any depth, is read-only
-	number   int
-}
+// maxStripped bounds the objects of a type that an update takes read-only properties out of, so that its expression
+// stays far within ARM's limit. The deepest are left as they were read, which Azure allows.
+const maxStripped = 40
 
-type edge struct {
-	key string // empty for any other key
-	to  *kind
-}
-
-// objectsOf returns the objects that a value of a type, or its items, may be.
-func objectsOf(t types.Type) []*types.Object {
-	for range maxDepth {
-		array, ok := types.NonNull(t).(*types.Array)
-		if !ok {
+// withoutReadOnly returns a body without what its very API version marks read-only, and the functions that this takes.
+func withoutReadOnly(resource *types.Resource, form string, body ast.Expr) (ast.Expr, []ast.Decl) {
+	if resource.Match != types.Exact {
+		return body, nil
+	}
+	var stripped ast.Expr
+	for depth, last := 2, 0; ; depth++ {
+		s := stripper{maxDepth: depth}
+		deeper := s.object(writeback.Bodies(resource, form), builder.Name("body"), 0)
+		if s.count > maxStripped && stripped != nil || !s.cut && s.count == last {
 			break
 		}
-		t = array.Item.Resolve()
+		stripped, last = deeper, s.count
 	}
-	return gather(types.Members(t), types.Bodies)
+	if stripped == nil {
+		return body, nil
+	}
+	return builder.Expr("writable(_0)", body), []ast.Decl{
+		builder.Decorate(builder.Decl(`func edit(o any, drop array, set object) any => startsWith(string([o]), '[{')
+			? toObject(filter(items(o), e => !contains(drop, toLower(e.key))), e => e.key, e => e.value == null ? null : set[?e.key] ?? e.value) : o`),
+			builder.Note("// Leaves some properties out of an object, and gives others that it has new values.")),
+		builder.Decl("func writable(body object) object => _0", stripped),
+	}
 }
 
-// readOnlyTable returns, as an array, the kinds in a type that hold something read-only, the type's own first. It
-// also returns how deep they go: 0 if nothing is read-only.
-func readOnlyTable(body types.Type) (table ast.Expr, depth int) {
-	kinds := explore(body)
-	for changed := true; changed; {
-		changed = false
-		for _, k := range slices.Backward(kinds) {
-			if !k.matters && (len(k.readOnly) > 0 || slices.ContainsFunc(k.inside, func(e edge) bool { return e.to.matters })) {
-				k.matters, changed = true, true
-			}
-		}
-	}
-	if kinds = slices.DeleteFunc(kinds, func(k *kind) bool { return !k.matters }); len(kinds) == 0 {
-		return nil, 0
-	}
-	for i, k := range kinds {
-		k.number = i
-		k.inside = slices.DeleteFunc(k.inside, func(e edge) bool { return !e.to.matters })
-	}
-	for level := kinds[:1]; len(level) > 0 && depth < maxDepth; depth++ {
-		level = gather(level, func(k *kind) []*kind { return mapped(k.inside, func(e edge) *kind { return e.to }) })
-	}
-	return builder.Array(mapped(kinds, (*kind).entry)...), depth
+// stripper spells out the way to the read-only properties of a type. Its methods return nil where there are none.
+type stripper struct {
+	maxDepth int
+	open     []*types.Object
+	count    int
+	cut      bool // maxDepth kept it from going on
 }
 
-// explore returns the kinds within maxDepth of a type, nearest first.
-func explore(body types.Type) []*kind {
-	kinds := []*kind{{objects: objectsOf(body), level: 1}}
-	byFirst := map[*types.Object][]*kind{}
-	find := func(objects []*types.Object, level int) *kind {
-		for _, k := range byFirst[objects[0]] {
-			if slices.Equal(k.objects, objects) {
-				return k
-			}
-		}
-		k := &kind{objects: objects, level: level}
-		kinds, byFirst[objects[0]] = append(kinds, k), append(byFirst[objects[0]], k)
-		return k
-	}
-	for i := 0; i < len(kinds); i++ {
-		k := kinds[i]
-		var keys []string
-		writable, below := map[string]bool{}, map[string][]*types.Object{}
-		note := func(key string, property *types.Property) {
-			keys = append(keys, key)
-			if !property.Flags.Has(types.ReadOnly) {
-				writable[key], below[key] = true, append(below[key], objectsOf(property.Type.Resolve())...)
-			}
-		}
-		for _, object := range k.objects {
-			for j := range object.Properties {
-				note(strings.ToLower(object.Properties[j].Name), &object.Properties[j])
-			}
-			if object.Rest != nil {
-				note("", object.Rest)
-			}
-		}
-		for _, key := range merge(keys) {
-			switch objects := merge(below[key]); {
-			case !writable[key] && key != "" && i > 0: // the top level is picked by name
-				k.readOnly = append(k.readOnly, key)
-			case len(objects) > 0 && k.level < maxDepth:
-				k.inside = append(k.inside, edge{key, find(objects, k.level+1)})
-			}
+func (s *stripper) value(may []types.Type, x ast.Expr, depth int) ast.Expr {
+	var items []types.Type
+	for _, t := range may {
+		if array, ok := t.(*types.Array); ok {
+			items = merge(items, types.Members(array.Item.Resolve()))
 		}
 	}
-	return kinds
+	if items == nil {
+		return s.object(gather(may, types.Bodies), x, depth)
+	}
+	if slices.ContainsFunc(may, func(t types.Type) bool { return !types.IsArray(t) && t != types.Null }) || depth >= s.maxDepth {
+		return nil
+	}
+	item := numbered("x", depth)
+	if each := s.value(items, item, depth+1); each != nil {
+		return builder.Expr("map(_0 ?? [], _1 => _2)", x, item, each)
+	}
+	return nil
 }
 
-func (k *kind) entry() ast.Expr {
-	var fields, inside []ast.Member
-	if len(k.readOnly) > 0 {
-		fields = append(fields, builder.Property("readOnly", builder.Array(mapped(k.readOnly, builder.Text)...)))
+func (s *stripper) object(forms []*types.Object, x ast.Expr, depth int) ast.Expr {
+	if len(forms) == 0 || slices.Contains(s.open, forms[0]) || s.count > maxStripped {
+		return nil
 	}
-	for _, e := range k.inside {
-		if e.key == "" {
-			fields = append(fields, builder.Property("rest", builder.Int(e.to.number)))
-		} else {
-			inside = append(inside, builder.Property(e.key, builder.Int(e.to.number)))
+	if depth >= s.maxDepth {
+		s.cut = true
+		return nil
+	}
+	s.open = append(s.open, forms[0])
+	defer func() { s.open = s.open[:len(s.open)-1] }()
+
+	var keys []string
+	var rest []types.Type
+	below := map[string][]types.Type{} // has what some form can write
+	for _, form := range forms {
+		for _, property := range form.Properties {
+			key := strings.ToLower(property.Name)
+			if keys = append(keys, property.Name); !property.Flags.Has(types.ReadOnly) {
+				below[key] = merge(below[key], types.Members(property.Type.Resolve()))
+			}
+		}
+		if form.Rest != nil {
+			rest = merge(rest, types.Members(form.Rest.Type.Resolve()))
 		}
 	}
-	if len(inside) > 0 {
-		fields = append(fields, builder.Property("inside", builder.Object(inside...)))
+	if entry := numbered("x", depth); keys == nil {
+		if each := s.value(rest, entry, depth+1); each != nil {
+			return builder.Expr("mapValues(_0 ?? {}, _1 => _2)", x, entry, each)
+		}
 	}
-	return builder.Object(fields...)
+	var drop []ast.Expr
+	var set []ast.Member
+	for _, key := range firstOfEach(keys, strings.ToLower) {
+		switch may, writable := below[strings.ToLower(key)]; {
+		case !writable && depth > 0: // the top level is picked by name
+			drop = append(drop, builder.Text(strings.ToLower(key)))
+		case writable && !slices.ContainsFunc(may, writeback.IsLink):
+			if inner := s.value(may, builder.TrySelect(x, key), depth+1); inner != nil {
+				set = append(set, builder.Property(key, inner))
+			}
+		}
+	}
+	if drop == nil && set == nil {
+		return nil
+	}
+	s.count++
+	return builder.Expr("edit(_0, _1, _2)", x, builder.Array(drop...), builder.Object(set...))
 }

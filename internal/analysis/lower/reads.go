@@ -205,7 +205,7 @@ func (l *lowerer) loweredUse(u *use) ast.Expr {
 		if u.Safe {
 			return guard(l.exists(u.Ref), l.identity(u.Ref, u.Property), &ast.Null{})
 		}
-		return l.identity(u.Ref, u.Property)
+		return l.plainIdentity(u)
 	}
 	at := l.itemOf(u.Ref)
 	tested := item{at.key, len(u.Symbols) > 1} // a twin that is a loop has no items unless its container is selected
@@ -227,14 +227,17 @@ func (l *lowerer) loweredUse(u *use) ast.Expr {
 }
 
 // exists returns the test that safe access makes.
-func (l *lowerer) exists(r facts.Ref) ast.Expr {
+func (l *lowerer) exists(r facts.Ref) ast.Expr { return l.anySymbol(r, (*block).existsAt) }
+
+// anySymbol returns the test that one of a ref's symbols passes another.
+func (l *lowerer) anySymbol(r facts.Ref, test func(*block, item) ast.Expr) ast.Expr {
 	at := l.itemOf(r)
 	return either(mapped(r.Symbols, func(symbol *model.Symbol) ast.Expr {
 		b := l.blockOf(symbol)
 		if len(r.Symbols) > 1 && b.loop != nil {
-			return guard(b.hasItems(), b.existsAt(at), &ast.Bool{})
+			return guard(b.hasItems(), test(b, at), &ast.Bool{})
 		}
-		return b.existsAt(at)
+		return test(b, at)
 	}))
 }
 

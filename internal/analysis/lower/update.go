@@ -1,21 +1,18 @@
 package lower
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
+	"github.com/bicepx/bicepx/internal/lang/writeback"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
 
-// maxDepth is how many objects deep an update looks. ARM's functions cannot recur, so each level has its own.
-const maxDepth = 10
+const tagsType = "Microsoft.Resources/tags@2021-04-01"
 
 // onDestroy returns what @onDestroy says, and its object if it has one.
 func onDestroy(file *facts.File, symbol *model.Symbol) (annotations.OnDestroy, ast.Expr) {
@@ -29,162 +26,150 @@ func onDestroy(file *facts.File, symbol *model.Symbol) (annotations.OnDestroy, a
 	return annotations.Merge, call.Args[0]
 }
 
-// updater returns the module that reads a resource and merges a patch into it. Being a module, it reads only after
-// what it depends on. It writes through another, since reading and writing one id in one template is a cycle.
-func (l *lowerer) updater(v *variant) []ast.Decl {
-	action, restore := onDestroy(l.file, v.block.symbol)
-	decls := append(l.preamble(v, "// Reads a resource, merges a patch into it, and writes it back.", annotations.Generated{Mode: annotations.Update, OnDestroy: action}),
-		secureParameter(annotations.PatchParameter))
-	if restore != nil {
-		decls = append(decls, builder.Decorate(secureParameter(annotations.RestoreParameter), builder.Note("#disable-next-line no-unused-params // It is for bicepx undo.")))
+// planUpdates puts the updates in order, and refuses those that would lose something.
+func (l *lowerer) planUpdates() {
+	l.orderUpdates()
+	for _, symbol := range l.file.Resources {
+		if !hasMode(symbol, ast.Update) {
+			continue
+		}
+		for _, v := range l.blockOf(symbol).variants {
+			if v.arm.Mode == ast.Update {
+				l.refuseLosses(v)
+				l.refuseStaleReads(v.arm)
+			}
+		}
 	}
-	params, outputs := l.results(v, func(name string, _ int) ast.Expr { return builder.Expr("write.outputs._0", builder.Name(name)) })
-	decls = slices.Concat(decls, params, mergeFunctions(l.depthOf(v.arm.Body)))
+}
 
-	id := builder.Name(annotations.IDParameter)
-	body := builder.Expr("merge1(_0, patch)", reference(id, v.resourceName()))
-	if table, depth := readOnlyTable(v.block.symbol.Block.Type.Published); depth > 0 {
-		decls = append(decls, stripFunctions(table, depth)...)
-		body = builder.Expr("writable1(_0, kinds[0], kinds)", body)
+// setsTagsAlone reports whether a variant is an update that can leave the resource itself unwritten.
+func (v *variant) setsTagsAlone() bool {
+	return v.arm.Mode == ast.Update && slices.Equal(contentKeys(v.arm.Body), []string{"tags"}) &&
+		v.site.Level.Has(types.ResourceGroupScope|types.SubscriptionScope)
+}
+
+// tagsGroup reports whether a variant sets the tags of a resource group, which takes a deployment within that group.
+func (v *variant) tagsGroup() bool {
+	return v.setsTagsAlone() && v.resourceName().Is(types.ResourceGroupType)
+}
+
+// updater returns the module that reads a resource and merges a patch into it, and what it takes besides the id. Being
+// a module, it reads only after what it depends on.
+func (l *lowerer) updater(v *variant) (decls []ast.Decl, arguments []ast.Member) {
+	action, restore := onDestroy(l.file, v.block.symbol)
+	decls = l.preamble(v, "// Reads a resource, merges a patch into it, and writes it back.",
+		annotations.Generated{Mode: annotations.Update, OnDestroy: action, Accept: accepted(l.file, v.block.symbol)})
+	pass := func(name string, value ast.Expr, notes ...ast.Expr) ast.Expr {
+		if value == nil {
+			return nil
+		}
+		decls, arguments = append(decls, builder.Decorate(secureParameter(name), notes...)), append(arguments, builder.Property(name, value))
+		return builder.Name(name)
 	}
-	arguments := []ast.Member{builder.Property(annotations.IDParameter, id), builder.Property(annotations.BodyParameter, body)}
+	inCaller := func(x ast.Expr) ast.Expr { return l.guardedWithin(x, v.live(v.block.index), l.file.IsLate) }
+
+	var patch, remove ast.Expr
+	var helpers []ast.Decl
+	if l.usesThis(v.arm.Body) {
+		function, given := l.changesFunction(v, inCaller)
+		changes := builder.Expr("_0(current, _1)", builder.Name(annotations.ChangesFunction), pass(annotations.PatchParameter, given))
+		helpers, patch, remove = append(helpers, function), builder.Select(changes, annotations.PatchParameter), builder.Select(changes, annotations.RemoveParameter)
+	} else {
+		patch, remove = pass(annotations.PatchParameter, l.content(v)), pass(annotations.RemoveParameter, l.removals(v.arm.Body, inCaller))
+	}
+	if restore != nil {
+		forUndo := builder.Note("#disable-next-line no-unused-params // It is for bicepx undo.")
+		pass(annotations.RestoreParameter, inCaller(restore), forUndo)
+		pass(annotations.RestoreRemoveParameter, l.removals(restore, inCaller), forUndo)
+	}
+	needs := l.needsOf(v)
+	merged, merging := l.merged(v.arm.Body, patch, remove)
+	write := l.wholeWrite
+	if v.setsTagsAlone() {
+		write = l.tagsWrite
+	}
+	return slices.Concat(decls, needs.current(v.resourceName()), helpers, merging, write(v, needs, merged)), arguments
+}
+
+// wholeWrite writes through another module, since reading and writing one id in one template is a cycle.
+func (l *lowerer) wholeWrite(v *variant, needs needs, merged ast.Expr) []ast.Decl {
+	body, stripping := withoutReadOnly(v.block.symbol.Block.Type, l.formOf(v.arm), merged)
+	body, checking := needs.checked(v, body)
+	arguments := []ast.Member{builder.Property(annotations.IDParameter, builder.Name(annotations.IDParameter)), builder.Property(annotations.BodyParameter, body)}
 	for i := range v.actions {
 		arguments = append(arguments, builder.Property(actionArguments(v, i), builder.Name(actionArguments(v, i))))
 	}
-	variables, targets := updateTargets(v)
-	write := &ast.Module{Name: builder.Name("write"), Path: l.addModule(v, v.name+".write", l.writer(v, variables, targets)), Value: builder.Block(
+	write := &ast.Module{Name: builder.Name("write"), Path: l.addModule(v, v.name+".write", l.writer(v, l.updateTargets(v))), Value: builder.Block(
 		builder.Property("name", builder.Expr("'${deployment().name}-write'")), builder.Property("params", builder.Block(arguments...)))}
-	return append(append(decls, write), outputs...)
+	params, outputs := l.results(v, func(name string, _ int) ast.Expr { return builder.Expr("write.outputs._0", builder.Name(name)) })
+	return slices.Concat(params, stripping, checking, []ast.Decl{write}, outputs)
 }
 
-func numbered(stem string, level int) *ast.Ident { return builder.Name(stem + strconv.Itoa(level)) }
-
-// depthOf returns how many objects deep a value may be.
-func (l *lowerer) depthOf(x ast.Expr) int {
-	switch x := ast.Unwrap(x).(type) {
-	case *ast.Ternary:
-		return max(l.depthOf(x.Then), l.depthOf(x.Else))
-	case *ast.Object:
-		depth := 0
-		for _, member := range x.Members {
-			switch member := member.(type) {
-			case *ast.Spread:
-				return maxDepth
-			case *ast.Property:
-				if key, _ := ast.KeyName(member.Key); l.ownerOf(x) == nil || isContent(key) {
-					depth = max(depth, l.depthOf(member.Value))
-				}
-			}
+// tagsWrite writes the tags as a resource of their own.
+func (l *lowerer) tagsWrite(v *variant, _ needs, merged ast.Expr) []ast.Decl {
+	decls := []ast.Decl{builder.Decl("var tags = _0.?tags ?? {}", merged)}
+	members := []ast.Member{builder.Property("name", builder.Text("default")), builder.Property("properties", builder.Expr("{ tags: tags }"))}
+	if !v.tagsGroup() {
+		above, scope, name := l.located(v)
+		owner := &ast.Resource{Name: builder.Name("owner"), Type: builder.Text(v.resourceName().String()), Mode: ast.Existing, Value: named(scope, name, nil)}
+		decls, members = append(append(decls, above...), owner), slices.Insert(members, 0, builder.Property("scope", owner.Name))
+	}
+	write := builder.Decorate(&ast.Resource{Name: builder.Name("write"), Type: builder.Text(tagsType), Value: builder.Block(members...)},
+		l.decorators(v, func(name string) bool { return name != "description" })...)
+	params, outputs := l.results(v, func(_ string, action int) ast.Expr {
+		// A read here does not wait for the write.
+		retagged := func(resource ast.Expr) ast.Expr { return builder.Expr("shallowMerge([_0, { tags: tags }])", resource) }
+		if action < 0 {
+			return l.returned(v, retagged(builder.Name("current")))
 		}
-		return min(maxDepth, depth+1)
-	}
-	isFlat := func(t types.Type) bool {
-		return t == types.Null || types.IsString(t) || types.IsInt(t) || types.IsBool(t) || types.IsArray(t)
-	}
-	if slices.ContainsFunc(types.Members(l.file.TypeOf(x)), func(t types.Type) bool { return !isFlat(t) }) {
-		return maxDepth
-	}
-	return 0
+		answer := actionCall(v, action, builder.Name(annotations.IDParameter))
+		if call := v.actions[action].call(); call.Name.Name == "reference" && len(call.Args) > 1 {
+			return retagged(answer)
+		}
+		return answer
+	})
+	return slices.Concat(params, decls, []ast.Decl{write}, outputs)
 }
 
-// mergeFunctions merge objects, replace arrays and remove what is null. union() would ignore null.
-func mergeFunctions(depth int) []ast.Decl {
-	decls := []ast.Decl{builder.Decl("func isObject(boxed array) bool => startsWith(string(boxed), '[{')")}
-	for level := 1; level <= depth; level++ {
-		next := numbered("merge", level+1)
-		if level == maxDepth {
-			next = builder.Name("union")
-		}
-		value := builder.Expr("isObject([patch[?entry.key]]) ? _0(isObject([current[?entry.key]]) ? current[entry.key] : {}, entry.value) : entry.value", next)
-		if level == depth && level < maxDepth {
-			value = builder.Expr("entry.value")
-		}
-		decls = append(decls, builder.Decl(`func _0(current object, patch object) object => toObject(
-			filter(items(shallowMerge([current, patch])), entry => entry.value != null || !contains(patch, entry.key)),
-			entry => entry.key, entry => _1)`, numbered("merge", level), value))
-	}
-	decls[1] = builder.Decorate(decls[1], builder.Note("// Objects merge, and null removes. Each level of depth has a function of its own."))
-	return decls
-}
-
-// stripFunctions leave out what a table of kinds marks read-only.
-func stripFunctions(table ast.Expr, depth int) []ast.Decl {
-	decls := []ast.Decl{builder.Decorate(builder.Decl("var kinds = _0", table),
-		builder.Note("// For each kind of object in the type: its read-only properties, and the kinds of the objects in it."))}
-	if depth > 1 {
-		decls = append(decls, builder.Decl("func kindAt(kind object, key string) int => kind.?inside[?key] ?? kind.?rest ?? -1"))
-	}
-	for level := 1; level <= depth; level++ {
-		value := builder.Expr("entry.value")
-		if level < depth {
-			value = builder.Expr(`_1 < 0 ? entry.value
-				: isObject([entry.value]) ? _0(entry.value, kinds[_1], kinds)
-				: startsWith(string([entry.value]), '[[') ? map(entry.value, item => isObject([item]) ? _0(item, kinds[_1], kinds) : item)
-				: entry.value`, numbered("writable", level+1), builder.Expr("kindAt(kind, entry.key)"))
-		}
-		decls = append(decls, builder.Decl(`func _0(value object, kind object, kinds array) object => toObject(
-			filter(items(value), entry => !contains(kind.?readOnly ?? [], toLower(entry.key))),
-			entry => entry.key, entry => _1)`, numbered("writable", level), value))
-	}
-	return decls
-}
-
-// updateTargets returns the declarations that write a merged body. ARM leaves some properties out when they are null,
-// but refuses or sends the others, so there is a declaration for each set of those that the body may have.
-func updateTargets(v *variant) (variables []ast.Decl, targets []target) {
+// updateTargets returns the declarations that write a merged body. ARM leaves a top-level property out if it is null,
+// but would send "properties": null, so a body that may lack those has a declaration of its own.
+func (l *lowerer) updateTargets(v *variant) []target {
 	resource, patched, body := v.block.symbol.Block.Type, contentKeys(v.arm.Body), builder.Name(annotations.BodyParameter)
 	has := func(name string, readOnly bool) bool {
-		return slices.ContainsFunc(types.Bodies(resource.Published), func(body *types.Object) bool {
+		return slices.ContainsFunc(writeback.Bodies(resource, l.formOf(v.arm)), func(body *types.Object) bool {
 			property := body.Property(name)
 			return property != nil && property.Flags.Has(types.ReadOnly) == readOnly
 		})
 	}
-	// Azure returns some of these although the type leaves them out.
-	with := func(members []ast.Member, name string, value ast.Expr) []ast.Member {
-		if !has(name, false) {
-			members = append(members, builder.Note("#disable-next-line BCP187"))
-		}
-		return append(members, builder.Property(name, value))
-	}
-
-	var tag string
-	var always []ast.Member
-	var optional []string
-	envelope := []string{"location", "kind", "managedBy", "managedByExtended", "tags", "sku", "identity", "zones", "plan", "extendedLocation", "properties"}
-	if tagged, ok := resource.Published.(*types.Tagged); ok && tagged.Tag != "name" {
-		tag, always = tagged.Tag, append(always, builder.Property(tagged.Tag, builder.Select(body, tagged.Tag)))
-	}
-	for _, name := range merge(envelope, patched) {
-		_, isObject := ast.Unwrap(v.arm.Body.Value(name)).(*ast.Object)
+	var members []ast.Member
+	hasProperties := false
+	for _, name := range merge(writeback.Envelope(), patched) {
+		isRare := name == "kind" || name == "managedBy" || name == "managedByExtended" || name == "scale"
 		switch {
-		case has(name, true) && !has(name, false) || name == tag:
-		case name == "properties" && isObject:
-			always = append(always, builder.Property(name, builder.Select(body, name)))
-		case name == "location" || name == "properties":
-			optional = append(optional, name)
-		case name == "kind" || name == "managedBy" || name == "managedByExtended":
-			if slices.Contains(patched, name) || has(name, false) && (resource.Match != types.Unknown || name != "managedByExtended") {
-				optional = append(optional, name)
-			}
-		default:
-			always = with(always, name, builder.TrySelect(body, name))
+		case resource.Match == types.Exact && has(name, true) && !has(name, false):
+		case name == "properties":
+			hasProperties = true
+		case has(name, false):
+			members = append(members, builder.Property(name, builder.TrySelect(body, name)))
+		// Azure returns the common ones although the type leaves them out.
+		case !isRare || resource.Match != types.Exact || slices.Contains(patched, name):
+			members = append(members, builder.Note("#disable-next-line BCP187"), builder.Property(name, builder.TrySelect(body, name)))
 		}
 	}
-	if len(optional) == 0 {
-		return nil, []target{{name: "target", members: always}}
+	if !hasProperties {
+		return []target{{name: "target", members: members}}
 	}
-	for set := range 1 << len(optional) {
-		var chosen []string
-		var members []ast.Member
-		for i, name := range optional {
-			if set>>i&1 == 1 {
-				fallback := cmp.Or(map[string]ast.Expr{"properties": builder.Object(), "managedByExtended": builder.Array()}[name], builder.Text(""))
-				chosen, members = append(chosen, name), with(members, name, builder.Expr("any(_0 ?? _1)", builder.TrySelect(body, name), fallback))
-			}
-		}
-		name := strings.Join(append([]string{"target"}, chosen...), "_")
-		targets = append(targets, target{name, builder.Expr("present == _0", builder.Text(strings.Join(chosen, ","))), append(members, always...)})
+	with := append(slices.Clip(members), builder.Property("properties", builder.Expr("_0.?properties ?? {}", body)))
+	if _, isObject := ast.Unwrap(v.arm.Body.Value("properties")).(*ast.Object); isObject {
+		return []target{{name: "target", members: with}}
 	}
-	present := builder.Decl("var present = join(filter(_0, key => body[?key] != null), ',')", builder.Array(mapped(optional, builder.Text)...))
-	return []ast.Decl{builder.Decorate(present, builder.Note("// ARM cannot leave these out by their value, so each set of them has a declaration."))}, targets
+	return []target{{"target", builder.Expr("_0.?properties != null", body), with}, {"bare", builder.Expr("_0.?properties == null", body), members}}
+}
+
+// formOf returns the last part of an arm's name, which tells the forms of some types apart, or "" if it is not fixed.
+func (l *lowerer) formOf(arm *model.Arm) string {
+	if name, known := l.lastName(arm); known {
+		return name
+	}
+	return lastPart(l.patternOf(identityOf(arm)[0].(ast.Expr)))
 }

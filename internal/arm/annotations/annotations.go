@@ -13,8 +13,12 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
-// Format is the version of the data. A template with a later one is refused.
-const Format = 1
+// The versions of the data. Each template has the earliest that can say what it means, and one with a later one than these is refused.
+const (
+	Format = 1
+	// UpdateFormat is that of an update in whose patch a null removes only where RemoveParameter says so. Before, every null did.
+	UpdateFormat = 2
+)
 
 // Key is the name of the metadata. Where the user's file has taken it, a suffix follows.
 const Key = "bicepx"
@@ -59,16 +63,32 @@ type Generated struct {
 	Symbol    string    `json:"symbol"`
 	Type      string    `json:"type"`
 	OnDestroy OnDestroy `json:"onDestroy,omitempty"` // of an Update
+	Accept    []string  `json:"accept,omitempty"`    // of an Update: what @accept lists
+}
+
+// Format returns the version that a template which is generated now has.
+func (g Generated) Format() int {
+	if g.Mode == Update {
+		return UpdateFormat
+	}
+	return Format
 }
 
 // The parameters and the output of a Generated template.
 const (
-	IDParameter      = "id"       // the resource's id
-	BodyParameter    = "body"     // of a Deploy: what is written
-	PatchParameter   = "patch"    // of an Update: what is merged in, such as {"properties": {...}}; null removes
-	RestoreParameter = "restore"  // of an Update whose OnDestroy is Merge: the object that @onDestroy gives
-	ResourceOutput   = "resource" // reference(id, version, 'Full') after the write; present only if something reads it
+	IDParameter            = "id"            // the resource's id
+	BodyParameter          = "body"          // of a Deploy: what is written
+	PatchParameter         = "patch"         // of an Update: what is merged in, such as {"properties": {...}}
+	RemoveParameter        = "remove"        // of an Update that removes something: it has true where a null of the patch does so
+	RestoreParameter       = "restore"       // of an Update whose OnDestroy is Merge: the object that @onDestroy gives
+	RestoreRemoveParameter = "restoreRemove" // what RemoveParameter is to the patch, for that object
+	// ResourceOutput is reference(id, version, 'Full') after the write, cut down to what the file reads, if it reads anything.
+	ResourceOutput = "resource"
 )
+
+// ChangesFunction is in an Update whose body depends on what it reads. It takes the resource and PatchParameter, and
+// gives an object with the patch and the removals, under the names of their parameters.
+const ChangesFunction = "changes"
 
 // OnDestroy is what undo does when an update leaves the source.
 type OnDestroy string
@@ -96,9 +116,9 @@ func Read(template ojson.Object) (Template, error) {
 		if !strings.HasPrefix(member.Key, Key) || !versioned || !ours {
 			continue
 		}
-		if format != Format {
-			return Template{}, fmt.Errorf("the template's metadata %q has format %d, and this bicepx reads format %d: upgrade bicepx",
-				member.Key, format, Format)
+		if format < Format || format > UpdateFormat {
+			return Template{}, fmt.Errorf("the template's metadata %q has format %d, and this bicepx reads formats up to %d: upgrade bicepx",
+				member.Key, format, UpdateFormat)
 		}
 		var one Template
 		if err := json.Unmarshal([]byte(ojson.Marshal(object)), &one); err != nil {
@@ -106,7 +126,7 @@ func Read(template ojson.Object) (Template, error) {
 		}
 		all.Declarations = append(all.Declarations, one.Declarations...)
 		if one.Generated != nil {
-			all.Generated = one.Generated
+			all.Generated, all.Format = one.Generated, one.Format
 		}
 	}
 	return all, nil

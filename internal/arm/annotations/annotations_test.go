@@ -29,7 +29,7 @@ func TestReadJoinsOurMetadataAndSkipsTheUsers(t *testing.T) {
 }
 
 func TestReadRefusesWhatItCannotUnderstand(t *testing.T) {
-	_, err := Read(parse(t, `{"metadata": {"bicepx": {"format": 2, "declarations": []}}}`))
+	_, err := Read(parse(t, `{"metadata": {"bicepx": {"format": 3, "declarations": []}}}`))
 	require.ErrorContains(t, err, "upgrade bicepx")
 	_, err = Read(parse(t, `{"metadata": {"bicepx": {"format": 1, "declarations": 3}}}`))
 	require.ErrorContains(t, err, "damaged")

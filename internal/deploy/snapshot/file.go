@@ -108,6 +108,9 @@ func (a Arm) JSON() ojson.Object {
 
 func (u Update) json() ojson.Object {
 	o := writeFields(u.fields()).With("patch", u.Patch)
+	if len(u.Accept) > 0 {
+		o = o.With("accept", ojson.Strings(u.Accept))
+	}
 	if u.OnDestroy == annotations.Merge {
 		return o.With("restore", u.Restore)
 	}
@@ -187,7 +190,7 @@ func parseAdditions(v ojson.Value) (*Additions, error) {
 		a.Arms = append(a.Arms, arm)
 	}
 	for i, item := range ojson.ArrayAt(v, "updates") {
-		u := Update{Patch: ojson.ObjectAt(item, "patch"), Restore: ojson.ObjectAt(item, "restore")}
+		u := Update{Patch: ojson.ObjectAt(item, "patch"), Restore: ojson.ObjectAt(item, "restore"), Accept: texts(ojson.ArrayAt(item, "accept"))}
 		readFields(item, u.fields())
 		decided := u.OnDestroy == annotations.Retain || u.OnDestroy == annotations.Remove || u.OnDestroy == annotations.Merge && u.Restore != nil
 		if u.ID == "" || u.Type == "" || u.Patch == nil || !decided {

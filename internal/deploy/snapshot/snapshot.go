@@ -70,6 +70,7 @@ type Update struct {
 	Patch      ojson.Object
 	OnDestroy  annotations.OnDestroy
 	Restore    ojson.Object // what OnDestroy merges
+	Accept     []string     // what it may erase, and so may its undoing
 }
 
 // Stable has the paths of a resource that keep their value while it keeps its id.

@@ -87,7 +87,7 @@ func (t *taker) add(d *eval.Deployment) error {
 		return err
 	}
 	if notes.Generated != nil && notes.Generated.Mode == annotations.Update {
-		return t.addUpdate(d, notes.Generated)
+		return t.addUpdate(d, notes)
 	}
 	t.Diagnostics = append(t.Diagnostics, d.Gaps...)
 	for _, declaration := range notes.Declarations {

@@ -17,6 +17,7 @@ type Step struct {
 	Symbol, ID, Type string
 	Left             []string // the paths that the source no longer sets
 
+	accept  []string
 	patch   ojson.Object // null takes a property out
 	removes bool         // an object that patch empties goes too
 	kept    ojson.Object // what the source still sets on the resource
@@ -41,7 +42,7 @@ func Pending(old, now *snapshot.Snapshot) []Step {
 			continue
 		}
 		left := without(u.Patch, kept[key])
-		step := Step{Symbol: u.Symbol, ID: u.ID, Type: u.Type, kept: kept[key]}
+		step := Step{Symbol: u.Symbol, ID: u.ID, Type: u.Type, kept: kept[key], accept: u.Accept}
 		for _, value := range snapshot.Values(left) {
 			step.Left = append(step.Left, value.Path.String())
 		}

@@ -63,7 +63,8 @@ func source(steps []Step, schema string) (string, error) {
 		if w.err != nil {
 			return "", fmt.Errorf("cannot undo the update %s: %w", step.Symbol, w.err)
 		}
-		decls = append(decls, &ast.Resource{Name: name, Type: builder.Text(step.Type), Mode: ast.Update, Value: builder.Block(body...)})
+		decls = append(decls, builder.Decorate(&ast.Resource{Name: name, Type: builder.Text(step.Type), Mode: ast.Update, Value: builder.Block(body...)},
+			builder.Sys("accept", builder.Value(ojson.Strings(step.accept)))))
 		previous = []ast.Member{builder.Property("dependsOn", builder.Array(name))}
 	}
 	return format.Draft(builder.NewFile("undo.bicep", nil, decls...), config.Default().Formatting)

@@ -25,7 +25,7 @@ func update(name, id, onDestroy, body string) string {
 	if id == subnet {
 		declaration = " 'Microsoft.Network/virtualNetworks/subnets@2023-11-01' update = {\nname: 'spoke/app'\n"
 	}
-	return "@onDestroy(" + onDestroy + ")\nresource " + name + declaration + body + "\n}\n"
+	return "@accept(['properties'])\n@onDestroy(" + onDestroy + ")\nresource " + name + declaration + body + "\n}\n"
 }
 
 // story deploys old over before, and then what undo makes of the step to now.
@@ -47,7 +47,7 @@ var stories = []story{
 		old:    update("a", site, "'remove'", "tags: { a: '1', 'b c': '[2]' }\nproperties: { httpsOnly: true }"),
 		now:    update("a", site, "'remove'", "tags: { a: '1' }\nproperties: { httpsOnly: true }"),
 		before: `{"location": "westus", "tags": {"theirs": "x"}, "properties": {}}`,
-		after:  `{"location": "westus", "tags": {"theirs": "x", "a": "1"}, "properties": {"httpsOnly": true}}`,
+		after:  `{"properties": {"tags": {"theirs": "x", "a": "1"}}}`,
 	},
 	{
 		name: "an object goes only if nothing else is in it", id: site,
@@ -151,7 +151,7 @@ func tell(t *testing.T, stories []story, deploy deployer) {
 				}
 				require.Len(t, writes, 1)
 				// The test's cloud gives every resource a provisioningState, which the type of a site does not know.
-				body := ojson.ObjectAt(writes, s.id)
+				body := ojson.ObjectAt(writes[0].Value)
 				assert.JSONEq(t, s.after, ojson.Marshal(body.With("properties", ojson.ObjectAt(body, "properties").Without("provisioningState"))))
 			})
 		}

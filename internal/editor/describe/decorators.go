@@ -41,6 +41,7 @@ var Decorators = []Decorator{
 	{"onlyIfNotExists", "", "resource", "", "Writes the resource only if there is none with its id yet."},
 	{"nullIfNotFound", "", "resource", "", "Makes an existing resource null if it is absent, instead of failing the deployment."},
 	{"onDestroy", "action string | object", "resource", "", "Says what undo does when this update leaves the source: 'retain', 'remove', or an object to merge in."},
+	{"accept", "paths string[]", "resource", "", "Names what an update may erase because a read does not give it, such as a password."},
 	{"stable", "paths string[]", "resource", "", "Names the properties that keep their value while the resource keeps its id, so that a plan can rely on them."},
 }
 

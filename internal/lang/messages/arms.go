@@ -16,7 +16,6 @@ var (
 // update, @onDestroy and @stable.
 var (
 	UpdateOfExtension      = newError("BCX020", "Only Azure resources can be updated; this type comes from an extension.", "Declare the whole resource instead.")
-	UpdateLosesWriteOnly   = newWarning("BCX022", `"{path}" is required, but Azure never returns it, so this update would write the resource without it.`, "Set it in the body of the update.")
 	OnDestroyWithoutUpdate = newError("BCX023", `@onDestroy says how to undo an update, and "{name}" has none.`, "Remove the decorator, or put update before the body.")
 	OnDestroyValue         = newError("BCX024", "@onDestroy takes 'retain', 'remove' or an object that is written out.", "Write one of the three in place.")
 	OnDestroyIdentity      = newError("BCX025", `@onDestroy cannot set "{key}": it is merged into the resource that the update names.`, `Remove "{key}".`)

@@ -82,6 +82,11 @@ func (c *Cloud) Get(id string) (ojson.Object, error) {
 // Put implements eval.Cloud.
 func (c *Cloud) Put(id string, body ojson.Object) error {
 	c.Writes = append(c.Writes, ojson.Member{Key: id, Value: body})
+	if owner, isTags := strings.CutSuffix(id, "/providers/Microsoft.Resources/tags/default"); isTags {
+		resource, err := c.Get(owner)
+		c.State = c.State.With(owner, resource.With("tags", ojson.At(body, "properties", "tags")))
+		return err
+	}
 	layers := []ojson.Value{body, ojson.Object{{Key: "properties", Value: ojson.Object{{Key: "provisioningState", Value: ojson.String("Succeeded")}}}}}
 	for _, key := range []string{typeOf(id), id} {
 		if computed := ojson.At(c.State, "$readOnly", key); computed != nil {
@@ -97,8 +102,11 @@ func (c *Cloud) Put(id string, body ojson.Object) error {
 	return err
 }
 
-// Post implements eval.Cloud. Each field of the reply is ACTION:FIELD:ID.
+// Post implements eval.Cloud. Unless "$actions" in the state has a reply for ID/ACTION, each field of it is ACTION:FIELD:ID.
 func (c *Cloud) Post(id, action string) (ojson.Value, error) {
+	if reply := ojson.At(c.State, "$actions", id+"/"+action); reply != nil {
+		return reply, nil
+	}
 	field := func(name string) ojson.Value { return ojson.String(action + ":" + name + ":" + id) }
 	key := func(name string) ojson.Value {
 		return ojson.Object{{Key: "keyName", Value: ojson.String(name)}, {Key: "value", Value: field(name)}}
