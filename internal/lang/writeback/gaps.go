@@ -102,8 +102,8 @@ func (s *search) property(property types.Property, at place) {
 	switch {
 	case isSensitive(t), isFreeText(t) && s.handedOut[strings.ToLower(property.Name)]:
 		s.add(gap)
-	// A switch such as createMode is an order for one write, and no state.
-	case property.Flags.Has(types.WriteOnly) && !at.hidden && (required || !isSwitch(t)):
+	case property.Flags.Has(types.WriteOnly) && !required && isOrder(property):
+	case property.Flags.Has(types.WriteOnly) && !at.hidden:
 		s.add(gap)
 		inner.hidden = true
 		s.visit(t, inner)
@@ -116,8 +116,12 @@ func isSensitive(t types.Type) bool {
 	return slices.ContainsFunc(types.Members(t), func(member types.Type) bool { return member.Has(types.Secure) })
 }
 
-func isSwitch(t types.Type) bool {
-	return slices.ContainsFunc(types.Members(t), func(member types.Type) bool {
+// isOrder reports whether a write-only property holds no state: it is a switch such as createMode, or says what to make
+// the resource from.
+func isOrder(property types.Property) bool {
+	name := strings.ToLower(property.Name)
+	namesOrigin := slices.ContainsFunc([]string{"cloning", "source", "restor", "recover", "pointintime"}, func(word string) bool { return strings.HasPrefix(name, word) })
+	return namesOrigin && !namesSecret(name) || slices.ContainsFunc(types.Members(property.Type.Resolve()), func(member types.Type) bool {
 		_, isWord := member.(*types.StringLiteral)
 		return isWord || types.IsBool(member)
 	})
