@@ -6,12 +6,15 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
+const preferArms = "prefer-arms"
+
 var _ = register(&rule{
-	Message: messages.Rule("prefer-arms", diag.Info,
+	Message: messages.Rule(preferArms, diag.Info,
 		`"{made}" and "{found}" are the new and the existing side of one resource, so each use has to choose between them.`,
 		"Declare it once, with arms: {form}"),
 	file: func(p *pass) {
@@ -31,6 +34,14 @@ var _ = register(&rule{
 				}
 			}
 		}
+		for _, module := range p.Modules {
+			for _, use := range module.Uses {
+				if choice := enclosing[*ast.Binary](p.linter, use); choice != nil && choice.Op == ast.Coalesce {
+					p.reportModule(p.armRead(choice.X), p.armRead(choice.Y))
+					p.reportModule(p.armRead(choice.Y), p.armRead(choice.X))
+				}
+			}
+		}
 	},
 	choice: func(p *pass, choice *ast.Ternary) {
 		made, found, holds := p.armRead(choice.Then), p.armRead(choice.Else), true
@@ -44,9 +55,7 @@ var _ = register(&rule{
 			return
 		}
 		if made.Owner.Kind == model.Module {
-			if found.Cond != nil && conditionShape(made.Cond, true) == conditionShape(found.Cond, false) {
-				p.reportPair(made, found)
-			}
+			p.reportModule(made, found)
 		} else if isOfType(made, azureType(found.Owner)) && conditionShape(made.Cond, true) == conditionShape(choice.Cond, holds) {
 			p.reportPair(made, found)
 		}
@@ -87,14 +96,27 @@ func conditionShape(condition ast.Expr, holds bool) string {
 	return strconv.FormatBool(holds) + shape(ast.Unwrap(condition))
 }
 
+// reportModule reports a module and an existing resource, either of which may be nil, if their conditions are opposite.
+func (p *pass) reportModule(made, found *model.Arm) {
+	if made != nil && found != nil && made.CallsModule() && isExisting(found) && found.Owner.IsAzure() &&
+		made.Cond != nil && found.Cond != nil && conditionShape(made.Cond, true) == conditionShape(found.Cond, false) {
+		p.reportPair(made, found)
+	}
+}
+
 func (p *pass) reportPair(made, found *model.Arm) {
-	if !isFirst(p, found) {
+	if p.Config.Level(plainBicep, config.Off) != config.Off || !isFirst(p, found) {
 		return
 	}
 	condition := strings.Join(strings.Fields(p.source(made.Cond)), " ")
 	form := "resource " + made.Owner.Name + " '...' = if " + condition + " { ... } else existing { ... }"
 	if made.Owner.Kind == model.Module {
-		form = "resource " + found.Owner.Name + " '...' existing = if " + condition + " { name: ..., dependsOn: [" + made.Owner.Name + "] } else { id: ... }"
+		form = "resource " + made.Owner.Name + " '...' = if " + condition + " module '...' { ... } else existing { ... }"
 	}
 	p.report(found.Owner.At, made.Owner.Name, found.Owner.Name, form)
+	// It is never safe: the file leaves what Microsoft's compiler builds, and a read of the side that is not live stops failing.
+	if edits := p.mergePair(made, found); edits != nil {
+		last := &p.findings[len(p.findings)-1]
+		*last = last.WithFix(diag.Fix{Title: "Declare it once, with arms", Edits: edits})
+	}
 }

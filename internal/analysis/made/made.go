@@ -26,8 +26,24 @@ type Resource struct {
 	Name  ast.Expr // with those of its parents
 	Scope ast.Expr // nil for the file's own
 	ID    ast.Expr
-	// IsOutput is set if the module's output resourceId is sure to be the id.
-	IsOutput bool
+
+	search   *search
+	identity identity // without levels if only the deployment can tell
+}
+
+// PropertyIn returns "id" or "name" if an output of the module is sure to be that of the resource, and else "".
+func (r Resource) PropertyIn(output string) string {
+	if len(r.identity.levels) == 0 {
+		return ""
+	}
+	value, names := r.search.root.output(output), r.identity.names()
+	if id, match := r.search.classify(value); match == ofTheType && r.search.isAlways(value) && r.search.sameIdentity(id, r.identity) {
+		return "id"
+	}
+	if r.search.same(value, names[len(names)-1]) {
+		return "name"
+	}
+	return ""
 }
 
 // maxEntries bounds the search of nested modules, whose number can grow as a power of their depth.
@@ -70,9 +86,9 @@ func Find(file *facts.File, arm *model.Arm, kind types.ResourceName, fresh func(
 	doubtful := slices.IndexFunc(all, func(c candidate) bool { return c.doubt != "" })
 	switch id, match := s.classify(output); {
 	case match == ofTheType:
-		return s.resource(id, s.isAlways(output))
+		return s.resource(id)
 	case match == perhaps:
-		return s.checked(Resource{ID: s.finish(output), IsOutput: true})
+		return s.checked(Resource{ID: s.finish(output)})
 	case doubtful >= 0:
 		return s.fail(messages.MadeNameUnknown, all[doubtful].doubt)
 	case slices.ContainsFunc(all[1:], func(c candidate) bool { return !s.sameIdentity(c.identity, all[0].identity) }):
@@ -80,7 +96,7 @@ func Find(file *facts.File, arm *model.Arm, kind types.ResourceName, fresh func(
 	case match == opaque && all[0].conditional:
 		return s.fail(messages.MadeNameUnknown, "it makes one only under a condition, and its output resourceId may name another")
 	}
-	return s.resource(all[0].identity, false)
+	return s.resource(all[0].identity)
 }
 
 func (s *search) fail(message *messages.Message, detail string) (Resource, *diag.Diagnostic) {
@@ -211,18 +227,18 @@ func (s *search) named(all []candidate, name ast.Expr) (Resource, *diag.Diagnost
 	default:
 		given = splitName(name, depth)
 	}
-	return s.resource(id.host().below(s.kind.Type, given), false)
+	return s.resource(id.host().below(s.kind.Type, given))
 }
 
 // resource returns an identity as a declaration names it. An extension resource needs an id, as its host has no symbol.
-func (s *search) resource(id identity, isOutput bool) (Resource, *diag.Diagnostic) {
-	found := Resource{Name: s.finish(slashed(id.names())), IsOutput: isOutput}
+func (s *search) resource(id identity) (Resource, *diag.Diagnostic) {
+	found := Resource{Name: s.finish(slashed(id.names())), search: s, identity: id}
 	switch {
 	case len(id.levels) > 1:
 		if reason := s.obstacle(s.finish(s.text(id.host()))); reason != "" {
 			return s.fail(messages.MadePlaceUnknown, reason)
 		}
-		found = Resource{ID: s.finish(s.text(id)), IsOutput: isOutput}
+		found.Name, found.ID = nil, s.finish(s.text(id))
 	case s.samePlace(id.place, s.root.place()):
 		found.Scope = s.arm.Body.Value("scope")
 	case !s.samePlace(id.place, s.own):
