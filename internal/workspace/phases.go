@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"github.com/bicepx/bicepx/internal/analysis/guards"
 	"github.com/bicepx/bicepx/internal/analysis/lint"
 	"github.com/bicepx/bicepx/internal/analysis/lower"
 	"github.com/bicepx/bicepx/internal/analysis/params"
@@ -18,6 +19,7 @@ func (l *loader) runPhases(file *model.File, env Env) {
 	if file.Kind == model.ParamsFile {
 		params.Evaluate(file)
 	} else {
+		guards.File(file)
 		lower.File(file, analyze)
 	}
 	params.WithholdSecrets(file)
