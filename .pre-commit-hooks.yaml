@@ -6,6 +6,14 @@
   files: \.bicep(param)?$
   require_serial: true
 
+- id: bicepx-check
+  name: bicepx check
+  description: Find the parameters for which a Bicep file fails to deploy.
+  entry: bicepx check
+  language: golang
+  files: \.bicep$
+  require_serial: true
+
 - id: bicepx-format
   name: bicepx format
   description: Format Bicep files in place.

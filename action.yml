@@ -11,6 +11,9 @@ inputs:
   check-format:
     description: Whether a file that is not formatted fails the step.
     default: "false"
+  check:
+    description: Whether to look for parameters that make a deployment fail. A finding fails the step.
+    default: "false"
 
 runs:
   using: composite
@@ -32,6 +35,7 @@ runs:
       env:
         PATHS: ${{ inputs.paths }}
         STRICT: ${{ inputs.warnings-as-errors }}
+        CHECK: ${{ inputs.check }}
         CHECK_FORMAT: ${{ inputs.check-format }}
       run: |
         paths=()
@@ -42,5 +46,8 @@ runs:
         bicepx lint --diagnostics-format github --warnings-as-errors="$STRICT" -- "${paths[@]}" || status=1
         if [[ $CHECK_FORMAT == true ]]; then
           bicepx format --check -- "${paths[@]}" || status=1
+        fi
+        if [[ $CHECK == true ]]; then
+          bicepx check --format github -- "${paths[@]}" || status=1
         fi
         exit "$status"

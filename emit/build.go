@@ -45,6 +45,7 @@ type builder struct {
 	extensions  []extension
 	at          *model.Symbol // the declaration in hand, for a refusal
 	steps, nest int
+	tracing     *model.Trace // or nil
 }
 
 // unit is a Bicep file whose declarations go into the template: the host, or one that it imports from.
@@ -107,10 +108,7 @@ func build(file *model.File) (result *template) {
 		return b.freeze()
 	}
 
-	b.host = b.newUnit(plain)
-	b.steps = spareSteps + 8*plain.Tree.Nodes
-	b.inlined, b.names, b.ids = map[*model.Symbol]operand{}, map[pick]*value{}, map[pick]*value{}
-	whole := b.host.template()
+	whole := b.translate(plain)
 	b.at = nil
 	b.json(whole)
 	result = b.freeze()
@@ -120,6 +118,14 @@ func build(file *model.File) (result *template) {
 	}
 	result.sign()
 	return result
+}
+
+// translate returns the template of a plain Bicep file as values.
+func (b *builder) translate(plain *model.File) *value {
+	b.host = b.newUnit(plain)
+	b.steps = spareSteps + 8*plain.Tree.Nodes
+	b.inlined, b.names, b.ids = map[*model.Symbol]operand{}, map[pick]*value{}, map[pick]*value{}
+	return b.host.template()
 }
 
 // spend counts one step of work whose result may not be shared.

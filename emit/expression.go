@@ -127,6 +127,9 @@ func (f frame) operand(x ast.Expr) (result operand) {
 	if result.plain != nil && result.plain.Size > maxTemplateSize {
 		f.refuseAsTooLarge()
 	}
+	if f.tracing != nil {
+		f.noteSource(result.plain, x)
+	}
 	f.nest--
 	return result
 }

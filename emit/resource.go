@@ -23,6 +23,9 @@ func (u *unit) resources() *value {
 			continue
 		}
 		u.at = symbol
+		if u.tracing != nil {
+			u.tracing.Entries = append(u.tracing.Entries, symbol)
+		}
 		if u.symbolic {
 			u.add(entries, symbol.QualifiedName(), u.entry(symbol))
 		} else {

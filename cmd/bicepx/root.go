@@ -23,6 +23,7 @@ func commands() []*cobra.Command {
 		// compiling
 		newBuildCommand(),
 		newLintCommand(),
+		newCheckCommand(),
 		newExplainCommand(),
 
 		// source tools

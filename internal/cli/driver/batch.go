@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/bicepx/bicepx/ast"
@@ -27,6 +28,7 @@ type Batch struct {
 	Format           report.Format
 	WarningsAsErrors bool
 	Slim             bool // templates are written, and so weighed, without what ARM does not act on
+	OnlyErrors       bool // leaves warnings to lint
 	Stdout, Stderr   io.Writer
 	Outputs          *Outputs // through which the Action writes, if it does
 }
@@ -108,6 +110,9 @@ func (b Batch) finish(path string, program *semantic.Program, act func() error) 
 		if b.WarningsAsErrors && d.Severity == diag.Warning {
 			result.diagnostics[i].Severity = diag.Error
 		}
+	}
+	if b.OnlyErrors {
+		result.diagnostics = slices.DeleteFunc(result.diagnostics, func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
 	}
 	if !messages.HasError(result.diagnostics) {
 		result.err = act()

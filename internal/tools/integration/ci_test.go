@@ -23,6 +23,7 @@ func TestActionlintAcceptsTheAction(t *testing.T) {
       paths: {type: string}
       warnings-as-errors: {type: string}
       check-format: {type: string}
+      check: {type: string}
 jobs:
   steps:
     runs-on: ubuntu-latest
@@ -41,7 +42,7 @@ func TestActionAnnotates(t *testing.T) {
 	w := newWorkspace(t, "")
 	w.write("my infra/main.bicep", "param unused string\n")
 	lint := func(strict string) (string, error) {
-		stdout, _, err := w.try("env", "PATHS=my infra\n", "CHECK_FORMAT=true", "STRICT="+strict, "bash", "-eo", "pipefail", "-c", script)
+		stdout, _, err := w.try("env", "PATHS=my infra\n", "CHECK=true", "CHECK_FORMAT=true", "STRICT="+strict, "bash", "-eo", "pipefail", "-c", script)
 		return stdout, err
 	}
 	stdout, err := lint("false")
@@ -50,6 +51,10 @@ func TestActionAnnotates(t *testing.T) {
 	stdout, err = lint("true")
 	require.Error(t, err)
 	assert.Contains(t, stdout, "::error file=my infra/main.bicep,line=1,")
+	w.write("my infra/main.bicep", "param zones array = []\noutput zone string = zones[0]\n")
+	stdout, err = lint("false")
+	require.Error(t, err)
+	assert.Contains(t, stdout, "title=BCX232::")
 }
 
 func TestScriptsPassShellcheck(t *testing.T) {
