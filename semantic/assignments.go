@@ -62,8 +62,11 @@ func (c *checker) checkInherited() {
 	for _, symbol := range c.Inherited() {
 		local, want := c.globals[symbol.Name], c.assignable[symbol.Name]
 		if extends, inherited := local.Decl.(*ast.Extends); inherited && want != nil && symbol.Type != types.Null {
-			f := fitting{checker: c, role: role{kind: asProperty, name: symbol.Name}}
+			f, reported := fitting{checker: c}, len(c.Diagnostics)
 			f.fit(value{at: extends.Path, t: symbol.Type}, want)
+			for i := reported; i < len(c.Diagnostics); i++ {
+				c.Diagnostics[i].Message = messages.Inherited(symbol.Name, c.Diagnostics[i].Message)
+			}
 		}
 	}
 }

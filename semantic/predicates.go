@@ -3,7 +3,6 @@ package semantic
 import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/messages"
-	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
@@ -30,8 +29,8 @@ func (c *checker) checkPredicate(d decoration) {
 	params := []types.Type{d.predicate(), d.params[1]}
 	if d.syntax != nil {
 		params[0] = predicateOf(c.TypeOf(d.syntax))
-		if alias := validatedAlias(c.File, d.syntax); alias != nil {
-			c.report(messages.ValidatorReplaced, d.node, alias.Name)
+		if c.SourceOf(d.syntax).Has("validate") {
+			c.report(messages.ValidatorReplaced, d.node)
 		}
 	}
 	var lambda *ast.Lambda
@@ -50,19 +49,4 @@ func (c *checker) checkPredicate(d decoration) {
 	for _, argument := range d.call.Args[1:] {
 		c.requireConstant(argument)
 	}
-}
-
-// validatedAlias returns the declared type with a @validate that a type is another name for, or nil.
-func validatedAlias(file *model.File, t ast.Type) *model.Symbol {
-	alias := file.SymbolOf(withoutNullable(t))
-	if alias != nil && alias.Export != nil {
-		file, alias = alias.Target, alias.Export.Symbol
-	}
-	switch {
-	case alias == nil || alias.Kind != model.TypeAlias || alias.Cyclic:
-		return nil
-	case alias.Decorator("validate") != nil:
-		return alias
-	}
-	return validatedAlias(file, alias.Decl.(*ast.TypeDecl).Type)
 }

@@ -48,27 +48,8 @@ var _ = register(&rule{
 // isSecureOnlyInAzure reports whether a type is part of a resource's, with no @secure on the way. The template then
 // declares a plain string, even where Azure marks the property as sensitive.
 func (p *pass) isSecureOnlyInAzure(t ast.Type) bool {
-	switch t := t.(type) {
-	case *ast.GenericType:
-		return true
-	case *ast.TypeSelect:
-		return p.isSecureOnlyInAzure(t.X)
-	case *ast.TypeIndex:
-		return p.isSecureOnlyInAzure(t.X)
-	case *ast.TypeItems:
-		return p.isSecureOnlyInAzure(t.X)
-	case *ast.TypeValues:
-		return p.isSecureOnlyInAzure(t.X)
-	case *ast.ParenType:
-		return p.isSecureOnlyInAzure(t.X)
-	case *ast.NonNullType:
-		return p.isSecureOnlyInAzure(t.X)
-	case *ast.TypeName:
-		alias := p.SymbolOf(t)
-		return alias != nil && alias.Kind == model.TypeAlias && !alias.Cyclic && alias.Decorator("secure") == nil &&
-			p.isSecureOnlyInAzure(alias.Decl.(*ast.TypeDecl).Type)
-	}
-	return false
+	source := p.SourceOf(t)
+	return source.IsResourceDerived() && !source.Has("secure")
 }
 
 func namesSecret(name string) bool {

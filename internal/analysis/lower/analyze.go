@@ -24,6 +24,12 @@ func analyzeAll(written *model.File, modules []module, analyze func(*model.File)
 	generated := map[string]*model.File{}
 	for _, m := range modules {
 		plain = unchecked(written, m, generated)
+		if m.original != nil {
+			if use := strandedName(written, plain); use != nil {
+				written.Report(messages.PredicateInModule, use, written.SymbolOf(use).Name)
+				return nil
+			}
+		}
 		analyze(plain)
 		if at, fault := faultIn(plain); fault != "" {
 			written.Diagnostics = append(written.Diagnostics, messages.InternalFault.At(at, written.Path, fault))

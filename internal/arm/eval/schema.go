@@ -53,7 +53,11 @@ func (e env) conform(v, schema ojson.Value, mask *Unknown) (ojson.Value, error) 
 func (e env) layers(schema ojson.Value) ([]ojson.Object, error) {
 	var layers []ojson.Object
 	for {
-		layers = append(layers, ojson.ObjectAt(schema))
+		layer := ojson.ObjectAt(schema)
+		if layer.Get("validate") != nil && slices.ContainsFunc(layers, func(outer ojson.Object) bool { return outer.Get("validate") != nil }) {
+			layer = slices.Clone(layer).With("validate", ojson.Array{}) // ARM runs only the outermost
+		}
+		layers = append(layers, layer)
 		ref := ojson.StringAt(schema, "$ref")
 		if err := e.spend(stepCost); err != nil || ref == "" {
 			return layers, err

@@ -47,3 +47,14 @@ func TestEverySectionOfTheSchemaCompilesAndRefuses(t *testing.T) {
 		assert.Contains(t, problem.Message, name+": expected ")
 	}
 }
+
+func TestAMockPointsFromTheFileThatDeclaresIt(t *testing.T) {
+	root := t.TempDir()
+	c := NewFinder(host.Overlay{Host: host.OS{}, Texts: map[string]string{
+		filepath.Join(root, "app", "bicepconfig.json"):     `{"extends": "../team/config.json", "moduleAliasesMock": {"br": {"own": {"mapToFilePath": "own"}}}}`,
+		filepath.Join(root, "team", "config.json"):         `{"extends": "base/config.json"}`,
+		filepath.Join(root, "team", "base", "config.json"): `{"moduleAliasesMock": {"br": {"own": {"mapToFilePath": "x"}, "corp": {"mapToFilePath": "mocks"}}}}`,
+	}}).For(filepath.Join(root, "app", "main.bicep"))
+	assert.Equal(t, "own", c.ModuleAliasesMock.Registries["own"].MapToFilePath)
+	assert.Equal(t, filepath.FromSlash("../team/base/mocks"), c.ModuleAliasesMock.Registries["corp"].MapToFilePath)
+}

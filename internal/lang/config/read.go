@@ -74,9 +74,23 @@ func readChain(files source.Files, visited *[]string, text string, readErr error
 	*visited = append(*visited, next)
 	base, problem := readChain(files, visited, text, readErr)
 	if problem == nil {
+		rebaseMocks(base, filepath.Dir(extends))
 		merge(base, settings)
 	}
 	return base, problem
+}
+
+// rebaseMocks keeps each relative mapToFilePath of an extended file, which lies in folder, pointing from there.
+func rebaseMocks(settings map[string]any, folder string) {
+	mocks, _ := settings["moduleAliasesMock"].(map[string]any)
+	registries, _ := mocks["br"].(map[string]any)
+	for _, alias := range registries {
+		alias, _ := alias.(map[string]any)
+		// One that starts with a slash of either kind stays, so that checkPaths sees it.
+		if path, _ := alias["mapToFilePath"].(string); strings.TrimSpace(path) != "" && !filepath.IsAbs(path) && !strings.ContainsAny(path[:1], `/\`) {
+			alias["mapToFilePath"] = filepath.Join(folder, path)
+		}
+	}
 }
 
 // describeSyntax adds the line. Blanking the comments kept every offset.

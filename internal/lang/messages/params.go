@@ -12,3 +12,8 @@ var (
 	ParamsExtensionConfig = newError("BCP337", "extensionConfig belongs to the experimental feature moduleExtensionConfigs, which bicepx does not have.", "Configure the extension in the template, from a parameter.")
 	ParamsImpureImport    = newError("BCP452", `"{name}" cannot be imported into a parameters file, because it calls {functions}, which only a deployment can evaluate.`, "Import it in the template instead.")
 )
+
+// Inherited says which parameter a message is about, where the place can only show the file that it comes from.
+func Inherited(parameter, message string) string {
+	return `The inherited parameter "` + parameter + `" does not fit. ` + message
+}
