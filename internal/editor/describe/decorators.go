@@ -42,6 +42,7 @@ var Decorators = []Decorator{
 	{"nullIfNotFound", "", "resource", "", "Makes an existing resource null if it is absent, instead of failing the deployment."},
 	{"onDestroy", "action string | object", "resource", "", "Says what undo does when this update leaves the source: 'retain', 'remove', or an object to merge in."},
 	{"accept", "paths string[]", "resource", "", "Names what an update may erase because a read does not give it, such as a password."},
+	{"accept", "paths string[]", "resource", "", "Allows an update to erase the named properties, which a read of the resource does not return."},
 	{"stable", "paths string[]", "resource", "", "Names the properties that keep their value while the resource keeps its id, so that a plan can rely on them."},
 }
 

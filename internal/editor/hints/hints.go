@@ -104,9 +104,10 @@ func (e *evaluation) count(symbol *model.Symbol, reached truth, tallies map[*mod
 			live := min(open, holds)
 			open = min(open, -holds)
 			t.all++
-			if live == yes {
+			switch live {
+			case yes:
 				t.live++
-			} else if live == unknown {
+			case unknown:
 				t.unknown++
 			}
 			if known && live != no && len(t.names) < namesShown {

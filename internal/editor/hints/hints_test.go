@@ -57,7 +57,7 @@ param names = ['a', 'b', 'c', 'd', 'e']`,
 
 		"secrets": `@secure()
 param password string
-param derived string
+param deRived string
 param sibling string
 param inherited string
 param fromDefault string = password
@@ -65,11 +65,11 @@ param login { user: string, @secure()
   key: string }
 param plain string
 resource a T existing = if (password == 'hunter2') { name: password }
-resource b T existing = { name: '${plain}-${derived}-${sibling}-${inherited}-${fromDefault}-${login.key}'«= 'open-…-…-…-…-…'» }
+resource b T existing = { name: '${plain}-${deRived}-${sibling}-${inherited}-${fromDefault}-${login.key}'«= 'open-…-…-…-…-…'» }
 -- p.bicepparam --
 using 'main.bicep'
 extends 'base.bicepparam'
-param derived = toUpper(password)
+param deRived = toUpper(password)
 param sibling = base.password
 param login = { user: plain, key: 'hunter2' }
 param plain = 'open'

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
@@ -12,7 +13,7 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
-// Inputs is what a parameters file gives, by name. The value is nil where it is secret or not known offline.
+// Inputs is what a parameters file gives, by name in small letters, as ARM ignores their case. The value is nil where it is secret or not known offline.
 type Inputs map[string]ojson.Value
 
 // InputsOf reads a .bicepparam file, or a parameters file in JSON, for the template at a path. A file with errors gives
@@ -31,7 +32,7 @@ func InputsOf(parameters *model.File, template string) (Inputs, error) {
 	inputs := Inputs{}
 	for _, member := range ojson.ObjectAt(values, "parameters") {
 		if value := ojson.At(member.Value, "value"); value == nil || !ojson.IsNull(value) { // null asks for the default
-			inputs[member.Key] = value
+			inputs[strings.ToLower(member.Key)] = value
 		}
 	}
 	if parameters.Tree != nil {
@@ -63,7 +64,7 @@ func mayHoldSecrets(parameters *model.File) (names []string) {
 	}
 	for _, assigned := range parameters.Assignments() {
 		if slices.ContainsFunc(sources(assigned), func(read model.Assigned) bool { return secret[read.Symbol] }) {
-			names = append(names, assigned.Name)
+			names = append(names, strings.ToLower(assigned.Name))
 		}
 	}
 	return names
@@ -92,7 +93,7 @@ func sources(start model.Assigned) []model.Assigned {
 	return all
 }
 
-// given returns the value of each parameter that is known and no secret, defaults included.
+// given works out the value of each parameter that is known and no secret, defaults included.
 func (e *evaluation) given(inputs Inputs) {
 	secrets, done := types.Secrets{InVariants: true}, map[*model.Symbol]bool{}
 	var settle func(*model.Symbol)
@@ -102,7 +103,7 @@ func (e *evaluation) given(inputs Inputs) {
 			return
 		}
 		done[symbol] = true
-		switch value, set := inputs[symbol.Name]; {
+		switch value, set := inputs[strings.ToLower(symbol.Name)]; {
 		case set:
 			e.values[symbol] = value
 		case decl.Default != nil:

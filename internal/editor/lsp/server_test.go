@@ -213,7 +213,7 @@ func TestCommands(t *testing.T) {
 using 'site.bicep'
 param title = 'blog'
 -- site.parameters.json --
-{"parameters": {"title": {"value": "wiki"}}}`)
+{"parameters": {"Title": {"value": "wiki"}}}`)
 	run := func(command string, arguments ...any) (string, error) {
 		return e.try("workspace/executeCommand", object{"command": command, "arguments": arguments})
 	}
