@@ -215,13 +215,11 @@ func (c *checker) checkLength(d decoration) {
 }
 
 func (c *checker) checkSealed(d decoration) {
-	switch syntax := withoutNullable(d.syntax).(type) {
-	case *ast.GenericType:
+	if c.SourceOf(d.syntax).IsResourceDerived() {
 		c.report(messages.SealedResourceType, d.node)
-	case *ast.ObjectType:
-		if slices.ContainsFunc(syntax.Fields, func(field *ast.Field) bool { return field.Key == nil }) {
-			c.report(messages.SealedWithRest, d.node)
-		}
+	}
+	if object, ok := withoutNullable(d.syntax).(*ast.ObjectType); ok && slices.ContainsFunc(object.Fields, func(field *ast.Field) bool { return field.Key == nil }) {
+		c.report(messages.SealedWithRest, d.node)
 	}
 }
 
