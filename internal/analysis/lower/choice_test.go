@@ -71,7 +71,7 @@ func (p *program) resolve(c *choice, in *instance) bool {
 	n, a := in.node, in.arm
 	own := n.literalName(a) + in.suffix()
 	in.input = ojson.Object{
-		{Key: "name", Value: ojson.String(own + "g")}, {Key: "group", Value: ojson.String("hub")},
+		{Key: "name", Value: ojson.String(own + "g")}, {Key: "group", Value: ojson.String("hub")}, {Key: "no", Value: ojson.Bool(false)},
 		{Key: "location", Value: ojson.String("eastus")}, {Key: "routes", Value: ojson.Strings([]string{"r"})},
 	}
 	links := slices.Clone(a.after)
@@ -136,7 +136,7 @@ func (c *choice) target(from *instance, to link) *instance {
 }
 
 // liveOnly returns the program with only its live arms, and its loops unrolled. It is plain Bicep, but for updates
-// and what lies below a resource of another group.
+// and what lies in another group.
 func (c *choice) liveOnly(p *program) string {
 	var text string
 	spell := func(in *instance) speller {

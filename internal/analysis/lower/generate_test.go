@@ -42,6 +42,7 @@ type node struct {
 	number  int
 	kind    nodeKind
 	loop    string // the parameter that it loops over, or empty
+	grid    int    // if not 0, which of two loops that is; the other has one item
 	arms    []*arm
 	hasElse bool
 	flag    string // a parameter that chooses the first arm, and that other nodes share
@@ -58,10 +59,23 @@ const (
 	derived                 // from another node's name
 )
 
+// scopeStyle is a way to name the hub.
+type scopeStyle int
+
+const (
+	givenScope scopeStyle = iota
+	fixedScope
+	chosenScope
+	scopeOfResource
+	scopeStyles
+)
+
 type arm struct {
 	mode    ast.Mode
 	byID    bool
 	inHub   bool
+	scoping scopeStyle
+	decoy   *link // what a ternary does not choose as the anchor
 	style   nameStyle
 	namedBy link
 	anchor  *link
@@ -83,6 +97,7 @@ const (
 	readNote
 	readKeys
 	readInLambda
+	readInLoop
 	readByAlias
 	readByVariable
 	readKinds
@@ -115,12 +130,15 @@ func generate(seed uint64) *program {
 				n.inside, anchor.to.nested = anchor.to, append(anchor.to.nested, n)
 			}
 		}
+		if n.loop != "" && n.inside == nil && p.chance(30) {
+			n.grid = 1 + p.IntN(2)
+		}
 		count := []int{1, 1, 2, 2, 2, 3}[p.IntN(6)]
 		if n.hasElse = p.chance(75) || count == 1; n.loop == "" && count == 2 && n.hasElse && p.chance(40) {
 			n.flag = []string{"f", "!f", "g"}[p.IntN(3)]
 		}
 		for range count {
-			n.arms = append(n.arms, p.arm(n, count == 1))
+			n.arms = append(n.arms, p.arm(n))
 		}
 		p.nodes = append(p.nodes, n)
 	}
@@ -136,13 +154,14 @@ func (p *program) link(from *node, fits func(*node) bool) *link {
 	return &link{to, to.loop != "" && to.loop == from.loop && p.chance(70)}
 }
 
-func (p *program) arm(n *node, alone bool) *arm {
+func (p *program) arm(n *node) *arm {
 	a := &arm{style: nameStyle(p.IntN(4))}
 	if n.kind != module {
 		a.mode = []ast.Mode{ast.Deploy, ast.Deploy, ast.Deploy, ast.Existing, ast.Existing, ast.Update}[p.IntN(6)]
 	}
 	a.byID = a.mode != ast.Deploy && n.kind != lock && n.inside == nil && p.chance(40)
-	a.inHub = (a.byID || n.kind == module || n.kind == table && a.mode != ast.Deploy) && p.chance(60)
+	a.inHub = (a.byID || n.kind == module || n.kind == table) && p.chance(60)
+	a.scoping = scopeStyle(p.IntN(int(scopeStyles)))
 	switch {
 	case n.inside != nil:
 		a.anchor = &link{to: n.inside}
@@ -151,9 +170,8 @@ func (p *program) arm(n *node, alone bool) *arm {
 	case n.kind == lock:
 		a.anchor = p.link(n, func(other *node) bool { return other.kind != module })
 	}
-	// Plain Bicep cannot write below a plain resource of another group, so that case gets an id.
-	if a.inHub && n.kind == table && a.mode == ast.Existing && alone {
-		a.byID = true
+	if a.anchor != nil && n.inside == nil && p.chance(25) {
+		a.decoy = p.link(n, func(other *node) bool { return other.kind == a.anchor.to.kind })
 	}
 	if namedBy := p.link(n, (*node).isSure); a.style == derived && namedBy != nil && !a.byID {
 		a.namedBy = *namedBy
@@ -229,6 +247,9 @@ func (s speller) read(r read) string {
 	if r.kind == readInLambda {
 		return "first(map(range(0, 2), f => " + text + "))"
 	}
+	if r.kind == readInLoop && !s.direct {
+		return "first([for (f, g) in range(0, 2): if (g == 1) " + text + "])"
+	}
 	return text
 }
 
@@ -255,10 +276,14 @@ func (s speller) body(n *node, a *arm, key string) string {
 		lines = append(lines, "name: "+name)
 	}
 	if a.inHub && !a.byID {
-		lines = append(lines, "scope: resourceGroup("+s.given(key+".group")+")")
+		lines = append(lines, "scope: "+s.scope(a, key))
 	}
 	if a.anchor != nil && (n.inside == nil || s.direct) {
-		lines = append(lines, map[nodeKind]string{route: "parent: ", lock: "scope: "}[n.kind]+s.instance(*a.anchor))
+		anchor := s.instance(*a.anchor)
+		if a.decoy != nil && !s.direct {
+			anchor = key + ".no ? " + s.instance(*a.decoy) + " : " + anchor
+		}
+		lines = append(lines, map[nodeKind]string{route: "parent: ", lock: "scope: "}[n.kind]+anchor)
 	}
 	note := "'" + n.literalName(a)
 	for _, r := range a.reads {
@@ -279,6 +304,23 @@ func (s speller) body(n *node, a *arm, key string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (s speller) scope(a *arm, key string) string {
+	switch given := "resourceGroup(" + s.given(key+".group") + ")"; {
+	case s.direct || a.scoping == givenScope:
+		return given
+	case a.scoping == chosenScope:
+		return key + ".no ? resourceGroup() : " + given
+	case a.scoping == scopeOfResource:
+		return "resourceGroup(inHub)"
+	}
+	return "resourceGroup('hub')"
+}
+
+// item returns one item of a node's loop.
+func (n *node) item(index string) string {
+	return n.path() + [...]string{"[" + index + "]", "[" + index + "][0]", "[0][" + index + "]"}[n.grid]
 }
 
 var keywords = [...]string{ast.Deploy: "", ast.Existing: "existing ", ast.Update: "update "}
@@ -304,9 +346,9 @@ func (n *node) declaration() string {
 			case to.to.loop == "":
 				return to.to.path()
 			case to.sameItem:
-				return to.to.path() + "[i]"
+				return to.to.item("i")
 			}
-			return to.to.path() + "[" + key + "." + to.to.name() + "]"
+			return to.to.item(key + "." + to.to.name())
 		}
 		text := "{\n" + s.body(n, a, key)
 		for _, nested := range n.nested {
@@ -328,8 +370,14 @@ func (n *node) declaration() string {
 	if n.inside != nil {
 		head = "resource " + n.name() + " 'routes' "
 	}
+	if n.grid == 1 {
+		value = "[for j in range(0, 1): " + value + "]"
+	}
 	if n.loop != "" {
 		value = "[for (x, i) in " + n.loop + ": " + value + "]"
+	}
+	if n.grid == 2 {
+		value = "[for j in range(0, 1): " + value + "]"
 	}
 	if len(n.arms) == 1 {
 		head += keywords[n.arms[0].mode]
@@ -347,12 +395,13 @@ func summary(n *node) []read {
 }
 
 func (p *program) String() string {
-	text := "param in object\nparam f bool\nparam g bool\nparam xs array\nparam ys array\n"
+	text := "param in object\nparam f bool\nparam g bool\nparam xs array\nparam ys array\n" +
+		"resource inHub " + typeOf[table] + " existing = { id: '${subscription().id}/resourceGroups/hub/providers/Microsoft.Network/routeTables/any' }\n"
 	for _, n := range p.nodes {
 		if n.inside == nil {
 			text += n.declaration() + "\n"
 		}
-		s := speller{instance: func(link) string { return n.path() + map[bool]string{true: "[i]"}[n.loop != ""] }}
+		s := speller{instance: func(link) string { return map[bool]string{false: n.path(), true: n.item("i")}[n.loop != ""] }}
 		var reads []string
 		for _, r := range summary(n) {
 			reads = append(reads, s.read(r))

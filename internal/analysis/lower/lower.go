@@ -64,14 +64,14 @@ func File(checked *model.File, analyze func(*model.File)) {
 	if check(file, condition.NewTable(checked)); messages.HasError(file.Diagnostics) {
 		return
 	}
-	simpler := runStages(checked, analyze, flattenLoops, separateModuleArms, spellScopes, splitChoices, dropOwnScopes, mapLoops)
+	simpler := runStages(checked, analyze, flattenLoops, spellScopes, splitChoices, dropOwnScopes, separateModuleArms, mapLoops)
 	if simpler == nil {
 		return
 	}
 	defer handBack(simpler)
 	l := &lowerer{file: facts.Of(simpler), meaning: condition.NewTable(simpler), detachedVariables: map[*model.Symbol]bool{}, refused: map[ast.Node]bool{}}
 	var decls []ast.Decl
-	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planAll, l.planUpdates, l.planDemand, l.planCalls, l.planAbsent, func() { decls = withWholeNames(l.write()) }} {
+	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planAll, l.planUpdates, l.planDemand, l.planCalls, l.planAbsent, func() { decls = withWholeNames(l.shareModules(l.write())) }} {
 		if step(); len(l.refused) > 0 {
 			return
 		}

@@ -57,8 +57,9 @@ func withWholeName(body *ast.Object, loop *ast.For) ast.Expr {
 		return body
 	}
 	var missing []ast.Expr
+	inScope, inName := addNames(map[string]bool{}, scope), addNames(map[string]bool{}, name.Value)
 	for _, local := range builder.Declared(loop) {
-		if namesValue(scope, local.Name) && !namesValue(name.Value, local.Name) {
+		if inScope[local.Name] && !inName[local.Name] {
 			missing = append(missing, builder.Name(local.Name))
 		}
 	}
@@ -71,27 +72,6 @@ func withWholeName(body *ast.Object, loop *ast.For) ast.Expr {
 		}
 		return &ast.Property{Base: name.Base, Key: name.Key, Value: builder.Expr("true ? _0 : sys.string(_1)", name.Value, builder.Array(missing...))}
 	})
-}
-
-// namesValue reports whether a draft uses a name as a value, and not as that of a property or function.
-func namesValue(node ast.Node, name string) (found bool) {
-	var label ast.Node
-	switch n := node.(type) {
-	case *ast.Ident:
-		return n.Name == name
-	case *ast.Select:
-		label = n.Name
-	case *ast.Nested:
-		label = n.Name
-	case *ast.Call:
-		label = n.Name
-	case *ast.Property:
-		if key, ok := n.Key.(*ast.Ident); ok {
-			label = key
-		}
-	}
-	ast.Children(node, func(child ast.Node) { found = found || child != label && namesValue(child, name) })
-	return found
 }
 
 // mayAssertLive reports whether ! can follow a variant's name. That compiler reads no secure output through one.

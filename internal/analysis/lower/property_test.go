@@ -1,6 +1,7 @@
 package lower_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,8 +18,10 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
+var armPrograms = flag.Uint64("arms", 40, "how many programs with arms to deploy")
+
 func TestArmsDeployAsTheirLiveArmsAlone(t *testing.T) {
-	checkPrograms(t, evaluator, 0, 40)
+	checkPrograms(t, evaluator, 0, *armPrograms)
 	// In these, a dead arm indexes a loop that is empty, or that leads to other loops.
 	for _, seed := range []uint64{1101, 1133, 1232, 1719, 2206, 3931} {
 		checkPrograms(t, evaluator, seed, 1)
@@ -79,8 +82,9 @@ func checkEdges(t *testing.T, template ojson.Object, c *choice, story string) {
 // entry is a resource of a template.
 type entry struct {
 	live      bool
-	writes    string   // the id, through any generated deployment, in lower case
-	names     []string // by which a dependsOn can name it
+	writes    []string        // the ids, through any generated deployment
+	inner     dependencyGraph // of a deployment that several resources share
+	names     []string        // by which a dependsOn can name it
 	dependsOn []string
 }
 
@@ -102,9 +106,10 @@ func dependencies(t *testing.T, template, parameters ojson.Object, story string)
 		notes, err := annotations.Read(ojson.ObjectAt(resource, "properties", "template"))
 		require.NoError(t, err)
 		if resource.Get("existing") != nil || notes.Generated != nil && notes.Generated.Mode == annotations.Existing {
-			probe = probe.With("writes", ojson.String("nothing"))
+			probe = probe.With("writes", ojson.Object{})
 		} else if notes.Generated != nil {
-			probe = probe.With("writes", ojson.At(resource, "properties", "parameters", annotations.IDParameter, "value"))
+			ids := slices.DeleteFunc(slices.Clone(ojson.ObjectAt(resource, "properties", "parameters")), func(m ojson.Member) bool { return !isID(m.Key) })
+			probe = probe.With("writes", ids).With("position", ojson.Int(len(probes)))
 		}
 		if loop := ojson.At(resource, "copy", "name"); loop != nil {
 			names = append(names, ojson.StringAt(loop))
@@ -122,9 +127,15 @@ func dependencies(t *testing.T, template, parameters ojson.Object, story string)
 	require.NoError(t, err, story)
 	for _, resource := range probed.Resources {
 		id, probe := strings.Replace(string(resource.ID.(ojson.String)), stand, deployments, 1), resource.Body.Get("properties")
-		e := &entry{live: ojson.At(probe, "condition") != ojson.Bool(false), writes: ojson.StringAt(probe, "writes")}
-		if e.writes == "" {
-			e.writes = id
+		e := &entry{live: ojson.At(probe, "condition") != ojson.Bool(false)}
+		if ojson.At(probe, "writes") == nil {
+			e.writes = []string{id}
+		}
+		for _, parameter := range ojson.ObjectAt(probe, "writes") {
+			e.writes = append(e.writes, ojson.StringAt(parameter.Value, "value"))
+		}
+		if len(e.writes) > 1 && e.live {
+			e.inner = sharedDependencies(t, ojson.ObjectAt(resources[ojson.At(probe, "position").(ojson.Int)].Value, "properties", "template"), ojson.ObjectAt(probe, "writes"), story)
 		}
 		e.names = []string{id, ojson.StringAt(probe, "loop"), ojson.StringAt(probe, "symbol"), ojson.StringAt(probe, "symbol") + "[" + ojson.StringAt(probe, "item") + "]"}
 		for _, name := range ojson.ArrayAt(probe, "dependsOn") {
@@ -139,13 +150,39 @@ func dependencies(t *testing.T, template, parameters ojson.Object, story string)
 	return slices.DeleteFunc(graph, func(e *entry) bool { return !e.live })
 }
 
+func isID(parameter string) bool {
+	name, _, _ := strings.Cut(parameter, "_")
+	return name == annotations.IDParameter
+}
+
+// sharedDependencies returns the order within a generated deployment, as if that went to the home group.
+func sharedDependencies(t *testing.T, template, ids ojson.Object, story string) dependencyGraph {
+	var parameters ojson.Object
+	for _, parameter := range ojson.ObjectAt(template, "parameters") {
+		if parameters = parameters.With(parameter.Key, object(t, `{"location": "westus", "tags": {}}`)); isID(parameter.Key) {
+			parameters = parameters.With(parameter.Key, ojson.At(ids, parameter.Key, "value"))
+		}
+	}
+	if named := ojson.ObjectAt(template, "resources"); named != nil { // a host may have the id of what is written
+		template = template.With("resources", slices.DeleteFunc(slices.Clone(named), func(m ojson.Member) bool { return ojson.At(m.Value, "existing") != nil }))
+	}
+	return dependencies(t, template, parameters, story)
+}
+
+func (e *entry) isFor(id string) bool {
+	return slices.ContainsFunc(e.writes, func(written string) bool { return strings.EqualFold(written, id) })
+}
+
 // waits reports whether the write of one id comes after that of another.
 func (g dependencyGraph) waits(later, earlier string) bool {
-	at := slices.IndexFunc(g, func(e *entry) bool { return strings.EqualFold(e.writes, later) })
+	at := slices.IndexFunc(g, func(e *entry) bool { return e.isFor(later) })
+	if g[at].isFor(earlier) {
+		return g[at].inner.waits(strings.Replace(later, hub, home, 1), strings.Replace(earlier, hub, home, 1))
+	}
 	for reached := []*entry{g[at]}; len(reached) > 0; reached = reached[1:] {
 		for _, e := range g {
 			if slices.ContainsFunc(e.names, func(name string) bool { return slices.Contains(reached[0].dependsOn, name) }) {
-				if strings.EqualFold(e.writes, earlier) {
+				if e.isFor(earlier) {
 					return true
 				}
 				reached = append(reached, e)

@@ -74,7 +74,8 @@ func (g Generated) Format() int {
 	return Format
 }
 
-// The parameters and the output of a Generated template.
+// The parameters and the output of a Generated template. One Deploy template may write several resources: its Symbol
+// and Type are those of the first, and the names for the others end in _2, _3 and so on.
 const (
 	IDParameter            = "id"            // the resource's id
 	BodyParameter          = "body"          // of a Deploy: what is written

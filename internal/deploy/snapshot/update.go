@@ -50,18 +50,27 @@ func withoutMerge(template ojson.Object) ojson.Object {
 	return template.Without("variables", "resources").With("outputs", outputs)
 }
 
-// returningWhole takes toObject(filter(items(resource), ...), ...) off a template's output.
+// returningWhole takes toObject(filter(items(resource), ...), ...) off each resource that a template returns.
 func returningWhole(template ojson.Object) ojson.Object {
 	outputs := ojson.ObjectAt(template, "outputs")
-	output := ojson.ObjectAt(outputs, annotations.ResourceOutput)
-	x, err := armexpr.ParseString(ojson.StringAt(output, "value"))
+	for _, m := range outputs {
+		if whole := unpicked(ojson.StringAt(m.Value, "value")); whole != nil && strings.HasPrefix(m.Key, annotations.ResourceOutput) {
+			outputs = outputs.With(m.Key, ojson.ObjectAt(m.Value).With("value", ojson.String(armexpr.Embed(whole))))
+			template = template.With("outputs", outputs)
+		}
+	}
+	return template
+}
+
+func unpicked(value string) *armexpr.Expr {
+	x, err := armexpr.ParseString(value)
 	for _, function := range []string{"toObject", "filter", "items"} {
 		if err != nil || !x.IsCall(function) || len(x.Items) == 0 {
-			return template
+			return nil
 		}
 		x = x.Items[0]
 	}
-	return template.With("outputs", outputs.With(annotations.ResourceOutput, output.With("value", ojson.String(armexpr.Embed(x)))))
+	return x
 }
 
 // listCall is what an output such as listKeys1 gives. Its one or two arguments are in the parameter listKeys1Arguments.
