@@ -233,15 +233,14 @@ func (m *merger) nameByID() {
 	if group == nil || len(group.Args) != 2 {
 		return
 	}
-	const last, ofName = -1, 8
 	id, position := m.segmentOf(name.Value)
 	for i, arg := range group.Args {
 		if other, at := m.segmentOf(arg); id == nil || other == nil || at != 2+2*i || !m.meaning.Same(other, id) {
 			return
 		}
 	}
-	if position != last && position != ofName {
-		return
+	if position != -1 {
+		return // a name at a fixed position may be cut out of the id of a child
 	}
 	first, second := name, scope
 	if scope.Span().Start < name.Span().Start {
