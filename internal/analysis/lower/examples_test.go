@@ -79,3 +79,17 @@ func TestExampleSubscription(t *testing.T) {
 	assert.Equal(t, []string{"web resourcegroups", "web userassignedidentities"}, typesWritten(deployExample(t, "subscription", `{"name": "web"}`, before)))
 	assert.Equal(t, []string{"hub userassignedidentities"}, typesWritten(deployExample(t, "subscription", `{"name": "web", "groupId": "$HUB"}`, before)))
 }
+
+func TestExampleHubAndSpoke(t *testing.T) {
+	spokes := []string{"web resourcegroups", "web virtualnetworks", "web subnets", "web subnets", "web virtualnetworkpeerings",
+		"data resourcegroups", "data virtualnetworks", "data subnets", "data virtualnetworkpeerings"}
+	fresh := deployExample(t, "hub-and-spoke", "{}", "{}")
+	assert.ElementsMatch(t, append([]string{"hub resourcegroups", "hub virtualnetworks", "hub virtualnetworkpeerings", "hub virtualnetworkpeerings"}, spokes...), typesWritten(fresh))
+
+	joined := deployExample(t, "hub-and-spoke", `{"hubId": "$HUB/providers/Microsoft.Network/virtualNetworks/core"}`, `{"$HUB": {}}`)
+	assert.ElementsMatch(t, append([]string{"hub virtualnetworkpeerings", "hub virtualnetworkpeerings"}, spokes...), typesWritten(joined))
+	web := strings.TrimSuffix(hub, "hub") + "web/providers/Microsoft.Network/virtualNetworks/web"
+	assert.Equal(t, web, ojson.StringAt(joined.writes.Get(hub+"/providers/Microsoft.Network/virtualNetworks/core/virtualNetworkPeerings/to-web"), "properties", "remoteVirtualNetwork", "id"))
+	assert.Equal(t, "10.1.1.0/24", ojson.StringAt(joined.writes.Get(web+"/subnets/back"), "properties", "addressPrefix"))
+	assert.Equal(t, "hub", ojson.StringAt(joined.outputs, "hubGroup"))
+}
