@@ -113,7 +113,7 @@ func (p *parser) bodyLoop(place armPlace) ast.Expr {
 }
 
 func (p *parser) body(place armPlace, otherwise *messages.Message) ast.Expr {
-	if word := p.wordAt(p.pos); word == "if" || word == "module" && p.kindAt(p.pos+1) == tString {
+	if word := p.wordAt(p.pos); word == "if" || word == "module" && (p.kindAt(p.pos+1) == tString || p.kindAt(p.pos+1) == tStringHead) {
 		return p.arms(place)
 	}
 	if !p.at(tOpenBrace) {
@@ -177,7 +177,9 @@ func (p *parser) arm(place armPlace) *ast.Arm {
 
 // armPath parses the path after module. The body that follows is a module's.
 func (p *parser) armPath() ast.Expr {
-	p.form.place.resource = false
+	if p.form.place.resource = false; p.at(tOpenBrace) {
+		return p.missing(messages.SyntaxNoModulePath)
+	}
 	x := p.stringOr(messages.SyntaxNoModulePath, false, p.form.place.stop|toOpening)
 	p.muted = isAbsent(x)
 	return x

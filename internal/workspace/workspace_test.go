@@ -87,6 +87,20 @@ func TestARuleThatReadsModulesSeesTheirNewBodies(t *testing.T) {
 	assert.Contains(t, f.outcome("top/main.bicep"), "what-if")
 }
 
+func TestAnArmFollowsTheNameInItsModule(t *testing.T) {
+	const table = "'Microsoft.Network/routeTables@2023-11-01'"
+	named := func(name string) string { return "resource r " + table + " = {name: " + name + "}\n" }
+	f := newFixture(t, map[string]string{
+		"main.bicep":   "resource r " + table + " = module 'middle.bicep' {}\n",
+		"middle.bicep": "module m 'leaf.bicep' = {}\n",
+		"leaf.bicep":   named("'first'"),
+	})
+	assert.NotContains(t, f.outcome("main.bicep"), "BCX185")
+	f.SetText(at("leaf.bicep"), named("deployment().name"))
+	assert.Equal(t, "leaf.bicep main.bicep", f.checks("main.bicep"))
+	assert.Contains(t, f.outcome("main.bicep"), "BCX185")
+}
+
 func TestFilesThatAppearAndGo(t *testing.T) {
 	f := newFixture(t, project())
 	whole := f.outcome("main.bicep")

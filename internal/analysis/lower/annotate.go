@@ -30,7 +30,7 @@ func (l *lowerer) annotate() (decls []ast.Decl) {
 			note.Type = symbol.Block.Type.Name.String()
 		}
 		note.Arms = mapped(symbol.Block.Arms, func(arm *model.Arm) annotations.Mode {
-			if arm.Made {
+			if creates(arm) {
 				return annotations.Deploy
 			}
 			return modes[arm.Mode]

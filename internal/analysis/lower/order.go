@@ -17,7 +17,9 @@ import (
 // its parent or its child. What already waits for the update stays after it.
 func (l *lowerer) orderUpdates() {
 	var updates []*model.Symbol
-	writes := slices.DeleteFunc(slices.Clone(l.file.Resources), func(symbol *model.Symbol) bool { return !symbol.IsAzure() || !hasMode(symbol, ast.Deploy) })
+	writes := slices.DeleteFunc(slices.Clone(l.file.Resources), func(symbol *model.Symbol) bool {
+		return !symbol.IsAzure() || !slices.ContainsFunc(symbol.Block.Arms, creates)
+	})
 	for _, symbol := range l.file.Resources {
 		if !hasMode(symbol, ast.Update) {
 			continue
@@ -59,6 +61,9 @@ func hasMode(symbol *model.Symbol, mode ast.Mode) bool {
 	return slices.ContainsFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return arm.Mode == mode })
 }
 
+// creates reports whether an arm deploys its resource, by itself or through a module.
+func creates(arm *model.Arm) bool { return arm.Mode == ast.Deploy || arm.Made }
+
 // mayOverlap reports whether two declarations may write one resource, or a resource and its child.
 func (l *lowerer) mayOverlap(a, b *model.Symbol) bool {
 	first, second := a.Block.Type.Name, b.Block.Type.Name
@@ -67,7 +72,7 @@ func (l *lowerer) mayOverlap(a, b *model.Symbol) bool {
 	}
 	for _, one := range a.Block.Arms {
 		for _, other := range b.Block.Arms {
-			if one.Mode != ast.Existing && other.Mode != ast.Existing && l.mayBeSame(one, other) {
+			if (one.Mode == ast.Update || creates(one)) && (other.Mode == ast.Update || creates(other)) && l.mayBeSame(one, other) {
 				return true
 			}
 		}

@@ -37,7 +37,7 @@ func warnOfNewVaults(file *facts.File) {
 		if resolved.Function == nil || !resolved.Function.Flags.Has(builtins.SecureParamOnly) || call.Receiver == nil {
 			continue
 		}
-		if vault, _ := file.Instance(call.Receiver); vault != nil && len(vault.Block.Arms) > 1 && hasMode(vault, ast.Deploy) {
+		if vault, _ := file.Instance(call.Receiver); vault != nil && (len(vault.Block.Arms) > 1 || vault.Block.Outputs != nil) && hasMode(vault, ast.Deploy) {
 			file.Report(messages.SecretOfNewVault, call, vault.Name)
 		}
 	}

@@ -22,11 +22,13 @@ import (
 
 const project = `-- app/main.bicep --
 module near 'sub/near.json' = {}
-module far '../private/far.bicep' = {}
+module far 'sub/near.json' = module '../private/far.bicep' {}
 -- app/sub/near.json --
 {"$schema": "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#", "contentVersion": "1", "resources": []}
 -- private/far.bicep --
 // far
+-- armed.bicep --
+resource r 'Microsoft.Network/routeTables@2023-11-01' = module 'br/unknown:a:1' {}
 -- values.bicepparam --
 using none
 -- mistyped.bicep --
@@ -82,7 +84,7 @@ func TestARefusalSendsNothing(t *testing.T) {
 
 func TestRestoreReportsOnlyWhatStandsInItsWay(t *testing.T) {
 	sourcetest.WorkIn(t, project)
-	for path, fails := range map[string]bool{"mistyped.bicep": false, "misnamed.bicep": true, "missing.bicep": true} {
+	for path, fails := range map[string]bool{"mistyped.bicep": false, "misnamed.bicep": true, "armed.bicep": true, "missing.bicep": true} {
 		var out strings.Builder
 		err := Restore(t.Context(), []string{path}, "", false, &out)
 		assert.Equal(t, fails, err != nil, path)
