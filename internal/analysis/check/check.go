@@ -2,6 +2,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,8 +84,7 @@ func (s *sources) describe(f explore.Finding, at Location) diag.Diagnostic {
 	case explore.NotDeployed:
 		if other == "" {
 			// The name is in what is read: a symbol with an index, or the message of a declaration with arms.
-			other, _, _ = strings.Cut(firstText(f.Expr), " ")
-			other, _, _ = strings.Cut(other, "[")
+			other, _, _ = strings.Cut(cmp.Or(explore.Absentee(f.Expr), firstText(f.Expr)), "[")
 		}
 		return messages.CheckNotDeployed.At(at.Span, other)
 	case explore.NoAnchor:

@@ -253,9 +253,9 @@ func isLike(emitted, parsed *armexpr.Expr) bool {
 	return emitted.Text == parsed.Text && emitted.Kind != armexpr.Loop && slices.EqualFunc(emitted.Items, parsed.Items, isLike)
 }
 
-// firstText returns the first string in an expression that is not an empty object.
+// firstText returns the first string in an expression.
 func firstText(x *armexpr.Expr) string {
-	if x.Kind == armexpr.String && x.Text != "{}" {
+	if x.Kind == armexpr.String {
 		return x.Text
 	}
 	for _, item := range x.Items {

@@ -237,8 +237,12 @@ func (s *space) branchOut(call *term) (*term, risk) {
 	if canFail(call.name) {
 		r = s.callRisk(call)
 	}
+	if call.name == "less" && len(call.args) == 2 {
+		call.asked = true
+		return s.boolean(s.below(call.args[0], call.args[1])), r
+	}
 	if call.kind == ojson.BoolKind {
-		return s.boolean(s.about(atom{role: equals, subject: call, other: s.boolean(s.T)})), r
+		return s.boolean(s.affirm(call)), r
 	}
 	return call, r
 }

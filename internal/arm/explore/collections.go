@@ -65,8 +65,16 @@ func (s *space) opaqueLookup(base, key *term, tested bool) lookup {
 	case v.remote:
 		return s.present(v)
 	}
+	v.asked = v.asked || tested
 	r := s.callRisk(v)
-	return lookup{r.fails.Not(), r.told, v}
+	told := s.Or(r.told, s.asked(v))
+	if base.kind == ojson.ArrayKind && key.kind == ojson.IntKind {
+		if size := s.length(base); size.form == applied {
+			compared := s.asked(s.opaque("less", ojson.BoolKind, key, size), s.opaque("less", ojson.BoolKind, size, key))
+			told = s.Or(told, s.And(compared, s.below(key, size).Not()))
+		}
+	}
+	return lookup{r.fails.Not(), told, v}
 }
 
 func (s *space) property(base *term, key string, tested bool) lookup {
@@ -260,6 +268,7 @@ func (s *space) length(t *term) *term {
 		switch {
 		case t.form == given:
 			size.low, size.high = t.input.schema.lengths()
+			s.tellBounds(size, t.input.schema, maxCopies)
 		case t.name == "split" || strings.HasSuffix(strings.ToLower(t.name), "resourceid") || isScopeProperty(t):
 			size.low = 1
 		}
@@ -341,6 +350,9 @@ func (s *space) contains(container, wanted *term) (lit, bool) {
 		}
 	}
 	switch {
+	case container.value != nil && wanted.value != nil:
+		found, _ := s.call("contains", container, wanted)
+		return s.truth(found), true
 	case container.form == choice && container.ways < maxGathered:
 		a, knownA := s.contains(container.args[0], wanted)
 		b, knownB := s.contains(container.args[1], wanted)
@@ -352,7 +364,35 @@ func (s *space) contains(container, wanted *term) (lit, bool) {
 		for _, it := range s.items(container) {
 			some = s.Or(some, s.And(it.when, s.equal(it.value, wanted, true)))
 		}
+		if container.form == given {
+			some = s.Or(some, s.containsFurtherOn(container, wanted))
+		}
 		return some, true
+	case kind == ojson.StringKind && container.form == given && !s.exact && ojson.StringAt(wanted.value) != "":
+		// A text without the separator is a case in which split() gives one part.
+		parts, _ := s.call("split", container, wanted)
+		s.tell(s.length(parts), s.number(1))
+		return s.atMost(s.length(parts), 1, false).Not(), true
 	}
 	return s.F, false
+}
+
+// maxSought is how many values one array is tried with at once.
+const maxSought = 8
+
+// containsFurtherOn gives an array as many items as there are values that it is searched for.
+func (s *space) containsFurtherOn(list, wanted *term) lit {
+	in := list.input
+	if !slices.Contains(in.sought, wanted) {
+		in.sought = append(in.sought, wanted)
+	}
+	return remember(s, s.conditions, query{op: opContains, a: list.id, b: wanted.id}, func() lit {
+		return s.later(func() lit {
+			some := s.F
+			for i := unrolled; i < min(len(in.sought), maxSought); i++ {
+				some = s.Or(some, s.And(s.atMost(s.length(list), int64(i), false).Not(), s.equal(s.item(in, i), wanted, false)))
+			}
+			return some
+		})
+	})
 }

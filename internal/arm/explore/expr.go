@@ -179,8 +179,7 @@ func (e env) expr(x *armexpr.Expr) *term {
 	args := mapped(x.Items, e.expr)
 	switch {
 	case f.Name == "fail":
-		e.refuse(e.T)
-		return e.bottom
+		return e.fail(x)
 	case (f.Name == "tryGet" || f.Name == "tryIndexFromEnd") && len(args) >= 2:
 		return e.tryGet(x, args, f.Name != "tryGet")
 	case f.Name == "indexFromEnd" && len(args) == 2:
@@ -200,20 +199,11 @@ func (e env) need(x *armexpr.Expr, found lookup) *term {
 
 func (e env) access(x *armexpr.Expr) *term {
 	found := e.get(e.expr(x.Items[0]), e.expr(x.Items[1]), false)
-	if readsNoArm(x) {
+	if Absentee(x) != "" {
 		e.note(NotDeployed, x, risk{e.T, e.T})
 		return e.bottom
 	}
 	return e.need(x, found)
-}
-
-// isGeneratedFailure reports json('{}')[message], which is how a template that was lowered fails on purpose.
-func isGeneratedFailure(x *armexpr.Expr) bool {
-	return x.Kind == armexpr.Access && x.Items[0].IsCall("json") && len(x.Items[0].Items) == 1 && x.Items[0].Items[0].Text == "{}"
-}
-
-func readsNoArm(x *armexpr.Expr) bool {
-	return isGeneratedFailure(x) && strings.HasSuffix(x.Items[1].Text, "arms is live")
 }
 
 func (s *space) fromEnd(base, n *term, tested bool) lookup {
@@ -274,7 +264,7 @@ func (e env) ternary(x *armexpr.Expr) *term {
 	if holds != e.F {
 		then = e.where(holds).expr(x.Items[1])
 	}
-	if isGeneratedFailure(x.Items[2]) && !readsNoArm(x.Items[2]) {
+	if refusesID(x.Items[2]) {
 		// The test is the compiler's, of an id, so it makes no case of its own.
 		e.counts = e.And(e.counts, e.toldIfPassing(then, holds))
 	}

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ type input struct {
 
 	members []*member
 	items   []*term
+	sought  []*term // what the source asks whether an array contains
 }
 
 // label is what a harmless value is made from.
@@ -72,8 +74,18 @@ func (s *space) anyOf(t *schema, l label) *term {
 	v.input = &input{term: v, schema: t, label: l, number: s.inputs, used: t.kind}
 	if t.kind == ojson.IntKind {
 		v.low, v.high = t.low, t.high
+		s.tellBounds(v, t, math.MaxInt64-1)
 	}
 	return v
+}
+
+// tellBounds makes the least and the greatest value that a type declares cases of their own.
+func (s *space) tellBounds(n *term, t *schema, most int64) {
+	for _, bound := range [...]int64{t.low, t.high} {
+		if bound > math.MinInt64 && bound <= most {
+			s.tell(n, s.number(bound))
+		}
+	}
 }
 
 // oneOf is the first value unless an option is set. It is a balanced tree, so that a long list gives short conditions.

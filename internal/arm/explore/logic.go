@@ -185,10 +185,11 @@ func (s *space) equalBranch(a, b *term, tested bool) lit {
 	case a.kind != b.kind && a.kind != ojson.OtherKind && b.kind != ojson.OtherKind:
 		return s.F
 	case b.value == nil:
-		if a.id > b.id {
-			a, b = b, a
+		comparison := s.equality(a, b)
+		if comparison.asked = comparison.asked || tested; a.kind == ojson.IntKind && b.kind == ojson.IntKind {
+			return s.And(s.below(a, b).Not(), s.below(b, a).Not())
 		}
-		return s.about(atom{role: equals, subject: s.opaque("equals", ojson.BoolKind, a, b), other: s.boolean(s.T)})
+		return s.affirm(comparison)
 	}
 	a.hint(b.kind)
 	if n, isInt := b.value.(ojson.Int); isInt && n > math.MinInt64 {
@@ -209,6 +210,35 @@ func (s *space) equalBranch(a, b *term, tested bool) lit {
 		s.tell(a, b)
 	}
 	return s.about(atom{role: equals, subject: a, other: b})
+}
+
+// affirm returns the atom of an opaque call that gives a boolean.
+func (s *space) affirm(call *term) lit {
+	return s.about(atom{role: equals, subject: call, other: s.boolean(s.T)})
+}
+
+func (s *space) equality(a, b *term) *term {
+	if a.id > b.id {
+		a, b = b, a
+	}
+	return s.opaque("equals", ojson.BoolKind, a, b)
+}
+
+// below is the atom a < b.
+func (s *space) below(a, b *term) lit {
+	if a == b {
+		return s.F
+	}
+	less, greater := s.affirm(s.opaque("less", ojson.BoolKind, a, b)), s.affirm(s.opaque("less", ojson.BoolKind, b, a))
+	s.atomOf(less).implies, s.atomOf(greater).implies = greater.Not(), less.Not()
+	return less
+}
+
+// asked holds if any condition of the source is one of some calls.
+func (s *space) asked(calls ...*term) lit {
+	return s.later(func() lit {
+		return s.lit(slices.ContainsFunc(calls, func(call *term) bool { return call.asked && !call.remote }))
+	})
 }
 
 // moderate reports a number to which a small one can be added.

@@ -171,7 +171,7 @@ func (s *space) same(a, b *term) risk {
 		if a.remote || b.remote {
 			return s.safe()
 		}
-		return s.failure(s.equal(a, b, false), s.And(s.told(a), s.told(b)))
+		return s.failure(s.equal(a, b, false), s.Or(s.And(s.told(a), s.told(b)), s.asked(s.equality(a, b))))
 	})
 }
 

@@ -209,7 +209,7 @@ func (in *input) texts(c *clues) []string {
 		return append(texts, "{}")
 	}
 	for _, text := range c.texts {
-		texts = append(texts, text, text+word, word+text, word+text+word)
+		texts = append(texts, text, text+word, word+text, word+text+word, strings.ToUpper(text))
 		if strings.Contains(text, "*") {
 			// The shape of an id.
 			id := strings.Replace(strings.ReplaceAll(text, "*", word), "/subscriptions/"+word, "/subscriptions/"+sampleSubscription, 1)
@@ -217,6 +217,9 @@ func (in *input) texts(c *clues) []string {
 		}
 		for _, n := range c.numbers {
 			if len(text) == 1 && n > 0 && n < 16 {
+				if parts := strings.Split(sampleID(word)+strings.Repeat("/parts/"+word, 4), "/"); text == "/" && n > 1 {
+					texts = append(texts, strings.Join(parts[:n+1], "/"))
+				}
 				texts = append(texts, strings.Repeat(word+text, int(n))+word)
 			}
 		}

@@ -109,7 +109,7 @@ func (t *schema) item(i int) *schema {
 
 // conform returns the risk that a value is not of a type.
 func (s *space) conform(v *term, want *schema, depth int) risk {
-	if depth > maxTypeDepth || v.remote || v.form == failed {
+	if depth > maxTypeDepth || v.remote && v.kind != ojson.StringKind || v.form == failed {
 		return s.safe()
 	}
 	return remember(s, s.risks, query{op: opConform, a: v.id, b: want.id}, func() risk {
@@ -123,7 +123,7 @@ func (s *space) conform(v *term, want *schema, depth int) risk {
 		}
 		v.hint(want.kind)
 		r := s.safe()
-		if want.allowed != nil && !want.listsItems() {
+		if want.allowed != nil && !want.listsItems() && !v.remote {
 			allowed := s.Ors(mapped(want.allowed, func(one ojson.Value) lit { return s.equal(v, s.constant(one), false) })...)
 			r = s.failure(allowed.Not(), s.told(v))
 		}
@@ -146,7 +146,10 @@ func (s *space) outside(n *term, low, high int64) risk {
 	if low > math.MinInt64 {
 		beyond = s.Or(beyond, s.atMost(n, low-1, false))
 	}
-	if beyond == s.F || n.remote {
+	switch {
+	case beyond == s.T && n.value == nil:
+		return risk{s.T, s.T}
+	case beyond == s.F || n.remote:
 		return s.safe()
 	}
 	return s.failure(beyond, s.told(n))

@@ -37,7 +37,7 @@ func (v *solver) clause(lits ...z.Lit) {
 	v.sat.Add(z.LitNull)
 }
 
-// load returns gini's literal for a condition that has been resolved.
+// load returns gini's literal for a condition.
 func (v *solver) load(l lit) z.Lit {
 	if !l.IsPos() {
 		return v.load(l.Not()).Not()
@@ -46,6 +46,11 @@ func (v *solver) load(l lit) z.Lit {
 		return known
 	}
 	v.spend(1)
+	if a := v.atomOf(l); a != nil && a.role == deferred {
+		own := v.load(v.resolve(l))
+		v.vars[l.Var()] = own
+		return own
+	}
 	own := v.sat.Lit()
 	v.vars[l.Var()] = own
 	if a := v.atomOf(l); a != nil {
@@ -136,7 +141,7 @@ func (v *solver) try(assumed []z.Lit) bool {
 // isTrue reads the last solution.
 func (v *solver) isTrue(l lit) bool {
 	own, loaded := v.vars[l.Var()]
-	return loaded && int(own.Var()) < len(v.model) && v.model[own.Var()] == l.IsPos()
+	return loaded && int(own.Var()) < len(v.model) && v.model[own.Var()] == (l.IsPos() == own.IsPos())
 }
 
 // shrink turns the last solution into one that gives as few parameters as can be, and then no part that can be left out.
@@ -149,7 +154,7 @@ func (v *solver) shrink(conditions []lit) {
 			arguments = append(arguments, a.lit)
 		case a.role == option:
 			parts = append(parts, a.lit)
-		case a.role == atMost && a.subject.name == "length" && a.subject.args[0].kind != ojson.StringKind:
+		case a.role == atMost && a.subject.name == "length" && a.subject.args[0].form == given && a.subject.args[0].kind != ojson.StringKind:
 			parts = append(parts, a.lit.Not())
 		}
 	}
@@ -205,6 +210,8 @@ func (v *solver) reasons(conditions []lit) (needed []lit) {
 		seen[l] = true
 		x, y := v.Ins(l)
 		switch a := v.atomOf(l); {
+		case a != nil && a.role == deferred:
+			justify(v.resolve(l))
 		case a != nil:
 			needed = append(needed, l)
 			if a.subject == nil {

@@ -47,6 +47,7 @@ type term struct {
 	input          *input
 
 	tested []*term // the constants that the source compares it with, or that lie at the edge of a comparison
+	asked  bool    // a condition of the source is this comparison, or asks whether this access finds anything
 
 	// now is the value in the world of this epoch.
 	epoch uint32
@@ -116,6 +117,7 @@ const (
 	opConform
 	opCall
 	opNumber
+	opContains
 )
 
 func newSpace(exact bool, steps int) *space {
