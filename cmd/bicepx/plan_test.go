@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
 )
 
 const (
@@ -93,5 +94,22 @@ func TestAPlanSeesWhatNoBodyShows(t *testing.T) {
 		stdout, stderr, status := invoke(t, "", "bicepx", "plan", "main.bicepparam", "--detailed-exitcode")
 		assert.Equal(t, 2, status, stderr)
 		assert.Contains(t, stdout, c[2])
+	}
+}
+
+// The transcript of these files can be recorded again. That they show no change cannot.
+func TestSnapshotsOfTheFirstReleaseShowNoChange(t *testing.T) {
+	archive, err := txtar.ParseFile("../../testdata/offline/released.txtar")
+	require.NoError(t, err)
+	files := map[string]string{}
+	for _, file := range archive.Files {
+		files[file.Name] = string(file.Data)
+	}
+	workIn(t, files)
+	for _, file := range []string{"known.bicepparam", "unknown.bicepparam"} {
+		stdout, stderr, status := invoke(t, "", "bicepx", "plan", file, "--detailed-exitcode")
+		assert.Zero(t, status, stdout+stderr)
+		_, stderr, _ = invoke(t, "", "bicepx", "undo", file)
+		assert.Contains(t, stderr, "Nothing to undo")
 	}
 }

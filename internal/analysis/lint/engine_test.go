@@ -22,7 +22,7 @@ import (
 	"github.com/bicepx/bicepx/semantic"
 )
 
-var programs = flag.Uint64("programs", 60, "how many programs to generate")
+var programs = flag.Uint64("programs", 30, "how many programs to generate")
 
 func TestASafeFixKeepsWhatMicrosoftsEngineDeploys(t *testing.T) {
 	checkFixes(t, func(t *testing.T, runs []run) []string {

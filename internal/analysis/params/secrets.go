@@ -21,9 +21,8 @@ func WithholdSecrets(file *model.File) {
 	w := withholder{file: file, secrets: types.Secrets{InVariants: true}, marked: map[*model.Symbol]bool{}}
 	if file.Kind == model.ParamsFile {
 		w.markAssignments()
-	} else {
-		w.markValues()
 	}
+	w.markValues()
 	for i, d := range file.Diagnostics {
 		isHere := func(place ast.Span) bool { return holds(place, d) }
 		if mayQuoteValue(d) && slices.ContainsFunc(w.places, isHere) && (w.fromOutside || w.isQuotedBy(d)) {

@@ -81,7 +81,8 @@ func Make(old, now *snapshot.Snapshot, onUnmanage Action) *Plan {
 		}
 	}
 	markReaders(all, now.Extra().Stable)
-	p := &Plan{Changes: changed(all), Outputs: now.CompareOutputs(old), Arms: liveArms(old, now), Unseen: unseen(old, now), incomplete: len(now.Diagnostics) > 0}
+	p := &Plan{Changes: changed(all), Outputs: now.CompareOutputs(old), Arms: liveArms(old, now), Unseen: unseen(old, now)}
+	p.incomplete = len(now.Diagnostics) > 0 || !old.Complete() && len(now.Extra().Deployments) > 0
 	p.warn(old, now, onUnmanage)
 	return p
 }
