@@ -50,6 +50,8 @@ func TestNoSecretReachesASnapshot(t *testing.T) {
 			"name: tag.key, location: 'visible', properties: {osProfile: {adminPassword: 'hunter2'}}\n}]", ""},
 		{network + "resource set 'Microsoft.Compute/virtualMachineScaleSets@2024-03-01' = {\nname: 'visible', location: 'westus'\n" +
 			"properties: union(network.properties, {virtualMachineProfile: {osProfile: {adminPassword: 'hunter2'}}})\n}", ""},
+		{"param key string\n@onDestroy({properties: {osProfile: {adminPassword: 'hunter2'}}})\nresource vm 'Microsoft.Compute/virtualMachines@2024-03-01' update = {\n" +
+			"name: 'visible', tags: {copy: key}, properties: {osProfile: {adminPassword: key}}\n}", "param key = 'hunter2!'"},
 		// It shares its source with one.
 		{login, "param key = " + key + "\nparam note = '${" + owner + "} ${base64(" + key + ")} ${" + key + "}'"},
 		{login, "param key = 'Password=${" + key + "}'\nparam note = '${" + owner + "} ${toUpper(" + key + ")}'"},

@@ -32,7 +32,7 @@ func (f *Finder) Choose(path string) *Finder {
 		f.chosen = sync.OnceValue(func() *Config {
 			path := f.host.Abs(path)
 			text, err := source.ReadText(f.host, path)
-			return f.placeCache(load(f.host, path, text, err))
+			return f.placeCache(load(f.host, path, text, err).checkCloud(f.host))
 		})
 	}
 	return f
