@@ -109,12 +109,20 @@ func (f *originFinder) follow(u *Unknown, hidden bool) {
 // addSurroundings adds a short digest of a text that has a secret put into it, such as a connection string. The secret
 // itself goes into the digest as its mask.
 func (f *originFinder) addSurroundings(v ojson.Value) {
-	isKey := func(read Read) bool { return len(read.Path) > 0 && isList(read.Path[0]) }
-	if u, ok := v.(*Unknown); ok && u.parts() != nil {
-		renderer := Renderer{canonical: true}
-		if text := renderer.text(u); renderer.err == nil && (u.secret || slices.ContainsFunc(Reads(u), isKey)) {
-			digest := sha256.Sum256([]byte(text))
-			f.add("in text " + hex.EncodeToString(digest[:3]))
-		}
+	u, ok := v.(*Unknown)
+	for ok && u.from == nil && len(u.args) == 1 && isUnknown(u.args[0]) { // such as base64()
+		u = u.args[0].(*Unknown)
 	}
+	if !ok || u.parts() == nil && u.function != "replace" || !slices.ContainsFunc(u.args, f.holdsSecret) {
+		return
+	}
+	renderer := Renderer{canonical: true}
+	digest := sha256.Sum256([]byte(renderer.text(v)))
+	f.add("in text " + hex.EncodeToString(digest[:3]))
+}
+
+// holdsSecret also finds those that only Azure has: a vault's, and the result of a list function.
+func (f *originFinder) holdsSecret(v ojson.Value) bool {
+	u, ok := v.(*Unknown)
+	return ok && f.spend(1) == nil && (u.secret || u.from != nil || isList(u.function) || slices.ContainsFunc(u.args, f.holdsSecret))
 }

@@ -94,7 +94,8 @@ func checkMutations(t *testing.T, run engine, firstSeed, seeds uint64) {
 			}
 			differing++
 			p := plan.Make(reopened(t, old), taken(mutant), "")
-			assert.NotEmpty(t, p.Changes, "seed %d hides a change of %s", seed, choices[at][0])
+			line := 1 + strings.Count(text[:choice.FindAllStringIndex(text, -1)[at][0]], "\n")
+			assert.NotEmpty(t, p.Changes, "seed %d hides a change of %s in line %d", seed, choices[at][0], line)
 			assert.NotContains(t, plan.JSON(p), "hunter2")
 		}
 	}
