@@ -291,9 +291,10 @@ func (s scope) named(function string, e *expr) ast.Expr {
 		return l.use()
 	}
 	var d *declaration
-	if function == "variables" {
+	switch function {
+	case "variables":
 		d = s.variables.find(key)
-	} else if function == "parameters" {
+	case "parameters":
 		d = s.parameters.find(key)
 	}
 	if d == nil {

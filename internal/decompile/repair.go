@@ -189,7 +189,7 @@ func canLoosen(file *model.File, n ast.Node) bool {
 	switch parent := file.Parent(n).(type) {
 	case *ast.Property:
 		key, _ := ast.KeyName(parent.Key)
-		return parent.Value == x && !(isBody(file, file.Parent(parent)) && slices.Contains([]string{"params", "scope", "parent", "dependsOn"}, key))
+		return parent.Value == x && (!isBody(file, file.Parent(parent)) || !slices.Contains([]string{"params", "scope", "parent", "dependsOn"}, key))
 	case *ast.Select:
 		return parent.X == x
 	case *ast.Call:

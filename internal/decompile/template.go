@@ -101,7 +101,7 @@ func (p *program) newUnit(template ojson.Object, caller *resource) *unit {
 	u := &unit{program: p, json: template, caller: caller, level: levelOf(template)}
 	u.meanings = newMeanings(u)
 	if caller != nil {
-		u.depth, u.level = caller.unit.depth+1, caller.place.level
+		u.depth, u.level = caller.unit.depth+1, caller.level
 		if u.depth > maxNesting {
 			caller.unit.exceed("templates nest deeper than the limit of %d", maxNesting)
 		}

@@ -1,8 +1,11 @@
 package format
 
 import (
+	"fmt"
 	"math"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
@@ -32,6 +35,22 @@ func (b *walker) enters(n ast.Node) bool {
 
 func (b *walker) leave() { b.file, b.pos, b.comments, b.free = &ast.File{}, 0, nil, true }
 
+// visible is spelling.Escape with the other control characters spelled out too, as editors and terminals act on them.
+func visible(text string) string {
+	if text = spelling.Escape(text); !strings.ContainsFunc(text, unicode.IsControl) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) {
+			fmt.Fprintf(&out, `\u{%X}`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
 // spell lays out a generated name or literal.
 func (b *walker) spell(node ast.Node) {
 	switch n := node.(type) {
@@ -43,12 +62,12 @@ func (b *walker) spell(node ast.Node) {
 		b.text("null")
 	case *ast.String:
 		g, outer := b.open(), b.oneLine
-		b.text("'" + spelling.Escape(n.Head))
+		b.text("'" + visible(n.Head))
 		for _, hole := range n.Holes {
 			b.text("${")
 			b.oneLine = true
 			b.expr(hole.X)
-			b.text("}" + spelling.Escape(hole.After))
+			b.text("}" + visible(hole.After))
 		}
 		b.text("'")
 		b.close(g, 0)
