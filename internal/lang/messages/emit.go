@@ -14,13 +14,13 @@ var (
 	BadImportedTemplate = newError("BCX063",
 		"The import from {template} cannot be copied into this template: {cause}.",
 		"")
-	SlimIsHeavy = newWarning("BCX064",
-		"Even with --slim the template is {size}, and ARM's limit is 4 MB.",
-		"Split the deployment, or publish large modules as template specs, which are linked and not copied.")
 	TemplateNearsLimit = newWarning("BCX064",
 		"The template is {size} without its layout, close to ARM's limit of 4 MB. {modules}.",
 		"Build with --slim, split the deployment, or publish large modules as template specs, which are linked and not copied.")
 	TemplatePassesLimit = newWarning("BCX064",
 		"The template is {size} without its layout, and ARM refuses more than 4 MB. {modules}.",
 		"Build with --slim, split the deployment, or publish large modules as template specs, which are linked and not copied.")
+	SlimIsHeavy = newWarning("BCX064",
+		"Even with --slim the template is {size}, and ARM's limit is 4 MB.",
+		"Split the deployment, or publish large modules as template specs, which are linked and not copied.")
 )
