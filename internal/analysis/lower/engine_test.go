@@ -28,6 +28,10 @@ func TestArmsDeployAsTheirLiveArmsAloneOnMicrosoftsEngine(t *testing.T) {
 	checkPrograms(t, armsim, *firstSeed, *programs)
 }
 
+func TestModulesAsArmsDeployOnMicrosoftsEngine(t *testing.T) {
+	checkPrograms(t, armsim, moduleSeeds+*firstSeed, *programs/2)
+}
+
 // armsim is the engine of Azure Resource Manager, over a cloud in memory.
 func armsim(t *testing.T, jobs []job) []outcome {
 	requests := make([]ojson.Object, len(jobs))

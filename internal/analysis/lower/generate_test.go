@@ -27,7 +27,9 @@ var typeOf = [...]string{
 	module: "'agent.bicep'",
 }
 
-var agentModule = map[string]string{"agent.bicep": `param name string
+var agentModule = map[string]string{"agent.bicep": agentSource, "other.bicep": agentSource + "output other bool = true\n", "table.bicep": tableSource}
+
+const agentSource = `param name string
 param note string
 resource agent 'Microsoft.ManagedIdentity/userAssignedIdentities@2023-01-31' = {
   name: name
@@ -35,7 +37,22 @@ resource agent 'Microsoft.ManagedIdentity/userAssignedIdentities@2023-01-31' = {
   tags: { note: note }
 }
 output note string = note
-`}
+`
+
+// tableSource writes what a table's own body would. probe tells the test which id that has.
+const tableSource = `param probe string
+param name string
+param body object
+resource table 'Microsoft.Network/routeTables@2023-11-01' = {
+  name: name
+  location: body.location
+  tags: body.tags
+  properties: body.properties
+}
+`
+
+// From this seed on, some arms name a module.
+const moduleSeeds = 1_000_000
 
 // node is a declaration. Each refers only to earlier ones.
 type node struct {
@@ -73,6 +90,7 @@ const (
 type arm struct {
 	mode    ast.Mode
 	byID    bool
+	module  string // the path that it names, or empty
 	inHub   bool
 	scoping scopeStyle
 	decoy   *link // what a ternary does not choose as the anchor
@@ -141,6 +159,13 @@ func generate(seed uint64) *program {
 			n.arms = append(n.arms, p.arm(n))
 		}
 		p.nodes = append(p.nodes, n)
+	}
+	for _, n := range p.nodes {
+		for _, a := range n.arms {
+			if seed >= moduleSeeds && a.mode == ast.Deploy && n.nested == nil && p.chance(70) {
+				a.module = map[nodeKind]string{table: "table.bicep", module: "other.bicep"}[n.kind]
+			}
+		}
 	}
 	return p
 }
@@ -270,9 +295,10 @@ func (s speller) body(n *node, a *arm, key string) string {
 	case derived:
 		name = "'" + n.literalName(a) + s.item + "-${" + s.instance(a.namedBy) + ".name}'"
 	}
+	viaModule := n.kind == table && a.module != "" && !s.direct
 	if a.byID {
 		lines = append(lines, "id: "+s.given(key+".id"))
-	} else {
+	} else if !viaModule {
 		lines = append(lines, "name: "+name)
 	}
 	if a.inHub && !a.byID {
@@ -292,6 +318,10 @@ func (s speller) body(n *node, a *arm, key string) string {
 	switch note += "'"; {
 	case n.kind == module:
 		lines = append(lines, "params: { name: "+s.given(key+".name")+", note: "+note+" }")
+	case viaModule:
+		dot := strings.LastIndexByte(key, '.')
+		lines = append(lines, "params: { probe: "+key[:dot]+".?"+key[dot+1:]+".id ?? '', name: "+name+", body: { location: "+key+".location, tags: { name: "+key+".name }, "+
+			"properties: { note: "+note+", routes: [for f in "+key+".routes: { name: f }] } } }")
 	case a.mode == ast.Deploy && n.kind == table:
 		lines = append(lines, "location: "+s.given(key+".location"), "tags: { name: "+s.given(key+".name")+" }",
 			"properties: { note: "+note+", routes: [for f in "+s.given(key+".routes")+": { name: f }] }")
@@ -356,6 +386,9 @@ func (n *node) declaration() string {
 		}
 		if text += "\n}"; len(n.arms) > 1 {
 			text = keywords[a.mode] + text
+		}
+		if a.module != "" {
+			text = "module '" + a.module + "' " + text
 		}
 		switch {
 		case i == len(n.arms)-1 && n.hasElse:

@@ -11,24 +11,26 @@ import (
 // readModule returns a use of a module as it applies to one arm. Where arms call different modules, this one may lack
 // the output, or its type may lack what is read from it.
 func (l *lowerer) readModule(u *use, arm *model.Arm, instance ast.Expr) ast.Expr {
-	differs := func(other *model.Arm) bool { return other.Target != arm.Target }
-	if u.Property != "outputs" || !slices.ContainsFunc(arm.Owner.Block.Arms, differs) {
-		return l.graft(u.top, u.Instance, instance)
-	}
 	output := l.accessAfter(u.Accessor, u)
-	if output == nil {
+	if u.Property != "outputs" || output == nil {
 		return l.graft(u.top, u.Instance, instance)
 	}
 	names, fixed := l.file.KeysOf(output)
-	if fixed && !slices.ContainsFunc(arm.Target.Outputs, func(own model.Output) bool { return slices.Contains(names, own.Name) }) {
-		return &ast.Null{}
+	has := slices.ContainsFunc(arm.Target.Outputs, func(own model.Output) bool { return slices.Contains(names, own.Name) })
+	outputs := l.graft(u.Accessor, u.Instance, instance)
+	if u.Safe && u.Index != nil && has {
+		// The arm is live here, and Microsoft's compiler would test the condition of the wrong item.
+		outputs = builder.Select(&ast.NonNull{X: instance}, "outputs")
 	}
 	next := l.accessAfter(output, u)
-	if next == nil {
-		return l.graft(u.top, u.Instance, instance)
+	switch differs := slices.ContainsFunc(arm.Owner.Block.Arms, func(other *model.Arm) bool { return other.Target != arm.Target }); {
+	case differs && fixed && !has:
+		return &ast.Null{}
+	case !differs || next == nil:
+		return l.graft(u.top, u.Accessor, outputs)
 	}
 	// any() ends the chain, so a safe step before it has to be carried on.
-	step := l.graft(next, output, builder.Sys("any", l.graft(output, u.Instance, instance)))
+	step := l.graft(next, output, builder.Sys("any", l.graft(output, u.Accessor, outputs)))
 	if isSafe(output) {
 		switch plain := step.(type) {
 		case *ast.Select:
@@ -42,6 +44,9 @@ func (l *lowerer) readModule(u *use, arm *model.Arm, instance ast.Expr) ast.Expr
 
 // accessAfter returns the access in the chain of a use that is applied to one of its links, or nil.
 func (l *lowerer) accessAfter(link ast.Expr, u *use) ast.Expr {
+	if link == nil {
+		return nil
+	}
 	link = l.file.Wrapped(link)
 	if next := l.file.Parent(link); model.BaseOf(next) == link && u.top.Span().Contains(next.Span()) {
 		return next.(ast.Expr)

@@ -28,6 +28,10 @@ func TestArmsDeployAsTheirLiveArmsAlone(t *testing.T) {
 	}
 }
 
+func TestModulesAsArmsDeployAsTheirBodiesWould(t *testing.T) {
+	checkPrograms(t, evaluator, moduleSeeds, *armPrograms/2)
+}
+
 // checkPrograms deploys two choices of arms for each generated program, and the same program with only those arms.
 // The language version alternates.
 func checkPrograms(t *testing.T, run engine, firstSeed, count uint64) {
@@ -110,6 +114,8 @@ func dependencies(t *testing.T, template, parameters ojson.Object, story string)
 		} else if notes.Generated != nil {
 			ids := slices.DeleteFunc(slices.Clone(ojson.ObjectAt(resource, "properties", "parameters")), func(m ojson.Member) bool { return !isID(m.Key) })
 			probe = probe.With("writes", ids).With("position", ojson.Int(len(probes)))
+		} else if id := ojson.At(resource, "properties", "parameters", "probe"); id != nil {
+			probe = probe.With("writes", ojson.Object{{Key: annotations.IDParameter, Value: id}}).With("position", ojson.Int(len(probes)))
 		}
 		if loop := ojson.At(resource, "copy", "name"); loop != nil {
 			names = append(names, ojson.StringAt(loop))
