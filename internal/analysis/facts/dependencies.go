@@ -18,6 +18,8 @@ type Mention struct {
 	Item *ast.Index
 	// Waits is unset for a variable, and where the identity of a resource is enough and may be had without its entry.
 	Waits bool
+	// Unsure is set where lowering may take the mention away: in a choice of scope or parent, or in resourceGroup(symbol).
+	Unsure bool
 }
 
 // Mentions returns those in a resource, module or variable, in all its arms. A nested resource mentions its container,
@@ -61,6 +63,7 @@ func (f *File) findMentions(blocks []*model.Symbol) map[*model.Symbol][]Mention 
 
 func (f *File) mention(name ast.Expr, u Use, to *model.Symbol) Mention {
 	m := Mention{Location: u.Location, To: to}
+	m.Unsure = u.InPlace() && f.Chosen(u.Arm) != nil || u.Instance != nil && f.Additions[f.Parent(u.Instance)] == model.ScopeOfResource
 	if index, ok := f.Parent(name).(*ast.Index); ok && index.X == name && to.Loop() != nil && !index.Safe {
 		m.Item = index
 	}

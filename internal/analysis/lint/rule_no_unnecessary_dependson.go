@@ -80,7 +80,7 @@ func onlyDeploys(symbol *model.Symbol) bool {
 func (w *impliedWaits) ofArm(reader *model.Symbol, arm *model.Arm) (all, direct *big.Int) {
 	all, direct = new(big.Int), new(big.Int)
 	for _, m := range facts.Of(w.File).Mentions(reader) {
-		if m.Part == "dependsOn" || m.Unevaluated || m.Arm != nil && m.Arm != arm {
+		if m.Part == "dependsOn" || m.Unevaluated || m.Unsure || m.Arm != nil && m.Arm != arm {
 			continue
 		}
 		all.Or(all, w.through(m.To))

@@ -20,6 +20,7 @@ var oddPrograms = flag.Uint64("odd", 400, "how many oddly spelled programs to ge
 
 var echoModules = map[string]string{
 	"echo.bicep":   "param text string\noutput text string = text\n",
+	"table.bicep":  "param text string\nresource table " + typeOf[table] + " = { name: text }\n",
 	"secret.bicep": "param text string\n@secure()\noutput text string = text\n",
 }
 
@@ -49,6 +50,8 @@ type odd struct {
 	locals []string // the indexes in scope
 	lines  []string
 }
+
+const makesTable = "module 'table.bicep' "
 
 // thing is a name of a resource or module.
 type thing struct {
@@ -138,6 +141,8 @@ func (o *odd) body(t thing, mode string, nests bool) string {
 	}
 	lines, above := []string{"name: " + name}, func() string { return o.instance(o.thing(table)) }
 	switch {
+	case mode == makesTable:
+		return "{\n" + o.mostly("", "scope: "+o.place(o.group)+"\n") + "params: { text: " + name + " }\n}"
 	case mode != "" && t.kind != lock && o.chance(30):
 		lines = []string{"id: " + o.mostly("p", o.text(false))}
 	case t.kind == route:
@@ -169,12 +174,17 @@ func (o *odd) declare(name string) {
 		if t.kind == module {
 			return ""
 		}
+		if t.kind == table && !nests && o.chance(15) {
+			return makesTable
+		}
 		return o.one("", "", "", "existing ", "existing ", "update ")
 	}
 	head, first, second := "", mode(), mode()
 	value := o.body(t, first, nests)
 	if o.chance(40) {
 		value = "if (c) " + first + value + o.mostly(" else ", " else if (empty(p)) ") + second + o.body(t, second, nests)
+	} else if first == makesTable {
+		value = first + value
 	} else if head = first; o.chance(25) {
 		value = "if (c) " + value
 	}

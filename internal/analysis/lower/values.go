@@ -22,6 +22,14 @@ type identityList struct {
 	property string
 }
 
+// Parameters returns the declarations of a parameters file as plain Bicep.
+func Parameters(file *model.File) []ast.Decl {
+	if plain := mapLoops(facts.Of(file)); plain != nil {
+		return plain.decls
+	}
+	return file.Tree.Decls
+}
+
 func mapLoops(file *facts.File) *staged {
 	r := rewriterOf(file, model.LoopAsValue)
 	if r == nil {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/bicepx/bicepx/ast"
+	"github.com/bicepx/bicepx/internal/analysis/lower"
 	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
@@ -123,6 +124,8 @@ func (u unit) text(at layout) (string, error) {
 	parsed, decls := u.file.Tree, u.file.Tree.Decls
 	if origin := cmp.Or(u.file.Lowered, u.file).Origin; origin != nil {
 		parsed, decls = origin.Draft.Source, origin.Draft.Decls
+	} else if u.file.Kind == model.ParamsFile && u.file.UsesAdditions {
+		decls = lower.Parameters(u.file)
 	} else if len(moved) == 0 {
 		return format.File(parsed, u.file.Config.Formatting)
 	}

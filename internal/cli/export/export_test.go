@@ -77,3 +77,15 @@ func TestARefusedExportWritesNothing(t *testing.T) {
 		assert.Equal(t, before, contents(t, "."))
 	}
 }
+
+func TestAParametersFileLosesItsAdditionsToo(t *testing.T) {
+	sourcetest.WorkIn(t, `-- main.bicep --
+param odd array
+-- main.bicepparam --
+using 'main.bicep'
+param odd = [for n in range(0, 4): if (n % 2 == 1) n]
+`)
+	out := t.TempDir()
+	require.NoError(t, write(t, "main.bicepparam", out))
+	assert.Contains(t, contents(t, out)["main.bicepparam"], "param odd = map(filter(range(0, 4), n => n % 2 == 1), n => n)")
+}
