@@ -63,8 +63,7 @@ func (r *reasoner) cannotFail(read ast.Expr) bool {
 	if !types.IsNullable(r.file.TypeOf(base)) {
 		return false
 	}
-	// ARM reads resources before it looks at ??, or at a condition that needs the deployment.
-	return r.prover.Impossible(and(r.reach(read, r.facts.IsLate(base)), isNull(r.top.Value(base))))
+	return r.prover.Impossible(and(r.reach(read, false), isNull(r.top.Value(base))))
 }
 
 // deployed returns a condition under which a resource or module is sure to be there.

@@ -73,6 +73,7 @@ param given string?
 resource other AGENT = { name: 'other', location: 'x' }
 resource reader AGENT = if (given == null) { name: 'reader', location: 'x' }
 output a string = given ?? reader.properties.principalId // warns
+output c string = reader.?properties.clientId != null ? reader.properties.principalId : '' // warns
 output b string = given == null && other.properties.clientId == '' ? reader.properties.principalId : '' // warns
 `,
 		"loops": `

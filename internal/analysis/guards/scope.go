@@ -8,6 +8,7 @@ import (
 	"github.com/bicepx/bicepx/internal/analysis/translate"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -77,7 +78,7 @@ func (s *scope) follow(x ast.Expr) *armexpr.Expr {
 		return s.common.CallWith("user "+strconv.Itoa(symbol.Number), call.Args)
 	case isCall && s.file.Calls[call].Value != nil:
 		return armexpr.Heap.Constant(s.file.Calls[call].Value)
-	case isCall && (s.file.Calls[call].Function == nil || s.file.Calls[call].Function.Namespace != "sys" && len(call.Args) > 0):
+	case isCall && !isSameEverywhere(s.file.Calls[call].Function, call):
 		return nil
 	case symbol != nil:
 		return s.name(symbol)
@@ -97,6 +98,11 @@ func (s *scope) follow(x ast.Expr) *armexpr.Expr {
 	return s.common.Common(x)
 }
 
+// isSameEverywhere reports a call whose text tells its result, as that of a resource's function does not.
+func isSameEverywhere(function *builtins.Function, call *ast.Call) bool {
+	return function != nil && (function.Namespace == "sys" || function.Namespace == "az" && len(call.Args) == 0)
+}
+
 // readOf returns a property of a resource or module, which is the same wherever it is read.
 func (s *scope) readOf(x ast.Expr, symbol *model.Symbol, index *ast.Index) *armexpr.Expr {
 	selection, named := x.(*ast.Select)
@@ -105,7 +111,9 @@ func (s *scope) readOf(x ast.Expr, symbol *model.Symbol, index *ast.Index) *arme
 	}
 	read := s.parameter("read "+strconv.Itoa(symbol.Number)+" "+strconv.Itoa(s.spelling(selection.Name.Name)), types.Any)
 	if selection.Safe && len(symbol.Block.Twins) < 2 && !s.mayBeMissing(symbol) {
-		return armexpr.Heap.Call("if", s.deployed(s.facts.RefOf(selection.X)), read, armexpr.NullValue)
+		key := armexpr.Heap.Str(selection.Name.Name)
+		whole := armexpr.Heap.Call("if", s.deployed(s.facts.RefOf(selection.X)), armexpr.Heap.Call("createObject", key, read), armexpr.NullValue)
+		return armexpr.Heap.Call("tryGet", whole, key)
 	}
 	return read
 }
