@@ -68,5 +68,6 @@ func newUndoCommand() *cobra.Command {
 	var c offline.Command
 	addAgainstFlag(cmd, &c)
 	all := cmd.Flags().Bool("all", false, "undo every update of the snapshot, as before a teardown")
-	return addOfflineRun(cmd, &c, func(ctx context.Context) error { return c.Undo(ctx, *all) })
+	accept := cmd.Flags().StringSlice("accept", nil, "let the template erase what is at this `path`, as @accept does")
+	return addOfflineRun(cmd, &c, func(ctx context.Context) error { return c.Undo(ctx, *all, *accept) })
 }

@@ -192,8 +192,9 @@ func (v *validator) checkItemsDiffer(arm *model.Arm, loop *ast.For) {
 		identifying = append(identifying, name)
 		isComplete = isComplete || name == "name" || name == "id" || !arm.CallsModule() && flags.Has(types.Required)
 	}
-	// An inner loop may take its items from this one's variables.
-	if isComplete && !v.feedsInnerLoop(arm.Owner.Block, loop) {
+	// An inner loop may take its items from this one's variables. Updates of one resource take turns.
+	takesTurns := arm.Mode == ast.Update && arm.Owner.Decorator("batchSize") == nil
+	if isComplete && !takesTurns && !v.feedsInnerLoop(arm.Owner.Block, loop) {
 		variables := loop.Item.Name
 		if loop.Index != nil {
 			variables += " or " + loop.Index.Name

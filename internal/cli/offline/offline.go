@@ -209,7 +209,7 @@ func (c *Command) compileAndRead(ctx context.Context) (d *compiled, old *snapsho
 }
 
 // Undo prints the template that carries out @onDestroy, for what has left the source or for all of the snapshot.
-func (c *Command) Undo(ctx context.Context, all bool) error {
+func (c *Command) Undo(ctx context.Context, all bool, accept []string) error {
 	d, old, err := c.compileAndRead(ctx)
 	if err != nil {
 		return err
@@ -230,7 +230,7 @@ func (c *Command) Undo(ctx context.Context, all bool) error {
 	if len(steps) == 0 {
 		fmt.Fprintln(c.Stderr, "Nothing to undo: the template is empty.")
 	}
-	return undo.Template(ctx, c.Stdout, steps, ojson.StringAt(d.template, "$schema"))
+	return undo.Template(ctx, c.Stdout, steps, undo.Options{Schema: ojson.StringAt(d.template, "$schema"), Azure: d.taker.Types.Azure, Accept: accept})
 }
 
 // takeLike takes a snapshot in which an update that has not changed is sure to be found, with the id that it has in old.

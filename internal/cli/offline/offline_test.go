@@ -92,7 +92,7 @@ func TestUndoTakesBackOnlyWhatHasLeft(t *testing.T) {
 	}
 	// In another scope every update would seem to have left.
 	run, out := command(t, "on", "--resource-group", "other")
-	require.ErrorContains(t, run.Undo(t.Context(), false), "scope flags differ")
+	require.ErrorContains(t, run.Undo(t.Context(), false, nil), "scope flags differ")
 	assert.Empty(t, out.String())
 }
 
@@ -102,5 +102,5 @@ func TestAMissingOrDamagedSnapshotIsNoEmptyOne(t *testing.T) {
 	require.NoError(t, os.WriteFile("saved", saved[:len(saved)/2], 0o666))
 	require.ErrorContains(t, run.Plan(t.Context(), offline.PlanOptions{Format: "json"}), "cannot use saved as a snapshot")
 	require.NoError(t, os.Remove("saved"))
-	require.ErrorContains(t, run.Undo(t.Context(), true), "there is no snapshot")
+	require.ErrorContains(t, run.Undo(t.Context(), true, nil), "there is no snapshot")
 }

@@ -12,9 +12,14 @@ import (
 )
 
 func TestStoriesOnArmsim(t *testing.T) {
-	tell(t, stories, func(t *testing.T, template, state ojson.Object) (after, writes ojson.Object) {
-		result := evaltest.Armsim(t, ojson.Object{{Key: "template", Value: template}, {Key: "state", Value: state}})[0]
-		require.Equal(t, "Succeeded", ojson.StringAt(result, "status"), ojson.Marshal(ojson.At(result, "error")))
-		return ojson.ObjectAt(result, "state"), evaltest.ArmsimWrites(result)
+	tell(t, stories, func(all []*deployment) {
+		var jobs []ojson.Object
+		for _, d := range all {
+			jobs = append(jobs, ojson.Object{{Key: "template", Value: d.template}, {Key: "state", Value: d.state}})
+		}
+		for i, result := range evaltest.Armsim(t, jobs...) {
+			require.Equal(t, "Succeeded", ojson.StringAt(result, "status"), ojson.Marshal(ojson.At(result, "error")))
+			all[i].state, all[i].writes = ojson.ObjectAt(result, "state"), evaltest.ArmsimWrites(result)
+		}
 	})
 }

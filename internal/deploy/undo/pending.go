@@ -4,10 +4,8 @@ package undo
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/annotations"
-	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/deploy/snapshot"
 )
@@ -18,16 +16,18 @@ type Step struct {
 	Left             []string // the paths that the source no longer sets
 
 	accept  []string
-	patch   ojson.Object // null takes a property out
-	removes bool         // an object that patch empties goes too
+	patch   ojson.Object // what to merge in, or else what to take out
+	removes bool
 	kept    ojson.Object // what the source still sets on the resource
 }
 
 // Pending returns the steps from old to now, the last update first. An empty now gives those of a teardown.
 func Pending(old, now *snapshot.Snapshot) []Step {
 	deployed, kept, still := now.Deployed(), map[string]ojson.Object{}, map[[2]string]snapshot.Update{}
+	patches := map[string][]ojson.Value{}
 	for _, u := range now.Extra().Updates {
 		key := snapshot.Key(u.ID)
+		patches[key] = append(patches[key], u.Patch)
 		kept[key], still[[2]string{key, u.Symbol}] = snapshot.Overlay(kept[key], u.Patch), u
 	}
 	var steps []Step
@@ -35,13 +35,16 @@ func Pending(old, now *snapshot.Snapshot) []Step {
 		key := snapshot.Key(u.ID)
 		current, stays := still[[2]string{key, u.Symbol}]
 		if stays {
-			u.OnDestroy, u.Restore = current.OnDestroy, current.Restore
+			u.OnDestroy, u.Restore, u.Accept = current.OnDestroy, current.Restore, slices.Concat(u.Accept, current.Accept)
 		}
 		// A deployment of the whole resource replaces what the update set.
 		if deployed[key] || u.OnDestroy == annotations.Retain {
 			continue
 		}
 		left := without(u.Patch, kept[key])
+		if u.OnDestroy == annotations.Remove {
+			left = putIn(u.Patch, patches[key], u.ID)
+		}
 		step := Step{Symbol: u.Symbol, ID: u.ID, Type: u.Type, kept: kept[key], accept: u.Accept}
 		for _, value := range snapshot.Values(left) {
 			step.Left = append(step.Left, value.Path.String())
@@ -49,7 +52,7 @@ func Pending(old, now *snapshot.Snapshot) []Step {
 		switch {
 		case len(left) == 0:
 		case u.OnDestroy == annotations.Remove:
-			step.patch, step.removes = removal(left, kept[key], true), true
+			step.patch, step.removes = left, true
 		case !stays && ojson.Equal(left, u.Patch):
 			step.patch = without(u.Restore, kept[key])
 		default:
@@ -96,29 +99,41 @@ func within(patch, other ojson.Object) ojson.Object {
 	return out
 }
 
-// removal returns the patch that takes out what another set. A link to a resource, {id: ...}, goes as a whole.
-func removal(set, kept ojson.Object, top bool) ojson.Object {
+// putIn returns what a patch put in that none of the patches which stay does. For an append it has the items.
+func putIn(patch ojson.Object, stay []ojson.Value, id string) ojson.Object {
 	var out ojson.Object
-	for _, m := range set {
-		inner, isObject := m.Value.(ojson.Object)
-		isLink := !top && len(inner) == 1 && !ojson.IsNull(inner.Get("id")) && kept.GetFold(m.Key) == nil
-		switch {
-		case ojson.IsNull(m.Value):
-		case top && !isObject && (m.Key == "properties" || m.Key == "tags"):
-			// It is an expression, so its keys are not known. Template refuses that.
-			out = append(out, m)
-		case !isObject || isLink || len(inner) == 0 && isID(m.Key):
-			out = append(out, ojson.Member{Key: m.Key, Value: ojson.Null{}})
-		case len(inner) == 0 && !top:
-			out = append(out, m)
-		default:
-			if rest := removal(inner, ojson.ObjectAt(kept, m.Key), false); len(rest) > 0 {
-				out = append(out, ojson.Member{Key: m.Key, Value: rest})
+	for _, m := range patch {
+		var others []ojson.Value
+		for _, other := range stay {
+			if counterpart := ojson.At(other, m.Key); counterpart != nil {
+				others = append(others, counterpart)
 			}
+		}
+		if items, appends := appended(m.Value, id); appends {
+			m.Value = items
+		}
+		keeps := len(others) == 0
+		switch value := m.Value.(type) {
+		case ojson.Null:
+			keeps = false
+		case ojson.Object:
+			if rest := putIn(value, others, id); len(value) > 0 {
+				m.Value, keeps = rest, len(rest) > 0 && !slices.ContainsFunc(others, func(v ojson.Value) bool { return v.Kind() != ojson.ObjectKind })
+			}
+		case ojson.Array:
+			value = slices.Clone(value)
+			for _, other := range others {
+				// An array that is set whole needs no undoing.
+				items, appends := appended(other, id)
+				value = slices.DeleteFunc(value, func(item ojson.Value) bool {
+					return !appends || slices.ContainsFunc(items, func(kept ojson.Value) bool { return ojson.Equal(item, kept) })
+				})
+			}
+			m.Value, keeps = value, len(value) > 0
+		}
+		if keeps {
+			out = append(out, m)
 		}
 	}
 	return out
 }
-
-// isID reports a key such as those of userAssignedIdentities, whose value Azure fills in.
-func isID(key string) bool { return strings.HasPrefix(key, "/") || armexpr.IsExpression(key) }

@@ -19,15 +19,24 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/deploy/snapshot"
 	"github.com/bicepx/bicepx/internal/lang/config"
+	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/types"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
 	"github.com/bicepx/bicepx/internal/syntax/format"
 	"github.com/bicepx/bicepx/semantic"
 )
 
+// Options is what Template needs besides the steps.
+type Options struct {
+	Schema string // the $schema of the template that made the updates
+	Azure  types.Provider
+	Accept []string // what may be erased, besides what each update accepts
+}
+
 // Template writes the ARM template that takes the steps, one after another. Each is an update in Bicep, so merging and
-// leaving out what is read-only are the compiler's. schema is the $schema of the template that made the updates.
-func Template(ctx context.Context, out io.Writer, steps []Step, schema string) error {
-	text, err := source(steps, schema)
+// leaving out what is read-only are the compiler's.
+func Template(ctx context.Context, out io.Writer, steps []Step, options Options) error {
+	text, err := source(steps, options)
 	if err != nil {
 		return err
 	}
@@ -41,28 +50,36 @@ func Template(ctx context.Context, out io.Writer, steps []Step, schema string) e
 		return err
 	}
 	for _, d := range program.Diagnostics() {
-		if d.Severity == diag.Error {
+		switch {
+		case d.Severity != diag.Error:
+		case d.Code == messages.UpdateLoses.Code || d.Code == messages.UpdateOfUnknownType.Code:
+			return fmt.Errorf("cannot undo safely: %s To allow that, give --accept with each path, or with properties for all", d.Message)
+		default:
 			return fmt.Errorf("the snapshot's updates give no valid template: %s: %s", d.Code, d.Message)
 		}
 	}
 	return emit.Template(out, program)
 }
 
-func source(steps []Step, schema string) (string, error) {
+func source(steps []Step, options Options) (string, error) {
 	var decls []ast.Decl
 	for _, scope := range []string{"subscription", "managementGroup", "tenant"} {
-		if strings.Contains(schema, "/"+scope+"DeploymentTemplate") {
+		if strings.Contains(options.Schema, "/"+scope+"DeploymentTemplate") {
 			decls = append(decls, &ast.TargetScope{Value: builder.Text(scope)})
 		}
 	}
 	var previous []ast.Member
 	for i, step := range combine(steps) {
+		step.accept = slices.Concat(step.accept, options.Accept)
 		w := writer{step: step}
-		w.id = w.text(step.ID)
-		name, body := builder.Name("undo"+strconv.Itoa(i)), slices.Concat([]ast.Member{builder.Property("id", w.id)}, previous, w.members(step.patch, nil))
+		id, patch := w.text(step.ID), w.patch(options.Azure)
 		if w.err != nil {
 			return "", fmt.Errorf("cannot undo the update %s: %w", step.Symbol, w.err)
 		}
+		if len(patch) == 0 {
+			continue
+		}
+		name, body := builder.Name("undo"+strconv.Itoa(i)), slices.Concat([]ast.Member{builder.Property("id", id)}, previous, patch)
 		decls = append(decls, builder.Decorate(&ast.Resource{Name: name, Type: builder.Text(step.Type), Mode: ast.Update, Value: builder.Block(body...)},
 			builder.Sys("accept", builder.Value(ojson.Strings(step.accept)))))
 		previous = []ast.Member{builder.Property("dependsOn", builder.Array(name))}
@@ -76,7 +93,7 @@ func combine(steps []Step) []Step {
 	latest := map[string]int{}
 	for _, step := range steps {
 		if i, ok := latest[snapshot.Key(step.ID)]; ok && out[i].removes && step.removes && out[i].Type == step.Type {
-			out[i].patch = snapshot.Overlay(out[i].patch, step.patch)
+			out[i].patch, out[i].accept = together(out[i].patch, step.patch), slices.Concat(out[i].accept, step.accept)
 			continue
 		}
 		latest[snapshot.Key(step.ID)] = len(out)
@@ -85,89 +102,67 @@ func combine(steps []Step) []Step {
 	return out
 }
 
+// together returns what two updates put in. Where both set one value, the later one's is there.
+func together(later, earlier ojson.Object) ojson.Object {
+	all := snapshot.Overlay(earlier, later)
+	for i, m := range all {
+		switch value := earlier.GetFold(m.Key).(type) {
+		case ojson.Array:
+			if more, both := later.GetFold(m.Key).(ojson.Array); both {
+				all[i].Value = slices.Concat(value, more)
+			}
+		case ojson.Object:
+			if more, both := later.GetFold(m.Key).(ojson.Object); both {
+				all[i].Value = together(more, value)
+			}
+		}
+	}
+	return all
+}
+
 // writer builds the Bicep of a step, and keeps the first error.
 type writer struct {
 	step Step
-	id   ast.Expr
 	err  error
 }
 
 func (w *writer) fail(err error) { w.err = cmp.Or(w.err, err) }
 
-func (w *writer) members(o ojson.Object, at []string) (members []ast.Member) {
+func (w *writer) members(o ojson.Object) (members []ast.Member) {
 	for _, m := range o {
-		members = append(members, &ast.Property{Key: builder.Interpolate(w.text(m.Key)), Value: w.value(m.Value, append(slices.Clip(at), m.Key))})
+		members = append(members, &ast.Property{Key: builder.Interpolate(w.text(m.Key)), Value: w.value(m.Value)})
 	}
 	return members
 }
 
-func (w *writer) value(v ojson.Value, at []string) ast.Expr {
+func (w *writer) value(v ojson.Value) ast.Expr {
 	switch v := v.(type) {
 	case ojson.Object:
-		left := v
-		if key := essentialKey(at); w.step.removes && key != "" {
-			left = v.Without(key)
-		}
-		object := builder.Block(w.members(left, at)...)
-		if envelope := len(at) == 1 && (at[0] == "properties" || at[0] == "tags"); w.step.removes && !envelope && ojson.At(w.step.kept, at...) == nil {
-			return builder.Expr("_0 ? null : _1", w.goesWhole(v, at), object)
-		}
-		return object
+		return builder.Block(w.members(v)...)
 	case ojson.Array:
 		items := make([]ast.Expr, len(v))
 		for i, item := range v {
-			items[i] = w.value(item, at)
+			items[i] = w.value(item)
 		}
 		return builder.Array(items...)
 	case ojson.String:
-		if w.step.removes {
-			w.fail(fmt.Errorf("which keys of %s it set is known only in a deployment", at[0]))
-		}
 		return w.text(string(v))
 	}
 	return builder.Value(v)
 }
 
-// essentialKey returns the key without which ARM refuses the object at a path, or "".
-func essentialKey(at []string) string {
-	switch strings.Join(at, ".") {
-	case "identity":
-		return "type"
-	case "sku", "plan", "extendedLocation":
-		return "name"
+// patch returns the members of the update that takes a step.
+func (w *writer) patch(azure types.Provider) []ast.Member {
+	if !w.step.removes {
+		return w.members(w.step.patch)
 	}
-	return ""
-}
-
-// goesWhole returns the condition under which a removal takes the object at a path along. An object goes with its
-// essential key, but an identity stays, and keeps its type, while it has identities that others assigned.
-func (w *writer) goesWhole(patch ojson.Object, at []string) ast.Expr {
-	const assigned = "userAssignedIdentities"
-	switch key := essentialKey(at); {
-	case key == "" || patch.Get(key) == nil:
-		return w.emptied(patch, at)
-	case key == "type":
-		return w.emptied(ojson.ObjectAt(patch, assigned), []string{"identity", assigned})
+	top := place{current: builder.Expr("any(this.existingResource())")}
+	name, version, _ := strings.Cut(w.step.Type, "@")
+	if resource := azure.Resource(types.ResourceName{Type: name, Version: version}); resource != nil {
+		top.types = []types.Type{resource.Body}
 	}
-	return &ast.Bool{Value: true}
-}
-
-// emptied returns the condition that the resource has nothing at a path but what the patch removes.
-func (w *writer) emptied(patch ojson.Object, at []string) ast.Expr {
-	_, version, _ := strings.Cut(w.step.Type, "@")
-	current := builder.Expr("reference(_0, _1, 'Full')", w.id, builder.Text(version))
-	for _, key := range at {
-		current = builder.Expr("_0[?_1]", current, w.text(key))
-	}
-	variable, goes := builder.Name("key"+strconv.Itoa(len(at))), builder.Expr("false")
-	for _, m := range patch {
-		test := builder.Join(ast.EqualIgnoreCase, variable, w.text(m.Key))
-		if inner, ok := m.Value.(ojson.Object); ok {
-			test = builder.Join(ast.And, test, w.emptied(inner, append(slices.Clip(at), m.Key)))
-		}
-		goes = builder.Join(ast.Or, goes, test)
-	}
-	return builder.Expr("empty(filter(objectKeys(_0 ?? {}), _1 => !_2))", current, variable, goes)
+	members, _ := w.removals(w.step.patch, top)
+	return members
 }
 
 // text returns the Bicep for a string of a snapshot.
@@ -180,7 +175,11 @@ func (w *writer) text(s string) ast.Expr {
 	return w.expr(x)
 }
 
-var errNotKnown = errors.New("the snapshot lacks a value that it needs, because that is secure or known only in a deployment")
+var (
+	errNotKnown       = errors.New("the snapshot lacks a value that it needs, because that is secure or known only in a deployment")
+	errSystemIdentity = errors.New("the resource may have had its system identity before, and that goes for good, with its role assignments; " +
+		"to remove it, give --accept identity")
+)
 
 // expr translates only what means the same in another deployment to the same scope.
 func (w *writer) expr(x *armexpr.Expr) ast.Expr {
