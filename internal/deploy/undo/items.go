@@ -13,7 +13,7 @@ import (
 // It reports false for any other value.
 func appended(v ojson.Value, id string) (items ojson.Array, ok bool) {
 	x, err := armexpr.ParseString(ojson.StringAt(v))
-	if err != nil {
+	if err != nil || !slices.ContainsFunc([]string{"union", "concat", "flatten"}, x.IsCall) {
 		return nil, false
 	}
 	reads := false

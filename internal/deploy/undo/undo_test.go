@@ -252,6 +252,6 @@ func TestRefusesWhatTheSnapshotLacks(t *testing.T) {
 			"name: 'a'\nproperties: { minimalTlsVersion: '1.2', administratorLoginPassword: 'x' }\n}": "properties.administratorLoginPassword",
 	} {
 		_, err := undoTemplate(t, source, "", snapshot.Scope{})
-		assert.ErrorContains(t, err, want)
+		assert.ErrorContains(t, err, want, source)
 	}
 }
