@@ -87,7 +87,7 @@ func TestUndoTakesBackOnlyWhatHasLeft(t *testing.T) {
 		all, undoes bool
 	}{{"on", false, false}, {"on", true, true}, {"off", false, true}} {
 		run, out := command(t, c.name)
-		require.NoError(t, run.Undo(t.Context(), c.all), c)
+		require.NoError(t, run.Undo(t.Context(), c.all, nil), c)
 		assert.Equal(t, c.undoes, strings.Contains(out.String(), "team"), c)
 	}
 	// In another scope every update would seem to have left.
