@@ -1,14 +1,11 @@
 targetScope = 'subscription'
 
 param name string
-param isNew bool
 param location string = deployment().location
 
-resource group 'Microsoft.Resources/resourceGroups@2024-03-01' = if (isNew) {
+resource group 'Microsoft.Resources/resourceGroups@2024-03-01' = {
   name: name
   location: location
-} else existing {
-  name: name
 }
 
 output group object = {

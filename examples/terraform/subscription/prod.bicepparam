@@ -1,4 +1,3 @@
 using 'main.bicep'
 
 param name = 'app-prod'
-param isNew = true

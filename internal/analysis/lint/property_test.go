@@ -161,7 +161,7 @@ func checkFixes(t *testing.T, deploy func(*testing.T, []run) []string, firstSeed
 	}
 	outcomes, deployed := deploy(t, runs), 0
 	for i, m := range all {
-		last := func(source string) string { return source[strings.Index(source, "{ name: 'made' }"):] }
+		last := func(source string) string { _, own, _ := strings.Cut(source, "{ name: 'made' }"); return own }
 		assert.Equal(t, outcomes[2*i], outcomes[2*i+1], "%s\nbecame\n%s\nwith %s", last(m.source), last(m.fixed), ojson.Marshal(runs[2*i].values))
 		if outcomes[2*i] != "" {
 			deployed++

@@ -74,7 +74,7 @@ func (o *Options) terraformResult(ctx context.Context, allowSecrets bool, stderr
 			`use getSecret(), or set --allow-secure-values = "true"`, strings.Join(secrets, ", "))
 	}
 	if !o.stack {
-		if err := o.checkRisks(p, "destroying a template deployment of azurerm deletes all that it wrote", "deploy it as a --stack"); err != nil {
+		if err := o.checkRisks(p, "destroying a template deployment of azurerm can delete all that it wrote", "deploy it as a --stack"); err != nil {
 			return nil, err
 		}
 	}

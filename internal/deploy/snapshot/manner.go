@@ -90,7 +90,7 @@ func (t *taker) addUnsettled(d *eval.Deployment, part eval.Unsettled) {
 
 // sample describes one item of a loop, or else gives a digest of the loop's source.
 func (t *taker) sample(loop eval.Unsettled) ojson.Object {
-	inner := t.Taker.begin(nil, t.masker.tracer)
+	inner := t.begin(nil, t.masker.tracer)
 	var outputs ojson.Object
 	if loop.Sample != nil && inner.add(loop.Sample) == nil {
 		for _, nested := range loop.Sample.Nested {
