@@ -71,7 +71,7 @@ func Template(template ojson.Object, steps int, meaning func(*Place) Meaning) (r
 	left := maxSearchSteps
 	found, follows := map[*Place]bool{}, map[*Place][]*Place{}
 	for _, p := range s.places {
-		if p.Fault == ruledOut {
+		if p.Fault >= ruledOut {
 			continue
 		}
 		result.Places++

@@ -365,7 +365,7 @@ func (f *frame) scopeValue(function string, args ...*term) *term {
 }
 
 func (e env) userFunction(x *armexpr.Expr, args []*term) *term {
-	definition := e.Module.functions[strings.ToLower(x.Text)]
+	definition := e.functions[strings.ToLower(x.Text)]
 	parameters := ojson.ArrayAt(definition, "parameters")
 	if definition == nil || len(parameters) != len(args) || e.calls >= maxCalls {
 		return nil

@@ -98,7 +98,7 @@ func (e env) asWhole(function string, x *armexpr.Expr, source *term) *term {
 		return t
 	}
 	t := e.opaque(function, kind, append(c.args, e.text(armexpr.Print(body)))...)
-	t.body, t.keys = body, append(c.names, "")
+	t.body, t.keys = body, append(slices.Clip(c.names), "")
 	return e.unfold(t)
 }
 

@@ -21,6 +21,8 @@ const (
 
 	// ruledOut is no fault: the author calls fail(), or the caller gives nonsense.
 	ruledOut
+	// untidy is no fault either, but a witness avoids it if it can.
+	untidy
 )
 
 // Section is a part of a template.

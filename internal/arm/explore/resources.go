@@ -106,8 +106,13 @@ func (r *entry) identify() {
 		r.refuse(r.Or(nonsense.fails, r.isNull(r.name)))
 	}
 	for _, first := range r.ofType[r.typeName] {
-		if both := r.And(first.reach, r.reach); both != r.F && !r.existing() && !first.existing() {
+		switch both := r.And(first.reach, r.reach); {
+		case both == r.F:
+		case !r.existing() && !first.existing():
 			r.occurs(Place{Fault: WrittenTwice, Other: first.at.Index, slot: slotOf(r.source, "name")}, both, r.sameID(first))
+		case r.existing() && first.existing():
+			// ARM can refuse two entries that read one resource, which the evaluator takes.
+			r.occurs(Place{Fault: untidy, Other: first.at.Index, Argument: r.at.Name}, both, r.sameID(first))
 		}
 	}
 	r.ofType[r.typeName] = append(r.ofType[r.typeName], r)

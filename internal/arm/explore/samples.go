@@ -79,7 +79,6 @@ func (in *input) textOf(length int64) string {
 
 // clues are the constants in some conditions.
 type clues struct {
-	values  []ojson.Value // that something is compared with
 	texts   []string
 	numbers []int64
 	seen    map[*term]bool
@@ -201,7 +200,8 @@ func (w *world) candidates(in *input, conditions []lit) (all []setting) {
 // texts returns strings to try. None for a secure input is taken from the source.
 func (in *input) texts(c *clues) []string {
 	word := in.word()
-	texts := []string{word, "", word + strconv.Itoa(in.number), word + "/" + word, sampleID(word), sampleID(word) + "/parts/" + word}
+	texts := []string{word, "", word + strconv.Itoa(in.number), word + "/" + word, sampleID(word), sampleID(word + strconv.Itoa(in.number)),
+		sampleID(word) + "/parts/" + word}
 	for _, n := range c.numbers {
 		texts = append(texts, in.textOf(n))
 	}

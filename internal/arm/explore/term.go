@@ -178,9 +178,10 @@ func (s *space) intern(t term) *term {
 	key := append(binary.LittleEndian.AppendUint32(append(s.key[:0], byte(t.form), byte(t.kind)), uint32(t.test)), t.name...)
 	for i, arg := range t.args {
 		key = binary.LittleEndian.AppendUint32(append(key, 0), uint32(arg.id))
-		if t.form == object {
+		switch t.form {
+		case object:
 			key = append(binary.AppendUvarint(key, uint64(len(t.keys[i]))), t.keys[i]...)
-		} else if t.form == array {
+		case array:
 			key = binary.LittleEndian.AppendUint32(key, uint32(t.when[i]))
 		}
 	}
