@@ -25,8 +25,18 @@ func (f *File) Chosen(arm *model.Arm) *ast.Property {
 	switch {
 	case !arm.CallsModule() && isChoice(parent):
 		return parent
-	case parent == nil && (arm.CallsModule() || owner.IsAzure()) && isChoice(scope) && f.AskedScope(arm).Level == 0:
+	case parent == nil && (arm.CallsModule() || owner.IsAzure()) && isChoice(scope) && (f.AskedScope(arm).Level == 0 || f.choosesAlike(scope.Value)):
 		return scope
 	}
 	return nil
+}
+
+// choosesAlike finds a ternary whose scope is known only because both sides are one. Bicep refuses that too.
+func (f *File) choosesAlike(scope ast.Expr) bool {
+	choice, ok := ast.Unwrap(scope).(*ast.Ternary)
+	if !ok {
+		return false
+	}
+	_, fixed := f.TypeOf(choice.Cond).(*types.BoolLiteral)
+	return !fixed
 }
