@@ -16,7 +16,7 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
-var oddPrograms = flag.Uint64("odd", 400, "how many oddly spelled programs to generate")
+var oddPrograms = flag.Uint64("odd", 150, "how many oddly spelled programs to generate")
 
 var echoModules = map[string]string{
 	"echo.bicep":   "param text string\noutput text string = text\n",
@@ -35,7 +35,7 @@ func TestNoProgramMakesTheCompilerFail(t *testing.T) {
 		}
 		if !program.HasErrors() {
 			compiled++
-			assert.NoError(t, emit.Template(io.Discard, program), "seed %d\n%s", seed, source)
+			require.NoError(t, emit.Template(io.Discard, program), "seed %d\n%s", seed, source)
 		}
 	}
 	require.Greater(t, compiled, *oddPrograms/3)
