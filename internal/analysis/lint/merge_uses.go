@@ -217,9 +217,10 @@ func (m *merger) knownAt(n ast.Node) condition.Formula {
 	for ; n != nil; n = m.Parent(n) {
 		switch parent := m.Parent(n).(type) {
 		case *ast.Ternary:
-			if n == parent.Then {
+			switch n {
+			case parent.Then:
 				known = m.meaning.And(known, m.meaning.Of(parent.Cond))
-			} else if n == parent.Else {
+			case parent.Else:
 				known = m.meaning.And(known, m.meaning.Of(parent.Cond).Not())
 			}
 		case *ast.Binary:

@@ -65,11 +65,11 @@ func (o GenerateOptions) Run(ctx context.Context, stdout, stderr io.Writer) erro
 			return fmt.Errorf("cannot update %s: %s", output, source.Reason(err))
 		}
 	}
-	var dropped []string
+	var undeclared []string
 	if values := placeholders(entryOf(program), all); bicep {
 		text, err = asBicep(values, input, cmp.Or(output, input), existing)
 	} else {
-		text, dropped, err = asJSON(values, existing)
+		text, undeclared, err = asJSON(values, existing)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot update %s: %w", output, err)
@@ -81,8 +81,8 @@ func (o GenerateOptions) Run(ctx context.Context, stdout, stderr io.Writer) erro
 	if err := atomicfile.WriteFile(output, []byte(text)); err != nil {
 		return err
 	}
-	for _, name := range dropped {
-		fmt.Fprintf(stderr, "Removed \"%s\", which the template does not declare.\n", cli.Line(name))
+	for _, name := range undeclared {
+		fmt.Fprintf(stderr, "The template does not declare \"%s\". Its value is kept; rename or remove it before deploying.\n", cli.Line(name))
 	}
 	return nil
 }

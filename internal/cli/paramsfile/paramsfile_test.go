@@ -58,7 +58,7 @@ func TestGeneratingKeepsWhatPeopleWrote(t *testing.T) {
 	kept, err := ojson.Parse(read(t, "main.parameters.json"))
 	require.NoError(t, err)
 	assert.Equal(t, "2", ojson.StringAt(kept, "contentVersion"))
-	assert.JSONEq(t, `{"tier": {"value": "b"}, "list": {"value": {"name": "", "size": 0}}, "note": {"reference": {}}}`, ojson.Marshal(ojson.At(kept, "parameters")))
+	assert.JSONEq(t, `{"tier": {"value": "b"}, "list": {"value": {"name": "", "size": 0}}, "note": {"reference": {}}, "gone": {"value": 1}}`, ojson.Marshal(ojson.At(kept, "parameters")))
 
 	const written = "using 'main.bicep'\r\nparam list = {name: 'n', size: 1} // mine"
 	require.NoError(t, os.WriteFile("main.bicepparam", []byte(written), 0o666))

@@ -78,9 +78,9 @@ func emptiest(t types.Type, budget *int) ojson.Value {
 	return ojson.String("")
 }
 
-// asJSON returns a JSON parameters file. It keeps what an existing one says about the parameters that the template
-// declares, and returns the names of the others, which it drops.
-func asJSON(all []placeholder, existing string) (text string, dropped []string, err error) {
+// asJSON returns a JSON parameters file. It keeps all that an existing one says, and returns the names of the
+// parameters there that the template does not declare.
+func asJSON(all []placeholder, existing string) (text string, undeclared []string, err error) {
 	document := ojson.Object{
 		ojson.Text("$schema", "https://schema.management.azure.com/schemas/2015-01-01/deploymentParameters.json#"),
 		ojson.Text("contentVersion", "1.0.0.0"),
@@ -114,13 +114,13 @@ func asJSON(all []placeholder, existing string) (text string, dropped []string, 
 	}
 	for _, member := range old {
 		if ojson.At(parameters, member.Key) == nil {
-			dropped = append(dropped, member.Key)
+			parameters, undeclared = append(parameters, member), append(undeclared, member.Key)
 		}
 	}
 	if parameters != nil {
 		document = append(document, ojson.Member{Key: "parameters", Value: parameters})
 	}
-	return ojson.MarshalIndent(document), dropped, nil
+	return ojson.MarshalIndent(document), undeclared, nil
 }
 
 // asBicep returns a .bicepparam file, which is the existing one, if any, with the assignments that it lacks.

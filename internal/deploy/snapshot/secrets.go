@@ -76,8 +76,8 @@ func (t Types) ofConfigs() (candidates types.Candidates) {
 // ofWrite returns the types of a resource as a snapshot has it. A deployment of a template spec has that one's parameters.
 func (t Types) ofWrite(resource ojson.Object) types.Candidates {
 	candidates := t.ofResource(ojson.StringAt(resource, "type"), ojson.StringAt(resource, "apiVersion"))
-	holding := func(name string, inner types.Type) types.Type {
-		return &types.Object{Properties: []types.Property{{Name: name, Type: inner}}}
+	for _, path := range unmarkedSecrets(ojson.StringAt(resource, "type")) {
+		candidates = candidates.With(holding(&types.String{Flags: types.Secure}, strings.Split(path, ".")...))
 	}
 	for _, spec := range t.Specs {
 		if !strings.EqualFold(spec.SpecID, ojson.StringAt(resource, "properties", "templateLink", "id")) {
@@ -87,7 +87,7 @@ func (t Types) ofWrite(resource ojson.Object) types.Candidates {
 			if parameter.Secure {
 				parameter.Type = &types.String{Flags: types.Secure}
 			}
-			candidates = candidates.With(holding("properties", holding("parameters", holding(parameter.Name, holding("value", parameter.Type)))))
+			candidates = candidates.With(holding(parameter.Type, "properties", "parameters", parameter.Name, "value"))
 		}
 	}
 	return candidates
