@@ -77,7 +77,7 @@ func mayHoldSecret(t types.Type, key string, path []string) bool {
 		return writeback.MayHoldSecret(key, t) || slices.ContainsFunc(path, func(key string) bool { return writeback.MayHoldSecret(key, t) })
 	}
 	return slices.ContainsFunc(gather(types.Members(t), types.Bodies), func(object *types.Object) bool {
-		var inner types.Type = types.Any
+		inner := types.Any
 		if at := slices.IndexFunc(object.Properties, func(p types.Property) bool { return strings.EqualFold(p.Name, path[0]) }); at >= 0 {
 			inner = object.Properties[at].Type.Resolve()
 		} else if object.Rest != nil {

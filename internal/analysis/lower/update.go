@@ -141,6 +141,9 @@ func (l *lowerer) updateTargets(v *variant) []target {
 			return property != nil && property.Flags.Has(types.ReadOnly) == readOnly
 		})
 	}
+	if tagged, ok := resource.Published.(*types.Tagged); ok && tagged.Tag != "name" {
+		patched = append(patched, tagged.Tag)
+	}
 	var members []ast.Member
 	hasProperties := false
 	for _, name := range merge(writeback.Envelope(), patched) {

@@ -1,6 +1,7 @@
 package lower_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -34,4 +35,14 @@ func TestNoUnreadSecretIsInAPlainOutput(t *testing.T) {
 func TestAnUpdateIsSmall(t *testing.T) {
 	template := compile(t, "resource table 'Microsoft.Network/routeTables@2023-11-01' update = { name: 'a', properties: { disableBgpRoutePropagation: true } }", nil, false)
 	assert.Less(t, len(ojson.Marshal(template)), 4500)
+}
+
+func TestAnUpdateNamesAVariantThatTheTopLevelTells(t *testing.T) {
+	source := "resource s 'Microsoft.MachineLearningServices/workspaces/services@2021-04-01' update = { name: 'a/b', properties: {} }"
+	for _, d := range load(t, source, nil, false).Diagnostics() {
+		if _, accept, found := strings.Cut(d.Hint, " with "); found && d.Code == "BCX100" {
+			source = strings.TrimSuffix(accept, ".") + "\n" + source
+		}
+	}
+	assert.Contains(t, ojson.Marshal(compile(t, source, nil, false)), `"computeType":`)
 }

@@ -71,7 +71,7 @@ func Bodies(resource *types.Resource, name string) []*types.Object {
 // Survey returns the findings for a declaration's type. name is as for Bodies.
 func Survey(resource *types.Resource, name string) Findings {
 	bodies := Bodies(resource, name)
-	var body types.Type = resource.Published
+	body := resource.Published
 	if len(bodies) == 1 {
 		body = bodies[0]
 	}
@@ -84,7 +84,15 @@ func Survey(resource *types.Resource, name string) Findings {
 			}
 		}
 	}
-	return Findings{fetchesOf(resource.Actions, bodies, s.gaps), s.gaps}
+	fetches := slices.DeleteFunc(fetchesOf(resource.Actions, bodies, s.gaps), func(fetch Fetch) bool {
+		// Bicep has no function for such a name as list_value.
+		isUncallable := strings.Contains(fetch.Action, "_")
+		if isUncallable {
+			s.add(Gap{Path: fetch.Into, Certain: true})
+		}
+		return isUncallable
+	})
+	return Findings{fetches, s.gaps}
 }
 
 func isOutside(key string) bool {

@@ -22,13 +22,14 @@ func declared(name, version string) *types.Resource {
 
 func TestSurvey(t *testing.T) {
 	for subject, want := range map[string]string{
-		"Microsoft.Storage/storageAccounts 2023-01-01":      "",
-		"Microsoft.KeyVault/vaults 2023-07-01":              "",
-		"Microsoft.Sql/servers 2021-11-01":                  "properties.administratorLoginPassword!",
-		"Microsoft.Compute/virtualMachines 2024-11-01":      "properties.osProfile.adminPassword placement!",
-		"Microsoft.App/containerApps 2024-03-01":            "listSecrets:properties.configuration.secrets properties.configuration.secrets.value",
-		"Microsoft.Web/sites/config 2023-12-01 appsettings": "list:properties",
-		"Microsoft.Web/sites/config 2023-12-01 logs":        "",
+		"Microsoft.Storage/storageAccounts 2023-01-01":                  "",
+		"Microsoft.KeyVault/vaults 2023-07-01":                          "",
+		"Microsoft.Sql/servers 2021-11-01":                              "properties.administratorLoginPassword!",
+		"Microsoft.Compute/virtualMachines 2024-11-01":                  "properties.osProfile.adminPassword placement!",
+		"Microsoft.App/containerApps 2024-03-01":                        "listSecrets:properties.configuration.secrets properties.configuration.secrets.value",
+		"Microsoft.Web/sites/config 2023-12-01 appsettings":             "list:properties",
+		"Microsoft.ServiceFabricMesh/secrets/values 2018-09-01-preview": "properties.value!",
+		"Microsoft.Web/sites/config 2023-12-01 logs":                    "",
 	} {
 		words := append(strings.Fields(subject), "")
 		found := Survey(declared(words[0], words[1]), words[2])
@@ -73,5 +74,5 @@ func TestTheManualCountsEveryType(t *testing.T) {
 	manual, err := os.ReadFile("../../../docs/language.md")
 	require.NoError(t, err)
 	row := fmt.Sprintf("| %d | %d | %d | %d | %d |", counts[safe]+counts[fetches]+counts[checks]+counts[asks], counts[safe], counts[fetches], counts[asks], counts[checks])
-	assert.True(t, strings.Contains(string(manual), row), "docs/language.md lacks the row %s", row)
+	assert.Contains(t, string(manual), row)
 }
