@@ -216,12 +216,15 @@ func (in *input) texts(c *clues) []string {
 			texts = append(texts, id, sampleGroupID+"/"+id)
 		}
 		for _, n := range c.numbers {
-			if len(text) == 1 && n > 0 && n < 16 {
-				if parts := strings.Split(sampleID(word)+strings.Repeat("/parts/"+word, 4), "/"); text == "/" && n > 1 {
-					texts = append(texts, strings.Join(parts[:n+1], "/"))
-				}
-				texts = append(texts, strings.Repeat(word+text, int(n))+word)
+			if len(text) != 1 || n <= 0 || n >= 16 {
+				continue
 			}
+			start := strings.Repeat(word+text, int(n))
+			if text == "/" && n > 2 {
+				// So many parts are those of an id, whose subscription ARM wants to be a GUID.
+				start = strings.Join(strings.Split(sampleID(word)+strings.Repeat("/parts/"+word, 4), "/")[:n], "/") + "/"
+			}
+			texts = append(texts, start+word, start+word+strconv.Itoa(in.number))
 		}
 	}
 	if len(c.texts) > 1 {
