@@ -121,8 +121,8 @@ func (l *lowerer) graft(chain, link, start ast.Expr) ast.Expr {
 // plainUse rewrites a use of what stays as it is. It returns nil where that is not needed.
 func (l *lowerer) plainUse(u *use) ast.Expr {
 	symbol := u.Symbols[0]
-	// Bicep takes a['id'] and (a).id for values that come late, and the variables that lowering makes must not.
-	if _, byName := u.Accessor.(*ast.Select); u.Kind == facts.IdentityUse && (!byName || !isBare(u.Instance)) {
+	// Bicep takes a['id'], (a).id and alias.id for values that come late, and the variables that lowering makes must not.
+	if _, byName := u.Accessor.(*ast.Select); u.Kind == facts.IdentityUse && (!byName || !l.isBare(u.Instance)) {
 		return &ast.Select{X: l.itemOf(u.Ref).in(qualified(symbol)), Name: builder.Name(u.Property), Safe: u.Safe}
 	}
 	// A nested resource is named in full, since its reader may have left the container.
@@ -149,9 +149,11 @@ func (l *lowerer) plainUse(u *use) ast.Expr {
 	return l.graft(u.top, u.Instance, instance)
 }
 
-func isBare(instance ast.Expr) bool {
+// isBare reports whether a resource is named without parentheses or a variable.
+func (l *lowerer) isBare(instance ast.Expr) bool {
 	_, enclosed := instance.(*ast.Paren)
-	return !enclosed
+	name := model.Find(instance, func(n ast.Node) bool { return l.file.SymbolOf(n) != nil })
+	return !enclosed && l.file.SymbolOf(name).Block != nil
 }
 
 func isConditional(symbol *model.Symbol) bool {
