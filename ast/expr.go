@@ -92,7 +92,7 @@ type (
 	// Arm is if Cond Mode Body, or if Cond module Path Body. Its span leaves out the else before it.
 	Arm struct {
 		Base
-		Cond     Expr // a Paren, or Bad; nil for a final else, and for a lone arm that starts with module
+		Cond     Expr // a Paren, or Bad; nil for a final else, and for a lone arm that starts with a mode or with module
 		Mode     Mode
 		ModeSpan Span // empty without a keyword
 		Path     Expr // a String, or Bad; nil unless the arm names a module

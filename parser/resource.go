@@ -113,7 +113,7 @@ func (p *parser) bodyLoop(place armPlace) ast.Expr {
 }
 
 func (p *parser) body(place armPlace, otherwise *messages.Message) ast.Expr {
-	if word := p.wordAt(p.pos); word == "if" || word == "module" && (p.kindAt(p.pos+1) == tString || p.kindAt(p.pos+1) == tStringHead) {
+	if p.atArm() {
 		return p.arms(place)
 	}
 	if !p.at(tOpenBrace) {
@@ -123,6 +123,18 @@ func (p *parser) body(place armPlace, otherwise *messages.Message) ast.Expr {
 	x := p.object(place.resource)
 	p.strayArms(place, messages.SyntaxElseWithoutIf)
 	return x
+}
+
+// atArm reports whether a body starts with more than its brace.
+func (p *parser) atArm() bool {
+	switch word, next := p.wordAt(p.pos), p.kindAt(p.pos+1); word {
+	case "module":
+		return next == tString || next == tStringHead
+	case "existing", "update":
+		return next == tOpenBrace
+	default:
+		return word == "if"
+	}
 }
 
 func (p *parser) arms(place armPlace) ast.Expr {

@@ -64,7 +64,7 @@ func File(checked *model.File, analyze func(*model.File)) {
 	if check(file, condition.NewTable(checked)); messages.HasError(file.Diagnostics) {
 		return
 	}
-	simpler := runStages(checked, analyze, flattenLoops, spellScopes, splitChoices, dropOwnScopes, separateModuleArms, mapLoops)
+	simpler := runStages(checked, analyze, liftLoneModes, flattenLoops, spellScopes, splitChoices, dropOwnScopes, separateModuleArms, mapLoops)
 	if simpler == nil {
 		return
 	}
