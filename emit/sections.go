@@ -30,8 +30,9 @@ func (u *unit) template() *value {
 	}
 	u.addHoisted(s.variables)
 	for _, symbol := range u.file.Symbols {
-		u.at = symbol
-		u.declare(s, symbol)
+		if u.at = symbol; !u.file.OnlyForTests(symbol) {
+			u.declare(s, symbol)
+		}
 	}
 	u.at = nil
 	u.declareImports(s)

@@ -71,6 +71,8 @@ func (c *checker) checkSymbol(symbol *model.Symbol) types.Type {
 		return c.checkMetadata(decl)
 	case *ast.Assert:
 		return c.checkAssert(decl)
+	case *ast.Test:
+		return c.checkTest(decl)
 	case *ast.Assignment:
 		return c.checkAssignment(decl)
 	}
@@ -95,8 +97,6 @@ func (c *checker) checkUnnamed(decl ast.Decl) {
 		c.refuseDecorators(d)
 	case *ast.ExtensionConfig:
 		c.expr(d.Config)
-	case *ast.Test:
-		c.in(atRunTime, d.Value)
 	case *ast.Import:
 		c.decorate(d, onOther, types.Any)
 	case *ast.BadDecl:

@@ -24,6 +24,8 @@ func (c *checker) declare() {
 			c.declareGlobal(model.Metadata, d, d.Name)
 		case *ast.Assert:
 			c.declareGlobal(model.Assertion, d, d.Name)
+		case *ast.Test:
+			c.declareGlobal(model.Test, d, d.Name)
 		case *ast.Assignment:
 			c.declareGlobal(model.Assignment, d, d.Name)
 		case *ast.Resource:

@@ -92,6 +92,9 @@ func (c *checker) valueOf(use ast.Node, symbol *model.Symbol) types.Type {
 		return c.fail(messages.NotAValue, use, symbol.Name)
 	}
 	t := c.typeOfSymbol(symbol)
+	if symbol.Kind == model.Test || symbol.ReadsTest {
+		c.noteTestRead(use, symbol)
+	}
 	switch {
 	case t != types.Error || failedImport(symbol):
 	case c.state(symbol).secondhand:

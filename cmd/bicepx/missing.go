@@ -11,7 +11,7 @@ func missingCommands() []*cobra.Command {
 	var missing []*cobra.Command
 	for _, name := range [...]string{
 		"console", "deploy", "docs", "jsonrpc", "local-deploy", "publish-extension",
-		"teardown", "test", "what-if",
+		"teardown", "what-if",
 	} {
 		missing = append(missing, &cobra.Command{
 			Use:                name,

@@ -38,6 +38,7 @@ func commands() []*cobra.Command {
 		newDecompileParamsCommand(),
 
 		// offline deployments
+		newTestCommand(),
 		newSnapshotCommand(),
 		newPlanCommand(),
 		newUndoCommand(),

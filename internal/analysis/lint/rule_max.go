@@ -30,7 +30,7 @@ func registerLimit(name, what string, kind model.SymbolKind, limit int) *rule {
 // entries returns the first symbol of a kind, and how many entries of that kind the template has.
 func entries(file *model.File, kind model.SymbolKind) (first *model.Symbol, count int) {
 	for _, symbol := range file.Symbols {
-		if symbol.Kind == kind {
+		if symbol.Kind == kind && !file.OnlyForTests(symbol) {
 			first = cmp.Or(first, symbol)
 			count++
 		}

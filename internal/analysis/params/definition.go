@@ -23,6 +23,7 @@ type evaluator struct {
 	inherited   map[*model.File]map[string]model.Assigned
 	inputs      ojson.Object      // the values that the deploying tool supplies
 	inputKeys   map[string]string // by the JSON of the arguments
+	placed      bool              // there is a scope, so a function may ask for it
 	// traces, if set, says which strings from outside are masked.
 	traces func(mask, text string) bool
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/armfn"
+	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
@@ -27,7 +28,18 @@ var ErrNotConstant = errors.New("its value is not known before the deployment")
 // Value evaluates one expression of any checked file, which it leaves as it is. Variables, functions and imports are
 // followed. Given has the values of other symbols, such as parameters. The result may hold a secret from the environment.
 func Value(file *model.File, x ast.Expr, given map[*model.Symbol]ojson.Value) (ojson.Value, error) {
+	return newEvaluator(nil).value(file, x, given)
+}
+
+// ValueIn is Value in a deployment to a resource group, so that x may call resourceId() and its kin.
+func ValueIn(scope eval.Scope, file *model.File, x ast.Expr, given map[*model.Symbol]ojson.Value) (ojson.Value, error) {
 	e := newEvaluator(nil)
+	e.placed = true
+	e.arm.MoveTo(scope)
+	return e.value(file, x, given)
+}
+
+func (e *evaluator) value(file *model.File, x ast.Expr, given map[*model.Symbol]ojson.Value) (ojson.Value, error) {
 	e.given = given
 	d := e.translate(file, x)
 	value, err := e.valueOf(&d)

@@ -160,7 +160,7 @@ func (s *scope) call(x *ast.Call) *armexpr.Expr {
 		return s.fail()
 	case function.Flags.Has(builtins.ExternalInput):
 		return s.input(x)
-	case !function.Flags.Has(builtins.Pure) && s.File.Kind != model.ParamsFile && !namesItsScope(s.File, x):
+	case !function.Flags.Has(builtins.Pure) && s.File.Kind != model.ParamsFile && !s.placed && !namesItsScope(s.File, x):
 		s.impure = merge(s.impure, function.Name)
 		s.fail()
 	case function.Flags.Has(builtins.ParamDefaultsOnly), function.Flags.Has(builtins.DirectAssignment) && ast.Unwrap(s.source) != x:

@@ -122,11 +122,11 @@ func (v *validator) checkDeclaration(decl ast.Decl) {
 	case *ast.ExtensionConfig:
 		v.refuseSpreads(d.Config, messages.SpreadNotAllowed)
 	case *ast.Test:
-		if !features.TestFramework {
+		if !features.TestFramework && !v.file.IsNamedAsTests() {
 			v.file.Report(messages.TestsAreOff, d)
 		}
 	case *ast.Assert:
-		if !features.Assertions {
+		if !features.Assertions && !v.file.IsNamedAsTests() {
 			v.file.Report(messages.AssertsAreOff, d)
 		}
 	case *ast.Using:

@@ -24,8 +24,13 @@ func (e env) callInContext(name string, args []ojson.Value) (ojson.Value, error)
 		if err := armfn.CheckCount(len(args), 0, 0); err != nil {
 			return nil, fmt.Errorf("%s(): %w", name, err)
 		}
-		return e.describeScope(folded)
-	case "environment", "deployer", "newguid", "utcnow", "roledefinitions", "externalinputs", "extensions", "target",
+		described, err := e.describeScope(folded)
+		return e.withKnown(described), err
+	case "environment":
+		return e.environment(name), nil
+	case "utcnow":
+		return e.utcNow(name, args)
+	case "deployer", "newguid", "roledefinitions", "externalinputs", "extensions", "target",
 		"providers", "pickzones", "tologicalzone", "tologicalzones", "tophysicalzone", "tophysicalzones":
 		return e.pending(name, args...), nil
 	case "lambda":

@@ -29,6 +29,16 @@ func (d *Deployment) collect(instances []*instance) {
 	}
 }
 
+// Conditions yields, for each resource or item of a loop whose condition is known, the index of its entry in the template
+// and whether it is live.
+func (d *Deployment) Conditions(yield func(entry int, live bool) bool) {
+	for _, in := range d.frame.instances {
+		if live, known := in.condition.(ojson.Bool); known && !yield(in.entry, bool(live)) {
+			return
+		}
+	}
+}
+
 // deploy evaluates the resource, after those that it depends on. Even if its condition is false, ARM reads the existing
 // ones among them.
 func (in *instance) deploy() error {
@@ -107,6 +117,9 @@ func (in *instance) write() error {
 	}
 	if in.existing() {
 		return nil
+	}
+	if err := e.assert(ojson.ObjectAt(in.source, "asserts")); err != nil {
+		return err
 	}
 	in.Manner = in.manner(e)
 	if strings.EqualFold(in.Type, deploymentType) {

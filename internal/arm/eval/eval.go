@@ -17,6 +17,8 @@ import (
 // Scope is where a template is deployed. What is left empty is unknown.
 type Scope struct {
 	TenantID, ManagementGroup, SubscriptionID, ResourceGroup, Location, DeploymentName string
+	// Environment is the name of a cloud, as CloudNamed gives it.
+	Environment string
 }
 
 // Options say where and how a template is deployed.
@@ -34,6 +36,12 @@ type Options struct {
 	Tracer *Tracer
 	// Record fills in Settings, Manner and Unsettled: all that decides a deployment's calls besides the bodies.
 	Record bool
+	// Known answers the reads of some resources.
+	Known Known
+	// Now, if set, is the time that utcNow() gives.
+	Now string
+	// Parsed, if set, keeps the parsed expressions for later evaluations. No two may use it at once.
+	Parsed map[string]*armexpr.Expr
 }
 
 // Cloud stands in for Azure.
@@ -57,6 +65,10 @@ type Deployment struct {
 	ID        ojson.Value  // of a nested deployment
 	Settings  ojson.Object // of a nested deployment: those that a plain module does not have, such as Complete mode
 	Unsettled []Unsettled
+	// Undecided has the assertions that only Azure can decide.
+	Undecided []Assertion
+	// Entry is the index of a nested deployment among the resources of the template around it.
+	Entry int
 
 	frame, rereader *frame
 }
@@ -139,13 +151,17 @@ type run struct {
 	work int
 	// textDiscount is how many times the cost of strings is halved.
 	textDiscount uint
-	parsed       map[string]*armexpr.Expr
-	groups       map[string]*Resource // the resource groups written so far, by key
-	nested       map[string]*instance // the nested deployments that have run, by key
+	groups       map[string]*Resource       // the resource groups written so far, by key
+	nested       map[string]*instance       // the nested deployments that have run, by key
+	asked        map[string]bool            // the keys of the resources that were read, and whether Known has them
+	partial      map[*ojson.Member]*Unknown // by the first member of each object from Known, the read that gives it
 }
 
 func newRun(options Options) *run {
-	return &run{Options: options, parsed: map[string]*armexpr.Expr{}, groups: map[string]*Resource{}, nested: map[string]*instance{}}
+	if options.Parsed == nil {
+		options.Parsed = map[string]*armexpr.Expr{}
+	}
+	return &run{Options: options, groups: map[string]*Resource{}, nested: map[string]*instance{}}
 }
 
 // spend fails for good once the limit is passed, so a caller that drops the error meets it again at its next step.

@@ -47,12 +47,12 @@ func (b *binding) find(name string) ojson.Value {
 func fold(s string) string { return strings.ToLower(s) }
 
 func (r *run) parse(source string) (*armexpr.Expr, error) {
-	if x, ok := r.parsed[source]; ok {
+	if x, ok := r.Parsed[source]; ok {
 		return x, nil
 	}
 	x, err := armexpr.ParseString(source)
 	if err == nil {
-		r.parsed[source] = x
+		r.Parsed[source] = x
 	}
 	return x, err
 }
@@ -117,6 +117,9 @@ func (r *run) index(base, key ojson.Value) (ojson.Value, error) {
 	if o, ok := base.(ojson.Object); ok {
 		if r.work += len(o) / 8; len(o) == 0 && isUnknown(key) {
 			return nil, fmt.Errorf("the object has no property %s", brief(key))
+		}
+		if read := r.notGiven(o, key); read != nil {
+			return read, nil
 		}
 	}
 	return r.apply(accessName, []ojson.Value{base, key}, func(a ...ojson.Value) (ojson.Value, error) { return armfn.Index(a[0], a[1]) })

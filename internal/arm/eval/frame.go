@@ -165,7 +165,9 @@ func (f *frame) deploy(given ojson.Object) (*Deployment, error) {
 			return nil, f.locate(errors.New("the template does not declare it"), "parameter", m.Key)
 		}
 	}
-	for _, step := range []func() error{f.parameters.evaluateAll, f.variables.evaluateAll, f.declareResources, f.deployResources, f.outputs, f.recordUnsettled} {
+	for _, step := range []func() error{
+		f.parameters.evaluateAll, f.variables.evaluateAll, f.assertEarly, f.declareResources, f.deployResources, f.assertLate, f.outputs, f.recordUnsettled,
+	} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -33,7 +33,7 @@ func (in *instance) deployNested(e env) (bool, error) {
 	at.name, at.location = in.Name, cmp.Or(location, at.location)
 	f := e.newFrame(template, at, e.frame)
 	f.result.Path, f.result.Condition = strings.TrimPrefix(e.result.Path+"/"+in.label(), "/"), in.Condition
-	f.result.ID, f.result.Settings = in.ID, in.settings(e)
+	f.result.ID, f.result.Settings, f.result.Entry = in.ID, in.settings(e), in.entry
 	e.work += len(f.result.Path) / 2
 	in.nested, err = f.deploy(ojson.ObjectAt(given))
 	e.nested[e.key(in.ID)] = in

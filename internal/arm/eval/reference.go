@@ -111,7 +111,9 @@ func (e env) readInstance(function string, in *instance, args []ojson.Value) (oj
 
 func (e env) readOutside(function string, args []ojson.Value) (ojson.Value, error) {
 	id, known := actual(args[0]).(ojson.String)
-	if e.Cloud == nil || !known {
+	if e.Cloud == nil && known {
+		return e.readKnown(string(id), e.pending(function, args...)), nil
+	} else if !known {
 		return e.pending(function, args...), nil
 	}
 	if function != "reference" {

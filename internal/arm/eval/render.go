@@ -205,11 +205,11 @@ func Normal(v ojson.Value) ojson.Value {
 // Untraced renders v with only the masks that its templates declare. The result is for comparing only.
 func Untraced(v ojson.Value) ojson.Value { return (&Renderer{untraced: true}).JSON(v) }
 
-// Reread evaluates rendered JSON again, knowing nothing but the outputs of the nested deployments that have run. It
-// returns nil if that fails.
+// Reread evaluates rendered JSON again, knowing only the cloud, what is Known, and the outputs of the nested deployments
+// that have run. It returns nil if that fails.
 func (d *Deployment) Reread(rendered ojson.Value) ojson.Value {
 	if d.rereader == nil {
-		blank := newRun(Options{})
+		blank := newRun(Options{Scope: Scope{Environment: d.frame.Environment}, Known: d.frame.Known})
 		blank.nested = d.frame.nested
 		nowhere, _ := rootPlace(nil, Options{})
 		d.rereader = blank.newFrame(nil, nowhere, nil)

@@ -18,6 +18,7 @@ type instance struct {
 	source ojson.Object
 	symbol string // with its index; empty in a template without symbols
 	parent *instance
+	entry  int // the index, among the template's resources, of the one that it is or lies in
 
 	condition ojson.Value // a Bool, or unknown
 	Resource
@@ -59,9 +60,13 @@ func (f *frame) declareResources() error {
 	for _, source := range ojson.ArrayAt(resources) {
 		entries = append(entries, ojson.Member{Value: source})
 	}
-	for _, m := range entries {
+	for i, m := range entries {
+		first := len(f.instances)
 		if err := f.declare(f.earlyEnv(), m.Key, ojson.ObjectAt(m.Value), nil); err != nil {
 			return err
+		}
+		for _, in := range f.instances[first:] {
+			in.entry = i
 		}
 	}
 	written := map[string]bool{}

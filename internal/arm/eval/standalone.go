@@ -21,6 +21,14 @@ func NewEvaluator(outside Outside, steps int) *Evaluator {
 	return &Evaluator{env{frame: empty, calls: 1, outside: outside}}
 }
 
+// MoveTo makes the functions that ask for the scope answer as in a deployment to a resource group.
+func (ev *Evaluator) MoveTo(scope Scope) {
+	f := ev.env.frame
+	f.Scope, f.result = scope, &Deployment{frame: f}
+	f.place, _ = rootPlace(nil, f.Options)
+	f.root = f.place
+}
+
 // Evaluate returns the value of x, in which parameters() reads the members of arguments.
 func (ev *Evaluator) Evaluate(x *armexpr.Expr, arguments ojson.Object) (ojson.Value, error) {
 	e := ev.env

@@ -9,8 +9,8 @@ import (
 	"github.com/bicepx/bicepx/internal/cli"
 )
 
-// annotation returns the workflow command that puts a diagnostic on a pull request.
-func annotation(d diag.Diagnostic) string {
+// Annotation returns the workflow command that puts a diagnostic on a pull request.
+func Annotation(d diag.Diagnostic) string {
 	path, inside := cli.Below(os.Getenv("GITHUB_WORKSPACE"), d.Path)
 	if !inside {
 		path = fromWorkingDirectory(d.Path)

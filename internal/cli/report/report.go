@@ -73,7 +73,7 @@ func (r *Reporter) Add(diagnostics []diag.Diagnostic) {
 		case r.format == SARIF:
 			r.held = append(r.held, d)
 		case r.format == GitHub:
-			fmt.Fprintln(r.out, annotation(d))
+			fmt.Fprintln(r.out, Annotation(d))
 		case r.terminal != nil:
 			r.terminal.print(r.out, d)
 		default:

@@ -39,7 +39,11 @@ func (s *Snapshot) beyondBodies() ojson.Object {
 		}
 	}
 	all := ojson.Object{{Key: "writes", Value: manners}, {Key: "deployments", Value: s.Additions.Deployments}, {Key: "unsettled", Value: s.Additions.Unsettled}}
-	return slices.DeleteFunc(all, func(m ojson.Member) bool { return len(ojson.ObjectAt(m.Value)) == 0 })
+	all = slices.DeleteFunc(all, func(m ojson.Member) bool { return len(ojson.ObjectAt(m.Value)) == 0 })
+	if len(s.Additions.Known) > 0 {
+		return all.With("known", ojson.Strings(s.Additions.Known))
+	}
+	return all
 }
 
 // mannerKeys returns the id of each resource, with a number after one that has been written before.
@@ -64,6 +68,7 @@ func (s *Scope) fields() []field {
 	return []field{
 		{"tenantId", &s.TenantID}, {"managementGroupId", &s.ManagementGroup}, {"subscriptionId", &s.SubscriptionID},
 		{"resourceGroup", &s.ResourceGroup}, {"location", &s.Location}, {"deploymentName", &s.DeploymentName},
+		{"cloud", &s.Environment},
 	}
 }
 
@@ -179,7 +184,7 @@ func parseAdditions(v ojson.Value) (*Additions, error) {
 			return nil, fmt.Errorf("%s.%s is not an array", additionsKey, key)
 		}
 	}
-	a := &Additions{Deployments: ojson.ObjectAt(v, "deployments"), Unsettled: ojson.ObjectAt(v, "unsettled")}
+	a := &Additions{Deployments: ojson.ObjectAt(v, "deployments"), Unsettled: ojson.ObjectAt(v, "unsettled"), Known: texts(ojson.ArrayAt(v, "known"))}
 	readFields(ojson.At(v, "scope"), a.Scope.fields())
 	for i, item := range ojson.ArrayAt(v, "arms") {
 		n, ok := ojson.At(item, "arm").(ojson.Int)

@@ -50,6 +50,8 @@ type Additions struct {
 	Deployments ojson.Object
 	// Unsettled has what is known of each part that only Azure can evaluate.
 	Unsettled ojson.Object
+	// Known has the keys of the resources whose values were given, and read.
+	Known []string
 }
 
 // Scope is where the deployment goes.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/annotations"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
@@ -19,6 +20,10 @@ type Taker struct {
 	Inputs, ExtensionConfigs ojson.Object
 	// Trace returns the parameters with masks on those that share their source with a secret.
 	Trace func(parameters ojson.Object, isSecret func(text string) bool) ojson.Object
+	// Known, Now and Parsed are as in eval.Options.
+	Known  eval.Known
+	Now    string
+	Parsed map[string]*armexpr.Expr
 }
 
 // Take is that of a Taker that knows only the scope.
@@ -28,6 +33,7 @@ func Take(template, parameters ojson.Object, scope Scope) (*Snapshot, error) {
 
 // Take evaluates a template with what a parameters file has under "parameters".
 func (t Taker) Take(template, parameters ojson.Object) (*Snapshot, error) {
+	t.Known = t.Types.masked(t.Known)
 	for tracer := new(eval.Tracer); ; {
 		given := parameters
 		if t.Trace != nil {
@@ -49,6 +55,9 @@ func (t Taker) evaluate(template, parameters ojson.Object, tracer *eval.Tracer) 
 		},
 		Tracer: tracer,
 		Record: true,
+		Known:  t.Known,
+		Now:    t.Now,
+		Parsed: t.Parsed,
 	})
 	if err != nil {
 		return nil, err
@@ -75,7 +84,7 @@ type taker struct {
 }
 
 func (t Taker) begin(root *eval.Deployment, tracer *eval.Tracer) *taker {
-	s := &Snapshot{deployment: root, Outputs: ojson.Object{}, Additions: &Additions{Scope: t.Scope}, format: format, types: t.Types, tracer: tracer}
+	s := &Snapshot{deployment: root, Outputs: ojson.Object{}, Additions: &Additions{Scope: t.Scope, Known: root.Asked(true)}, format: format, types: t.Types, tracer: tracer}
 	return &taker{Taker: t, Snapshot: s, masker: masker{tracer: tracer}}
 }
 

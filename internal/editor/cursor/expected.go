@@ -44,7 +44,7 @@ func Expected(file *model.File, x ast.Expr) types.Type {
 		return file.SymbolOf(parent).Body()
 	case *ast.Test:
 		if target := file.Targets[parent]; target != nil {
-			return &types.Object{Properties: []types.Property{*bodies.Module(&target.Interface, target.TargetScope).Body.Property("params")}}
+			return bodies.Test(&target.Interface, false)
 		}
 	}
 	return nil

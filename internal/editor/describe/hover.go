@@ -117,6 +117,8 @@ func keywordOf(kind model.SymbolKind) string {
 		return "metadata "
 	case model.Assertion:
 		return "assert "
+	case model.Test:
+		return "test "
 	}
 	return ""
 }

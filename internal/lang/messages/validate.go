@@ -89,7 +89,7 @@ var (
 
 // Experimental features that are off.
 var (
-	TestsAreOff    = newError("BCP348", "Tests are experimental.", "Set experimentalFeaturesEnabled.testFramework in bicepconfig.json.")
+	TestsAreOff    = newError("BCP348", "Tests are experimental.", "Name the file *.test.bicep, or set experimentalFeaturesEnabled.testFramework in bicepconfig.json.")
 	AssertsAreOff  = newError("BCP349", "Assertions are experimental.", "Set experimentalFeaturesEnabled.assertions in bicepconfig.json.")
 	UsingWithIsOff = newError("BCP435", `"using ... with" is experimental.`, "Set experimentalFeaturesEnabled.deployCommands in bicepconfig.json.")
 )

@@ -22,6 +22,7 @@ const (
 	Metadata
 	Assignment // param in a .bicepparam file
 	Assertion
+	Test
 	Imported  // one export of another file, by name or through a Wildcard
 	Wildcard  // import * as name
 	Namespace // sys, az, or an extension; Decl is nil unless the file declares it
@@ -49,6 +50,8 @@ type Symbol struct {
 	Reads []*Symbol
 	// Cyclic is set for a symbol that depends on itself, which has been reported. A type may recur without it.
 	Cyclic bool
+	// ReadsTest is set for a symbol whose value depends on the result of a test.
+	ReadsTest bool
 
 	Block     *Block     // of a Resource or Module
 	Signature *Signature // of a Function, imported or not
