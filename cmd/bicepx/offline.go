@@ -5,15 +5,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/cli/offline"
 )
 
-// addOfflineRun gives a command its parameters file, the scope flags, and its work.
+// addOfflineRun gives a command its files, the scope flags, and its work.
 func addOfflineRun(cmd *cobra.Command, c *offline.Command, run func(context.Context) error) *cobra.Command {
 	c.AddFlags(cmd.Flags())
-	cmd.Args, cmd.ValidArgsFunction = cobra.ExactArgs(1), completeFiles("bicepparam")
+	cmd.Args, cmd.ValidArgsFunction = cobra.MinimumNArgs(1), completeFiles("bicepparam", "bicep")
+	completeChoices(cmd, "cloud", eval.Clouds()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		c.File, c.Stdout, c.Stderr = args[0], cmd.OutOrStdout(), cmd.ErrOrStderr()
+		c.Args, c.Stdout, c.Stderr = args, cmd.OutOrStdout(), cmd.ErrOrStderr()
 		return run(cmd.Context())
 	}
 	return cmd
@@ -25,7 +27,7 @@ func addAgainstFlag(cmd *cobra.Command, c *offline.Command) {
 
 func newSnapshotCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "snapshot FILE.bicepparam",
+		Use:   "snapshot FILE|FOLDER...",
 		Short: "Record what a deployment will write, or check it against the record",
 		Long: "Evaluate a deployment offline and write the resources and outputs to FILE.snapshot.json. What only Azure knows\n" +
 			"stays an expression, and secure values are masked. With --mode validate, print the differences and exit 1.",
@@ -40,7 +42,7 @@ func newSnapshotCommand() *cobra.Command {
 
 func newPlanCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "plan FILE.bicepparam",
+		Use:   "plan FILE|FOLDER...",
 		Short: "Show what has changed since a snapshot",
 		Long: "Show, property by property, what a deployment changes since its snapshot, and which arms are live.\n" +
 			"It compares sources and never asks Azure, so it sees no drift.",
@@ -59,7 +61,7 @@ func newPlanCommand() *cobra.Command {
 
 func newUndoCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "undo FILE.bicepparam",
+		Use:   "undo FILE",
 		Short: "Print the template that carries out @onDestroy",
 		Long: "Print the template that carries out @onDestroy for the updates, or single properties, that the snapshot has and\n" +
 			"the source no longer has. Deploy it as a plain deployment, never as a stack, before you take the next snapshot.",

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/bicepx/bicepx/internal/analysis/params"
+	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli"
 	"github.com/bicepx/bicepx/internal/cli/driver"
@@ -34,12 +36,19 @@ const exitChanges = cli.Exit(2)
 
 // Command is what the three commands share.
 type Command struct {
-	File           string
-	Against        string // the snapshot; by default, the one beside File
+	Args           []string // files and folders
+	Against        string   // the snapshot; by default, the one beside the parameters file
 	Stdout, Stderr io.Writer
 
-	scope     snapshot.Scope
-	noRestore bool
+	scope                  snapshot.Scope
+	noRestore              bool
+	parameters, knownFiles []string
+
+	// In the copy that each file gets.
+	file  string
+	name  string // that of its plan, if there are several
+	given paramsfile.Given
+	known eval.Known
 }
 
 // AddFlags defines the flags that say where the deployment goes.
@@ -50,11 +59,18 @@ func (c *Command) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.scope.ResourceGroup, "resource-group", "", "the resource group")
 	flags.StringVar(&c.scope.Location, "location", "", "the location of the resource group, or above one, of the deployment")
 	flags.StringVar(&c.scope.DeploymentName, "deployment-name", "", "the `name` of the deployment")
+	flags.StringVar(&c.scope.Environment, "cloud", "", "what environment() describes: "+strings.Join(eval.Clouds(), ", "))
+	flags.StringArrayVarP(&c.parameters, "parameters", "p", nil, "a JSON parameters `file`, or NAME=VALUE; later ones win")
+	flags.StringArrayVar(&c.knownFiles, "known", nil, "a `file` with resources as az resource show prints them, to settle reads")
 	flags.BoolVar(&c.noRestore, "no-restore", false, "use only the modules that are in the cache already")
 }
 
 func (c *Command) snapshotPath() string {
-	return cmp.Or(c.Against, strings.TrimSuffix(c.File, filepath.Ext(c.File))+".snapshot.json")
+	name := c.file
+	if strings.EqualFold(filepath.Ext(name), ".bicep") {
+		name = cmp.Or(c.given.ParamsFile, c.given.JSONFile, name)
+	}
+	return cmp.Or(c.Against, strings.TrimSuffix(name, filepath.Ext(name))+".snapshot.json")
 }
 
 func (c *Command) read() (*snapshot.Snapshot, error) {
@@ -78,19 +94,20 @@ type compiled struct {
 	template, parameters ojson.Object
 	taker                snapshot.Taker
 	entry                *model.File
+	places               map[string]string // as in paramsfile.Deployment
 }
 
 func (c *Command) compile(ctx context.Context) (*compiled, error) {
-	d, err := paramsfile.Build(ctx, c.File, c.noRestore, c.Stderr)
+	d, err := c.given.Build(ctx, c.file, c.noRestore, c.Stderr)
 	if err != nil {
 		return nil, err
 	}
 	if d.Template == "" {
-		return nil, fmt.Errorf("%s has no template to evaluate: it is for using none, or for a template spec", c.File)
+		return nil, fmt.Errorf("%s has no template to evaluate: it is for using none, or for a template spec", c.file)
 	}
 	v, err := ojson.Parse(d.Template)
 	if err != nil {
-		return nil, fmt.Errorf("cannot evaluate the template of %s: %w", c.File, err)
+		return nil, fmt.Errorf("cannot evaluate the template of %s: %w", c.file, err)
 	}
 	azure, err := catalog.Open(host.OS{})
 	if err != nil {
@@ -101,26 +118,72 @@ func (c *Command) compile(ctx context.Context) (*compiled, error) {
 		Inputs:           ojson.ObjectAt(d.Parameters, "externalInputDefinitions"),
 		ExtensionConfigs: ojson.ObjectAt(d.Parameters, "extensionConfigs"),
 		Trace: func(parameters ojson.Object, isSecret func(string) bool) ojson.Object {
+			if d.File == d.Using {
+				return parameters
+			}
 			return params.Trace(d.File, parameters, isSecret)
 		},
-	}, d.File}, nil
+		Known: c.known,
+	}, d.File, d.Places}, nil
 }
 
 func (c *Command) take(d *compiled, scope snapshot.Scope) (*snapshot.Snapshot, error) {
 	d.taker.Scope = scope
 	s, err := d.taker.Take(d.template, d.parameters)
+	if at, is := errors.AsType[*eval.DeclarationError](err); is && at.Kind == "parameter" && at.In.Path == "" && d.places[at.Name] != "" {
+		return nil, fmt.Errorf("%s: %w", d.places[at.Name], err)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot evaluate %s: %w", c.File, err)
+		return nil, fmt.Errorf("cannot evaluate %s: %w", c.file, err)
 	}
 	return s, nil
 }
 
-// Snapshot writes the snapshot, or with the mode validate, compares it.
+// takeSince takes a snapshot to compare with old. Without the values that old was given, all that reads them would differ.
+func (c *Command) takeSince(old *snapshot.Snapshot, d *compiled, scope snapshot.Scope) (*snapshot.Snapshot, error) {
+	now, err := c.take(d, scope)
+	if err != nil {
+		return nil, err
+	}
+	if lost := now.NoLongerKnown(old); len(lost) > 0 {
+		return nil, fmt.Errorf("%s was taken with the values of %s; give them with --known", c.snapshotPath(), strings.Join(lost, ", "))
+	}
+	return now, nil
+}
+
+// Snapshot writes the snapshots, or with the mode validate, compares them.
 func (c *Command) Snapshot(ctx context.Context, mode string) error {
-	validate := strings.EqualFold(mode, "validate")
-	if !validate && !strings.EqualFold(mode, "overwrite") {
+	if strings.EqualFold(mode, "overwrite") {
+		return c.each(ctx, func(one *Command) error { return one.overwrite(ctx) })
+	}
+	if !strings.EqualFold(mode, "validate") {
 		return fmt.Errorf("--mode is overwrite or validate, not %q", mode)
 	}
+	var diffs []*plan.Plan
+	var stale []string
+	failure := c.each(ctx, func(one *Command) error {
+		diff, err := one.validate(ctx)
+		if err == nil && !diff.Empty() {
+			diffs, stale = append(diffs, diff), append(stale, one.snapshotPath()+" differs from what the source gives")
+		}
+		return err
+	})
+	if len(diffs) == 0 {
+		return failure
+	}
+	if _, err := io.WriteString(c.Stdout, plan.Text(cli.UseColor(c.Stdout), diffs...)); err != nil {
+		return err
+	}
+	return fmt.Errorf("%s; if that is meant, take it again with --mode overwrite", strings.Join(stale, "\n"))
+}
+
+func (c *Command) printGaps(now *snapshot.Snapshot) {
+	for _, gap := range now.Diagnostics {
+		fmt.Fprintln(c.Stderr, cli.Line(c.file+":"+gap))
+	}
+}
+
+func (c *Command) overwrite(ctx context.Context) error {
 	d, err := c.compile(ctx)
 	if err != nil {
 		return err
@@ -129,40 +192,46 @@ func (c *Command) Snapshot(ctx context.Context, mode string) error {
 	if err != nil {
 		return err
 	}
-	for _, gap := range now.Diagnostics {
-		fmt.Fprintln(c.Stderr, cli.Line(c.File+":"+gap))
+	c.printGaps(now)
+	path := c.snapshotPath()
+	if err := driver.CheckOutput(path, model.NewProgram(d.entry)); err != nil {
+		return err
 	}
-	if !validate {
-		if err := driver.CheckOutput(c.snapshotPath(), model.NewProgram(d.entry)); err != nil {
-			return err
-		}
-		c.warnOfLostUndo(now)
-		return atomicfile.Write(c.snapshotPath(), now.Write)
+	if slices.ContainsFunc(slices.Concat(c.given.Files, c.knownFiles), func(input string) bool { return driver.SameFile(input, path) }) {
+		return fmt.Errorf("%s would be replaced, but it is an input", path)
 	}
-	old, err := c.read()
+	c.warnOfLostUndo(now)
+	return atomicfile.Write(path, now.Write)
+}
+
+func (c *Command) validate(ctx context.Context) (*plan.Plan, error) {
+	d, old, err := c.compileAndRead(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	now, err := c.takeSince(old, d, c.scope.Or(snapshot.Scope{Environment: old.Extra().Scope.Environment}))
+	if err != nil {
+		return nil, err
+	}
+	c.printGaps(now)
 	diff := plan.Diff(old, now)
-	if diff.Empty() {
-		return nil
-	}
-	if _, err := io.WriteString(c.Stdout, plan.Text(cli.UseColor(c.Stdout), diff)); err != nil {
-		return err
-	}
-	return fmt.Errorf("%s differs from what the source gives; if that is meant, take it again with --mode overwrite", c.snapshotPath())
+	diff.Name = c.name
+	return diff, nil
 }
 
 // warnOfLostUndo speaks up before the only record of an update that has left the source is replaced.
 func (c *Command) warnOfLostUndo(now *snapshot.Snapshot) {
 	old, err := c.read()
-	if err != nil || old.Extra().Scope != c.scope {
+	if err != nil {
+		return
+	}
+	if recorded := old.Extra().Scope; recorded.Or(snapshot.Scope{Environment: c.scope.Environment}) != c.scope.Or(snapshot.Scope{Environment: recorded.Environment}) {
 		return
 	}
 	now.Respell(old)
 	for _, step := range undo.Pending(old, now) {
 		fmt.Fprintf(c.Stderr, "%s: Warning: the new snapshot forgets the @onDestroy of the update %s. If it has not been carried out, "+
-			"run bicepx undo --against the old snapshot.\n", cli.Line(c.File), cli.Line(step.Symbol))
+			"run bicepx undo --against the old snapshot.\n", cli.Line(c.file), cli.Line(step.Symbol))
 	}
 }
 
@@ -186,16 +255,25 @@ func (c *Command) Plan(ctx context.Context, options PlanOptions) error {
 	if render == nil {
 		return fmt.Errorf("--format is text, markdown or json, not %q", options.Format)
 	}
-	d, old, err := c.compileAndRead(ctx)
+	var plans []*plan.Plan
+	err := c.each(ctx, func(one *Command) error {
+		d, old, err := one.compileAndRead(ctx)
+		if err != nil {
+			return err
+		}
+		now, err := one.takeSince(old, d, one.scope.Or(old.Extra().Scope))
+		if err != nil {
+			return err
+		}
+		p := plan.Make(old, now, onUnmanage)
+		p.Name, plans = one.name, append(plans, p)
+		return nil
+	})
 	if err != nil {
-		return err
+		return err // a report that lacks a deployment would be taken for whole
 	}
-	now, err := c.take(d, c.scope.Or(old.Extra().Scope))
-	if err != nil {
-		return err
-	}
-	p := plan.Make(old, now, onUnmanage)
-	if _, err := io.WriteString(c.Stdout, render(p)); err != nil || p.Empty() || !options.DetailedExitCode {
+	changes := slices.ContainsFunc(plans, func(p *plan.Plan) bool { return !p.Empty() })
+	if _, err := io.WriteString(c.Stdout, render(plans...)); err != nil || !changes || !options.DetailedExitCode {
 		return err
 	}
 	return exitChanges
@@ -210,6 +288,14 @@ func (c *Command) compileAndRead(ctx context.Context) (d *compiled, old *snapsho
 
 // Undo prints the template that carries out @onDestroy, for what has left the source or for all of the snapshot.
 func (c *Command) Undo(ctx context.Context, all bool, accept []string) error {
+	commands, err := c.split()
+	if err != nil {
+		return err
+	}
+	if len(commands) > 1 {
+		return errors.New("undo takes one file, since it prints one template")
+	}
+	c = commands[0]
 	d, old, err := c.compileAndRead(ctx)
 	if err != nil {
 		return err
@@ -239,6 +325,13 @@ func (c *Command) takeLike(old *snapshot.Snapshot, d *compiled) (*snapshot.Snaps
 	given, filled := c.scope.Or(recorded), recorded.Or(c.scope)
 	if given != filled {
 		return nil, fmt.Errorf("the scope flags differ from those that %s was taken with; leave them out to use the same", c.snapshotPath())
+	}
+	d.taker.Known = maps.Clone(c.known)
+	maps.DeleteFunc(d.taker.Known, func(key string, _ ojson.Object) bool { return !slices.Contains(old.Extra().Known, key) })
+	for _, key := range old.Extra().Known {
+		if c.known[key] == nil {
+			return nil, fmt.Errorf("%s was taken with the values of %s; give them with --known", c.snapshotPath(), key)
+		}
 	}
 	return c.take(d, recorded)
 }

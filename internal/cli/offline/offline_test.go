@@ -37,7 +37,7 @@ param divisor = 0
 // command returns a command on the snapshot "saved", and all that it prints.
 func command(t *testing.T, name string, args ...string) (*offline.Command, *strings.Builder) {
 	var out strings.Builder
-	c := &offline.Command{File: name + ".bicepparam", Against: "saved", Stdout: &out, Stderr: &out}
+	c := &offline.Command{Args: []string{name + ".bicepparam"}, Against: "saved", Stdout: &out, Stderr: &out}
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	c.AddFlags(flags)
 	require.NoError(t, flags.Parse(args))

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/bicepx/bicepx/emit"
 	"github.com/bicepx/bicepx/internal/analysis/params"
@@ -27,30 +26,14 @@ const (
 	overridesVariable = "BICEP_PARAMETERS_OVERRIDES"
 )
 
-// Deployment is what a parameters file deploys.
+// Deployment is a template with its parameters.
 type Deployment struct {
-	File       *model.File
-	Parameters ojson.Object // the whole JSON parameters file
-	Using      *model.File  // nil for using none
-	Template   string       // as JSON; empty for using none and for a template spec
-	SpecID     string       // of a template spec
-}
-
-// Build compiles a parameters file, with BICEP_PARAMETERS_OVERRIDES, and its template. It prints the diagnostics, and
-// returns cli.Failed if any is an error.
-func Build(ctx context.Context, path string, noRestore bool, stderr io.Writer) (*Deployment, error) {
-	if !strings.EqualFold(filepath.Ext(path), extension) {
-		return nil, fmt.Errorf("%s is not a %s file; bicepx generate-params --output-format bicepparam writes one", path, extension)
-	}
-	overlay, err := overridden(path)
-	if err != nil {
-		return nil, err
-	}
-	program, err := driver.Batch{NoRestore: noRestore, Overlay: overlay, Stderr: stderr}.Load(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	return deploymentOf(program)
+	File       *model.File       // the parameters file, or without one the template
+	Parameters ojson.Object      // the whole JSON parameters file
+	Using      *model.File       // nil for using none
+	Template   string            // as JSON; empty for using none and for a template spec
+	SpecID     string            // of a template spec
+	Places     map[string]string // by parameter, where a Given has its value
 }
 
 // overridden returns the text to compile in place of a file, if the environment overrides its values.

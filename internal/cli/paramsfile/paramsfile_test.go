@@ -36,7 +36,7 @@ func generate(t *testing.T, format, include string) error {
 }
 
 func values(t *testing.T) string {
-	d, err := paramsfile.Build(t.Context(), "main.bicepparam", true, io.Discard)
+	d, err := new(paramsfile.Given).Build(t.Context(), "main.bicepparam", true, io.Discard)
 	require.NoError(t, err)
 	assert.Contains(t, d.Template, `"tier"`)
 	return ojson.Marshal(d.Parameters.Get("parameters"))
@@ -77,7 +77,7 @@ func TestOverridesReplaceAndAddValuesThatAreThenChecked(t *testing.T) {
 	t.Setenv("BICEP_PARAMETERS_OVERRIDES", `{"tier": "b", "note": "'${x}"}`)
 	assert.JSONEq(t, `{"tier": {"value": "b"}, "list": {"value": {"name": "b", "size": 1}}, "note": {"value": "'${x}"}}`, values(t))
 	t.Setenv("BICEP_PARAMETERS_OVERRIDES", `{"tier": "c"}`)
-	_, err := paramsfile.Build(t.Context(), "main.bicepparam", true, io.Discard)
+	_, err := new(paramsfile.Given).Build(t.Context(), "main.bicepparam", true, io.Discard)
 	assert.ErrorIs(t, err, cli.Failed)
 }
 

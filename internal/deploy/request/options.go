@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/bicepx/bicepx/internal/arm/eval"
+	"github.com/bicepx/bicepx/internal/cli/paramsfile"
 )
 
 // Options are the flags of bicepx request, which are also the keys of Terraform's query.
@@ -15,6 +18,9 @@ type Options struct {
 	File      string
 	noRestore bool
 	name      string
+
+	parameters []string
+	given      paramsfile.Given
 
 	subscription, managementGroup, group, location string
 
@@ -39,6 +45,12 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.Func("deployment-name", "the `name`, if there is no --name", func(name string) error {
 		o.name = cmp.Or(o.name, name)
 		return nil
+	})
+	flags.StringArrayVarP(&o.parameters, "parameters", "p", nil, "a JSON parameters `file`, or NAME=VALUE; later ones win")
+	flags.StringArray("known", nil, "taken as snapshot takes it; a request leaves every read to Azure")
+	flags.Func("cloud", "taken as snapshot takes it; a request's URL has no host", func(name string) error {
+		_, err := eval.CloudNamed(name)
+		return err
 	})
 	flags.String("tenant-id", "", "taken as snapshot takes it; the tenant is part of the sign-in, not of a request")
 	flags.StringVar(&o.managementGroup, "management-group-id", "", "the management group")

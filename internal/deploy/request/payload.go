@@ -5,13 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
-	"github.com/bicepx/bicepx/emit"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
-	"github.com/bicepx/bicepx/internal/cli/driver"
-	"github.com/bicepx/bicepx/internal/cli/paramsfile"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
@@ -23,25 +19,12 @@ type payload struct {
 }
 
 func (o *Options) compile(ctx context.Context, stderr io.Writer) (*payload, error) {
-	switch strings.ToLower(filepath.Ext(o.File)) {
-	case ".bicepparam":
-		return o.compileParameters(ctx, stderr)
-	case ".bicep":
-		program, err := driver.Load(ctx, o.File, o.noRestore, stderr)
-		if err != nil {
+	for _, arg := range o.parameters {
+		if err := o.given.Add(arg); err != nil {
 			return nil, err
 		}
-		var text strings.Builder
-		if err := emit.Template(&text, program); err != nil {
-			return nil, err
-		}
-		return newPayload((*model.Program)(program).Entry(), text.String(), nil)
 	}
-	return nil, fmt.Errorf("%q is not a .bicepparam or .bicep file", o.File)
-}
-
-func (o *Options) compileParameters(ctx context.Context, stderr io.Writer) (*payload, error) {
-	built, err := paramsfile.Build(ctx, o.File, o.noRestore, stderr)
+	built, err := o.given.Build(ctx, o.File, o.noRestore, stderr)
 	switch {
 	case err != nil:
 		return nil, err
@@ -72,7 +55,7 @@ func (p *payload) checkComplete() error {
 		}
 	}
 	if len(missing) > 0 {
-		return fmt.Errorf("the template needs a value for %s; name a .bicepparam file that gives one", strings.Join(missing, ", "))
+		return fmt.Errorf("the template needs a value for %s; name a .bicepparam file that gives one, or use --parameters", strings.Join(missing, ", "))
 	}
 	return nil
 }

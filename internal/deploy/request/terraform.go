@@ -25,6 +25,13 @@ func Terraform(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) e
 	if err := readQuery(stdin, flags); err != nil {
 		return err
 	}
+	// In a query, parameters is an object of plain values, as jsonencode() gives it.
+	for _, values := range o.parameters {
+		if err := o.given.AddValues("the query's parameters", values); err != nil {
+			return err
+		}
+	}
+	o.parameters = nil
 	result, err := o.terraformResult(ctx, *allowSecrets, stderr)
 	if err != nil {
 		return inQueryTerms(err, flags)
