@@ -2,8 +2,6 @@ package main
 
 import (
 	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -14,17 +12,11 @@ import (
 
 func TestTheTestingExamplePasses(t *testing.T) {
 	t.Chdir("../../examples/testing")
-	script, err := os.ReadFile("test.sh")
-	require.NoError(t, err)
-	scope := strings.Fields(regexp.MustCompile(`--subscription-id [^|]*`).FindString(string(script)))
-	files, err := filepath.Glob("*.bicepparam")
-	require.NoError(t, err)
-	require.Len(t, files, 2)
-	for _, file := range files {
-		stdout, stderr, status := invoke(t, "", append([]string{"bicepx", "snapshot", file, "--mode", "validate"}, scope...)...)
-		assert.Empty(t, stdout+stderr)
-		assert.Zero(t, status)
-	}
+	stdout, stderr, status := invoke(t, "", "bicepx", "test", "--coverage")
+	assert.Equal(t, "Coverage: 2 of 2 arms and outcomes of conditions.\n8 passed, 0 failed.\n", stdout+stderr)
+	assert.Zero(t, status)
+	stdout, stderr, status = invoke(t, "", "bicepx", "plan", ".", "--detailed-exitcode")
+	assert.Zero(t, status, stdout+stderr)
 }
 
 func TestASnapshotSavedOnWindowsStaysValid(t *testing.T) {

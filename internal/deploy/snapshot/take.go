@@ -63,6 +63,7 @@ func (t Taker) evaluate(template, parameters ojson.Object, tracer *eval.Tracer) 
 		return nil, err
 	}
 	taking := t.begin(root, tracer)
+	taking.Additions.Known = root.Asked(true)
 	if err := taking.add(root); err != nil {
 		return nil, err
 	}
@@ -84,7 +85,7 @@ type taker struct {
 }
 
 func (t Taker) begin(root *eval.Deployment, tracer *eval.Tracer) *taker {
-	s := &Snapshot{deployment: root, Outputs: ojson.Object{}, Additions: &Additions{Scope: t.Scope, Known: root.Asked(true)}, format: format, types: t.Types, tracer: tracer}
+	s := &Snapshot{deployment: root, Outputs: ojson.Object{}, Additions: &Additions{Scope: t.Scope}, format: format, types: t.Types, tracer: tracer}
 	return &taker{Taker: t, Snapshot: s, masker: masker{tracer: tracer}}
 }
 
