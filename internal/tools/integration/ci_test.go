@@ -4,6 +4,7 @@ package integration
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -29,9 +30,11 @@ jobs:
     runs-on: ubuntu-latest
     steps:
 `+steps)
-	documented := regexp.MustCompile("(?s)```yaml\n(on: .*?)```").FindStringSubmatch(read(t, "../../../docs/ci.md"))
-	require.NotNil(t, documented)
-	w.write(".github/workflows/docs.yml", regexp.MustCompile(`bicepx/bicepx@\S+`).ReplaceAllString(documented[1], "./"))
+	documented := regexp.MustCompile("(?s)```yaml\n(on: .*?)```").FindAllStringSubmatch(read(t, "../../../docs/ci.md"), -1)
+	require.NotEmpty(t, documented)
+	for i, workflow := range documented {
+		w.write(".github/workflows/docs"+strconv.Itoa(i)+".yml", regexp.MustCompile(`bicepx/bicepx@\S+`).ReplaceAllString(workflow[1], "./"))
+	}
 	w.run("git", "init", "--quiet")
 	assert.Empty(t, w.run("actionlint"))
 }
