@@ -9,5 +9,5 @@ func (f *File) IsNamedAsTests() bool {
 
 // OnlyForTests reports whether a variable or an assertion is left out of the file's template.
 func (f *File) OnlyForTests(symbol *Symbol) bool {
-	return symbol.ReadsTest || symbol.Kind == Assertion && !f.Config.Features.Assertions
+	return symbol.ReadsTest || symbol.Kind == Assertion && !f.Config.Features.Assertions && f.IsNamedAsTests()
 }
