@@ -77,16 +77,18 @@ func TestKnowingMoreThanTheSnapshotIsNoChange(t *testing.T) {
 func TestWrongValuesAreNamedWithTheirPlace(t *testing.T) {
 	startGiven(t)
 	for flags, want := range map[string]string{
-		"--parameters typo.json":    `typo.json(2): main.bicep has no parameter "dayz"; did you mean "days"?`,
-		"--parameters bare.json":    `bare.json(3): the parameter "password" must be an object`,
-		"--parameters high.json":    `high.json(2): parameter "days": the value must be at most 90`,
-		"--parameters cut.json":     "cut.json is not valid JSON: line 2",
-		"--parameters gone.json":    "cannot read gone.json",
-		"--parameters days=hunter2": `--parameters days: the parameter "days" takes an integer`,
-		"--parameters hunter2":      "NAME=VALUE",
-		"--known no-id.json":        `no-id.json(2): "keys" is not the id of a resource`,
-		"--known prod.json":         `prod.json: resource 1 has no "id"`,
-		"--cloud Mars":              "AzureUSGovernment",
+		"--parameters typo.json":              `typo.json(2): main.bicep has no parameter "dayz"; did you mean "days"?`,
+		"--parameters bare.json":              `bare.json(3): the parameter "password" must be an object`,
+		"--parameters high.json":              `high.json(2): parameter "days": the value must be at most 90`,
+		"--parameters cut.json":               "cut.json is not valid JSON: line 2",
+		"--parameters gone.json":              "cannot read gone.json",
+		"--parameters days=hunter2":           `--parameters days: the parameter "days" takes an integer`,
+		"password=hunter2":                    "put --parameters before",
+		"--parameters prod.json days=hunter2": "takes an integer",
+		"--parameters hunter2":                "NAME=VALUE",
+		"--known no-id.json":                  `no-id.json(2): "keys" is not the id of a resource`,
+		"--known prod.json":                   `prod.json: resource 1 has no "id"`,
+		"--cloud Mars":                        "AzureUSGovernment",
 	} {
 		printed := given(t, 1, "snapshot main.bicep "+flags)
 		assert.Contains(t, printed, want)

@@ -47,10 +47,14 @@ func (c *Command) each(ctx context.Context, work func(*Command) error) error {
 
 // split reads what the flags name, and returns a command for each file.
 func (c *Command) split() (commands []*Command, err error) {
-	if err := c.readFlags(); err != nil {
+	args, values := withoutValues(c.Args)
+	if len(values) > 0 && (len(c.parameters) != 1 || len(args) == 0) {
+		return nil, errors.New("name a .bicep or .bicepparam file, and put --parameters before each JSON file or NAME=VALUE")
+	}
+	if err := c.readFlags(slices.Concat(c.parameters, values)); err != nil {
 		return nil, err
 	}
-	files, err := selected(c.Args)
+	files, err := selected(args)
 	if err != nil {
 		return nil, err
 	}
@@ -72,14 +76,27 @@ func (c *Command) split() (commands []*Command, err error) {
 	return commands, nil
 }
 
-func (c *Command) readFlags() (err error) {
+// withoutValues sets apart the further values that az takes after one --parameters.
+func withoutValues(args []string) (files, values []string) {
+	for _, arg := range args {
+		_, missing := os.Stat(arg)
+		if missing != nil && strings.ContainsAny(arg, "=@{") || strings.EqualFold(filepath.Ext(arg), ".json") {
+			values = append(values, arg)
+		} else {
+			files = append(files, arg)
+		}
+	}
+	return files, values
+}
+
+func (c *Command) readFlags(parameters []string) (err error) {
 	if c.scope.Environment != "" {
 		if c.scope.Environment, err = eval.CloudNamed(c.scope.Environment); err != nil {
 			return fmt.Errorf("--cloud: %w", err)
 		}
 	}
 	c.given, c.known = paramsfile.Given{}, eval.Known{}
-	for _, arg := range c.parameters {
+	for _, arg := range parameters {
 		if err := c.given.Add(arg); err != nil {
 			return err
 		}
