@@ -72,6 +72,19 @@ func TestKnowingMoreThanTheSnapshotIsNoChange(t *testing.T) {
 	startGiven(t)
 	given(t, 0, "snapshot main.bicep"+givenScope)
 	given(t, 0, "plan main.bicep --known known.json --cloud AzureCloud --detailed-exitcode")
+
+	require.NoError(t, os.WriteFile("arms.bicep", []byte(`param make bool = true
+resource zone 'Microsoft.Network/privateDnsZones@2020-06-01' = if (make) {
+  name: 'blob.${environment().suffixes.storage}'
+  location: 'global'
+} else existing { name: 'theirs' }
+@onDestroy('remove')
+resource site 'Microsoft.Web/sites@2023-12-01' update = { name: 'app-${environment().name}', tags: { cloud: environment().name } }
+`), 0o666))
+	given(t, 0, "snapshot arms.bicep"+givenScope)
+	given(t, 0, "snapshot arms.bicep --cloud AzureCloud --mode validate"+givenScope)
+	assert.NotContains(t, given(t, 0, "plan arms.bicep --cloud AzureCloud --detailed-exitcode"), "BCX081")
+	assert.Contains(t, given(t, 0, "undo arms.bicep --cloud AzureCloud"), "Nothing to undo")
 }
 
 func TestWrongValuesAreNamedWithTheirPlace(t *testing.T) {

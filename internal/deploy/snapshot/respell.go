@@ -26,6 +26,10 @@ func (s *Snapshot) Respell(old *Snapshot) {
 			if now, found := current[meaning(text)]; found {
 				return now
 			}
+			// The cloud, or a resource that is given now, has settled it.
+			if settled, is := s.deployment.Reread(ojson.String(text)).(ojson.String); is {
+				return eval.Text(settled)
+			}
 		}
 		return text
 	})
