@@ -62,6 +62,8 @@ func TestLabels(t *testing.T) {
 	for _, c := range [][2]string{
 		{"‸", "param resource module -using"},
 		{"@description('x')\npa‸", "param"},
+		{account + " = module 'parts/site.bicep' {\n  params: { title: 'a', shape: { width: 1 } }\n}\nvar a = logs.‸", "outputs id properties"},
+		{newArm + "\nvar a = logs.‸", "id -outputs"},
 		{"param a string ‸", "-"},
 		{"param ‸", "-"},
 		{"// a ‸", "-"},

@@ -175,6 +175,10 @@ func (c *completer) members(base ast.Expr) {
 		return
 	}
 	c.readable(base, c.member)
+	// The outputs of the modules among a resource's arms are no part of its type.
+	if symbol, index := c.Instance(base); symbol != nil && symbol.Block.Outputs != nil && (index == nil) == (symbol.Block.Loop == nil) {
+		c.member("outputs", describe.Doc{})
+	}
 	if resource, ok := types.NonNull(c.TypeOf(base)).(*types.Resource); ok {
 		names := []string{"getSecret"}
 		for _, action := range resource.Actions {
