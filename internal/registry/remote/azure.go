@@ -17,7 +17,6 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	"oras.land/oras-go/v2/registry/remote/auth"
-	"oras.land/oras-go/v2/registry/remote/retry"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/host/source"
@@ -31,7 +30,7 @@ const specAPIVersion = "2022-02-01"
 // azureCredential chains the ways of signing in that credentialPrecedence lists, and no others.
 func azureCredential(settings *config.Cloud) (azcore.TokenCredential, error) {
 	options := azcore.ClientOptions{Cloud: cloud.Configuration{ActiveDirectoryAuthorityHost: settings.Profiles[settings.CurrentProfile].ActiveDirectoryAuthority}}
-	var chain []azcore.TokenCredential
+	var chain anySignIn
 	var unavailable []error
 	add := func(credential azcore.TokenCredential, err error) {
 		if err != nil {
@@ -57,7 +56,22 @@ func azureCredential(settings *config.Cloud) (azcore.TokenCredential, error) {
 	if len(chain) == 0 {
 		return nil, errors.Join(append(unavailable, errors.New("cloud.credentialPrecedence names no usable way to sign in"))...)
 	}
-	return azidentity.NewChainedTokenCredential(chain, nil)
+	return chain, nil
+}
+
+// anySignIn takes the first token that it gets. The library's chain stops at a tool that is installed but signed out.
+type anySignIn []azcore.TokenCredential
+
+func (chain anySignIn) GetToken(ctx context.Context, options policy.TokenRequestOptions) (azcore.AccessToken, error) {
+	var failures []error
+	for _, credential := range chain {
+		token, err := credential.GetToken(ctx, options)
+		if err == nil || ctx.Err() != nil {
+			return token, err
+		}
+		failures = append(failures, err)
+	}
+	return azcore.AccessToken{}, errors.Join(failures...)
 }
 
 func managedIdentity(settings *config.Cloud) azidentity.ManagedIDKind {
@@ -110,7 +124,7 @@ func (c *Client) exchangeToken(ctx context.Context, key sessionKey) (auth.Creden
 		return auth.EmptyCredential, err
 	}
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	response, err := direct(retry.NewTransport(c.transport)).Do(request)
+	response, err := direct(retrying(c.transport)).Do(request)
 	if err != nil {
 		return auth.EmptyCredential, err
 	}

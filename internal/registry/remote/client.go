@@ -17,7 +17,6 @@ import (
 	oras "oras.land/oras-go/v2/registry/remote" // the root package would add half a millisecond to every start
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/credentials"
-	"oras.land/oras-go/v2/registry/remote/retry"
 
 	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
@@ -49,6 +48,7 @@ type sessionKey struct {
 // session is the sign-in to one registry. It gives its credential to that host alone.
 type session struct {
 	auth.Client
+	anonymous auth.Client // for a registry that refuses the credential
 
 	once       sync.Once
 	credential auth.Credential
@@ -71,8 +71,9 @@ func (c *Client) open(reference registry.Reference, settings *config.Config) (*o
 
 func (c *Client) session(key sessionKey) *session {
 	s := &session{}
-	s.Client.Client, s.Cache = &http.Client{Transport: retry.NewTransport(c.transport)}, auth.NewCache()
+	s.Client.Client, s.Cache = &http.Client{Transport: retrying(c.transport)}, auth.NewCache()
 	s.SetUserAgent("bicepx/" + version.Bicepx)
+	s.anonymous = auth.Client{Client: s.Client.Client, Header: s.Header, Cache: auth.NewCache()}
 	s.Credential = func(ctx context.Context, host string) (auth.Credential, error) {
 		if !strings.EqualFold(host, key.registry) {
 			return auth.EmptyCredential, nil
@@ -82,6 +83,11 @@ func (c *Client) session(key sessionKey) *session {
 	}
 	kept, _ := c.sessions.LoadOrStore(key, s)
 	return kept.(*session)
+}
+
+func (s *session) hasCredential() bool {
+	s.once.Do(func() {})
+	return s.credential != auth.EmptyCredential
 }
 
 // findCredential tries Azure's sign-in for an Azure Container Registry, and then Docker's credentials. Without either,

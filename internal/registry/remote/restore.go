@@ -80,16 +80,33 @@ func (c *Client) restore(ctx context.Context, request registry.Request) error {
 	if err != nil {
 		return err
 	}
-	var pulled *artifact
-	for range attempts {
-		if pulled, err = pull(ctx, repository, request); !brokeOff(err) {
-			break
+	pulled, err := pullAgain(ctx, repository, request)
+	if isRefusal(err) && session.hasCredential() { // it may be stale, and the module public
+		repository.Client = &session.anonymous
+		if public, again := pullAgain(ctx, repository, request); again == nil {
+			pulled, err = public, nil
 		}
 	}
 	if err != nil {
 		return explain(err, session)
 	}
 	return pulled.save(request)
+}
+
+// pullAgain is pull, repeated while the connection breaks off.
+func pullAgain(ctx context.Context, repository *oras.Repository, request registry.Request) (pulled *artifact, err error) {
+	for range attempts {
+		if pulled, err = pull(ctx, repository, request); !brokeOff(err) {
+			break
+		}
+	}
+	return pulled, err
+}
+
+func isRefusal(err error) bool {
+	response, answered := errors.AsType[*errcode.ErrorResponse](err)
+	return errors.Is(err, auth.ErrBasicCredentialNotFound) ||
+		answered && (response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden)
 }
 
 // checkNoLinks refuses a link inside the cache. A repository can bring a cache along, whose links would have downloads
@@ -114,7 +131,6 @@ func brokeOff(err error) bool {
 
 // explain puts the usual failures in plain words, and any failure on one line.
 func explain(err error, s *session) error {
-	response, answered := errors.AsType[*errcode.ErrorResponse](err)
 	text := err.Error()
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
@@ -125,8 +141,7 @@ func explain(err error, s *session) error {
 		text = "what the registry sent does not match its digest"
 	case brokeOff(err):
 		text = "the connection broke off"
-	case errors.Is(err, auth.ErrBasicCredentialNotFound),
-		answered && (response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden):
+	case isRefusal(err):
 		text = `the registry refused access; sign in with "docker login", or "az login" for an Azure registry`
 		if s.once.Do(func() {}); s.missing != nil {
 			text += " (" + s.missing.Error() + ")"
