@@ -16,6 +16,7 @@ func newCheckCommand() *cobra.Command {
 	}
 	var batch driver.Batch
 	addPatternFlag(cmd, &batch.Pattern)
+	addExcludeFlag(cmd, &batch.Exclude)
 	addNoRestoreFlag(cmd, &batch.NoRestore)
 	format := cmd.Flags().String("format", "text", "text, json, sarif, or github for annotations")
 	completeChoices(cmd, "format", checking.Formats()...)

@@ -39,7 +39,12 @@ func newLintCommand() *cobra.Command {
 	var fixes driver.Fixes
 	cmd.Flags().BoolVar(&fixes.Safe, "fix", false, "first mend the findings whose fix never changes what is deployed")
 	cmd.Flags().BoolVar(&fixes.Unsafe, "unsafe-fixes", false, "with --fix, also make the mends that may change it")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return driver.Lint(cmd.Context(), batch(args), fixes) }
+	var baselines driver.Baselines
+	cmd.Flags().StringVar(&baselines.Write, "write-baseline", "", "record today's findings in this `file`")
+	cmd.Flags().StringVar(&baselines.Read, "baseline", "", "report only the findings that this `file` does not hold")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return driver.Lint(cmd.Context(), batch(args), fixes, baselines)
+	}
 	return cmd
 }
 

@@ -18,6 +18,10 @@ func addPatternFlag(cmd *cobra.Command, pattern *string) {
 	cmd.Flags().StringVar(pattern, "pattern", "", "take the files that match this `glob`, such as 'infra/**/*.bicep'")
 }
 
+func addExcludeFlag(cmd *cobra.Command, globs *[]string) {
+	cmd.Flags().StringArrayVar(globs, "exclude", nil, "leave out the files and folders that match this `glob`; may be repeated")
+}
+
 func addNoRestoreFlag(cmd *cobra.Command, noRestore *bool) {
 	cmd.Flags().BoolVar(noRestore, "no-restore", false, "use only the modules that are in the cache already")
 }
@@ -25,7 +29,7 @@ func addNoRestoreFlag(cmd *cobra.Command, noRestore *bool) {
 // addConfigFlag gives --config to a command that reads Bicep. Not to lower, which copies each file's own configuration.
 func addConfigFlag(cmd *cobra.Command) {
 	compiles := cmd.Flags().Lookup("no-restore") != nil && cmd.Name() != "lower"
-	if !compiles && cmd.Name() != "format" && cmd.Name() != "restore" {
+	if !compiles && cmd.Name() != "format" && cmd.Name() != "restore" && cmd.Name() != "console" {
 		return
 	}
 	path := cmd.Flags().String("config", "", "use this `file` in place of every bicepconfig.json")
@@ -45,6 +49,7 @@ func addConfigFlag(cmd *cobra.Command) {
 func addBatchFlags(cmd *cobra.Command) func(args []string) driver.Batch {
 	var batch driver.Batch
 	addPatternFlag(cmd, &batch.Pattern)
+	addExcludeFlag(cmd, &batch.Exclude)
 	addNoRestoreFlag(cmd, &batch.NoRestore)
 	cmd.Flags().Var(&batch.Format, "diagnostics-format", "default, sarif, or github for annotations")
 	cmd.Flags().BoolVar(&batch.WarningsAsErrors, "warnings-as-errors", false, "fail on a warning too")

@@ -10,7 +10,7 @@ import (
 func missingCommands() []*cobra.Command {
 	var missing []*cobra.Command
 	for _, name := range [...]string{
-		"console", "deploy", "docs", "jsonrpc", "local-deploy", "publish-extension",
+		"deploy", "local-deploy", "publish-extension",
 		"teardown", "what-if",
 	} {
 		missing = append(missing, &cobra.Command{

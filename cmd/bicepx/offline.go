@@ -12,6 +12,9 @@ import (
 // addOfflineRun gives a command its files, the scope flags, and its work.
 func addOfflineRun(cmd *cobra.Command, c *offline.Command, run func(context.Context) error) *cobra.Command {
 	c.AddFlags(cmd.Flags())
+	if cmd.Name() != "undo" {
+		addExcludeFlag(cmd, &c.Exclude)
+	}
 	cmd.Args, cmd.ValidArgsFunction = cobra.MinimumNArgs(1), completeFiles("bicepparam", "bicep")
 	completeChoices(cmd, "cloud", eval.Clouds()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

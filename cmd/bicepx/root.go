@@ -30,6 +30,10 @@ func commands() []*cobra.Command {
 		newFormatCommand(),
 		newLowerCommand(),
 		newLSPCommand(),
+		newJSONRPCCommand(),
+		newConsoleCommand(),
+		newDocsCommand(),
+		newGraphCommand(),
 		newDecompileCommand(),
 
 		// parameters
@@ -86,10 +90,12 @@ func newRoot(program string) *cobra.Command {
 	}
 	release := fmt.Sprintf("bicepx %s (Bicep %s)", version.Bicepx, version.Language)
 	// The Azure CLI and PowerShell run a program named bicep, and take the first number that it prints for its version.
+	// PSRule takes the last word but one.
 	if name := filepath.Base(program); strings.EqualFold(strings.TrimSuffix(name, filepath.Ext(name)), "bicep") {
 		root.Use = "bicep"
-		release = fmt.Sprintf("Bicep CLI version %s (bicepx %s)", version.Language, version.Bicepx)
+		release = fmt.Sprintf("Bicep CLI version %s (bicepx-%s)", version.Language, version.Bicepx)
 	}
+	version.StandIn(root.Use == "bicep")
 	// Cobra's own flag would need a text template, which keeps the linker from dropping unused methods.
 	showVersion := root.Flags().BoolP("version", "v", false, "print the version")
 	root.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -39,6 +39,7 @@ func newFormatCommand() *cobra.Command {
 	}
 	addDestinationFlags(cmd, &run.To)
 	addPatternFlag(cmd, &run.Pattern)
+	addExcludeFlag(cmd, &run.Exclude)
 	flags := cmd.Flags()
 	flags.BoolVar(&run.Check, "check", false, "write nothing; print a diff and exit with 1 if a file is not formatted")
 	flags.StringVar(&run.NewlineKind, "newline-kind", "", "end lines with this `kind`: LF, CRLF or CR")

@@ -17,6 +17,7 @@ func newTestCommand() *cobra.Command {
 	var batch driver.Batch
 	var options tests.Options
 	addPatternFlag(cmd, &batch.Pattern)
+	addExcludeFlag(cmd, &batch.Exclude)
 	addNoRestoreFlag(cmd, &batch.NoRestore)
 	cmd.Flags().StringVar(&options.Run, "run", "", "run only the tests and assertions whose names match a regular `expression`")
 	cmd.Flags().StringVar(&options.Format, "format", "text", "text, junit, or github for annotations")

@@ -16,7 +16,6 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli"
 	"github.com/bicepx/bicepx/internal/cli/driver"
-	"github.com/bicepx/bicepx/internal/cli/inputs"
 	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/config"
@@ -62,7 +61,7 @@ func Run(ctx context.Context, batch driver.Batch, format string) error {
 	if format = strings.ToLower(format); !slices.Contains(Formats(), format) {
 		return fmt.Errorf("--format is text, json, sarif or github, not %q", format)
 	}
-	files, err := inputs.Select(batch.Args, batch.Pattern, ".bicep")
+	files, err := batch.Select(".bicep")
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ import (
 type Batch struct {
 	Args             []string // files and folders
 	Pattern          string
+	Exclude          []string
 	NoRestore        bool
 	Overlay          map[string]string // as in semantic.Options
 	Format           report.Format
@@ -31,6 +32,13 @@ type Batch struct {
 	OnlyErrors       bool // leaves warnings to lint
 	Stdout, Stderr   io.Writer
 	Outputs          *Outputs // through which the Action writes, if it does
+
+	baseline *baseline // or nil
+}
+
+// Select returns the files that the batch names, of those with one of the extensions.
+func (b Batch) Select(extensions ...string) ([]inputs.File, error) {
+	return inputs.Choose(b.Args, b.Pattern, b.Exclude, extensions...)
 }
 
 // Action does a command's work for a program without errors. It is called from several goroutines at a time.
@@ -105,6 +113,9 @@ func (b Batch) finish(path string, program *semantic.Program, act func() error) 
 	result.diagnostics = append(result.diagnostics, emit.Check(program)...)
 	if b.Slim {
 		result.diagnostics = weighSlim(result.diagnostics, program)
+	}
+	if b.baseline != nil {
+		result.diagnostics = b.baseline.sift((*model.Program)(program), result.diagnostics)
 	}
 	for i, d := range result.diagnostics {
 		if b.WarningsAsErrors && d.Severity == diag.Warning {

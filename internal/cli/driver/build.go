@@ -19,7 +19,7 @@ func Build(ctx context.Context, batch Batch, to inputs.Destination, check bool) 
 	if check && to.Stdout {
 		return errors.New("--check compares files, so it cannot go with --stdout")
 	}
-	files, err := inputs.Select(batch.Args, batch.Pattern, ".bicep")
+	files, err := batch.Select(".bicep")
 	if err != nil {
 		return err
 	}

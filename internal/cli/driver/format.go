@@ -31,6 +31,7 @@ import (
 type Format struct {
 	Args    []string
 	Pattern string
+	Exclude []string
 	To      inputs.Destination
 	Check   bool
 
@@ -53,7 +54,7 @@ func (f Format) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	if err := f.validate(); err != nil {
 		return err
 	}
-	files, err := inputs.Select(f.Args, f.Pattern, ".bicep", ".bicepparam")
+	files, err := inputs.Choose(f.Args, f.Pattern, f.Exclude, ".bicep", ".bicepparam")
 	if err != nil {
 		return err
 	}
@@ -61,7 +62,7 @@ func (f Format) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	configs, outcomes := configFinder(ctx), make([]formatOutcome, len(files))
+	configs, outcomes := ConfigFinder(ctx), make([]formatOutcome, len(files))
 	if err := checkCopies(files, outputs, configs); err != nil {
 		return err
 	}

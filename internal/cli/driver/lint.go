@@ -25,12 +25,15 @@ type Fixes struct {
 }
 
 // Lint reports on the selected files, after any fixes in those files alone.
-func Lint(ctx context.Context, batch Batch, fixes Fixes) error {
+func Lint(ctx context.Context, batch Batch, fixes Fixes, baselines Baselines) error {
 	if fixes.Unsafe && !fixes.Safe {
 		return errors.New("--unsafe-fixes goes with --fix")
 	}
-	files, err := inputs.Select(batch.Args, batch.Pattern, ".bicep", ".bicepparam")
+	files, err := batch.Select(".bicep", ".bicepparam")
 	if err != nil {
+		return err
+	}
+	if batch.baseline, err = baselines.open(); err != nil {
 		return err
 	}
 	if fixes.Safe {
@@ -42,7 +45,16 @@ func Lint(ctx context.Context, batch Batch, fixes Fixes) error {
 	if batch.Format == report.Text {
 		out = batch.Stderr
 	}
-	return batch.Run(ctx, files, out, "passed", func(int, *semantic.Program) error { return nil })
+	err = batch.Run(ctx, files, out, "passed", func(int, *semantic.Program) error { return nil })
+	switch {
+	case baselines.Write == "":
+		return err
+	case errors.Is(err, cli.Failed):
+		return fmt.Errorf("%s is not written: a baseline cannot hold the compiler's errors, so mend or --exclude those files", baselines.Write)
+	case err != nil:
+		return err
+	}
+	return batch.baseline.save()
 }
 
 // fixFiles mends in memory, round after round, since one mend can uncover the next. A text is saved only once it has

@@ -26,6 +26,7 @@ func ConfigPath(ctx context.Context) string {
 	return path
 }
 
-func configFinder(ctx context.Context) *config.Finder {
+// ConfigFinder returns what finds the settings of each file.
+func ConfigFinder(ctx context.Context) *config.Finder {
 	return config.NewFinder(host.OS{}).Choose(ConfigPath(ctx))
 }

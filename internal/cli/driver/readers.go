@@ -61,7 +61,7 @@ func (r *readers) noteFile(file, user *model.File) {
 		r.add(path, file)
 	}
 	for declaration := range file.Extensions {
-		if path, literal := file.Constant(declaration.Spec); literal {
+		if path, literal := file.Constant(declaration.Spec); literal && isLocal(path) {
 			r.add(filepath.Join(filepath.Dir(file.Path), path), file)
 		}
 	}

@@ -1,6 +1,8 @@
 package driver
 
 import (
+	"bytes"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"regexp"
@@ -36,11 +38,28 @@ func checkTemplate(path string, program *semantic.Program, write func(io.Writer,
 	if err != nil {
 		return err
 	}
-	diff := textdiff.Unified("on disk", "from the source", ojson.MarshalIndent(align(old, wanted))+"\n", ojson.MarshalIndent(wanted)+"\n")
+	saved, fresh = ojson.MarshalIndent(align(old, wanted))+"\n", ojson.MarshalIndent(wanted)+"\n"
+	diff := textdiff.Unified("on disk", "from the source", saved, fresh)
 	if diff == "" {
 		return nil
 	}
-	return fmt.Errorf("%s is out of date\n%s", path, strings.TrimSuffix(diff, "\n"))
+	var cause string
+	if withLF(saved) == withLF(fresh) {
+		cause = " only by the line ends in its strings: it was built from files with LF and these have CRLF, or the reverse. " +
+			`To check out the same everywhere, put "* text=auto eol=lf" in .gitattributes`
+	}
+	return fmt.Errorf("%s is out of date%s\n%s", path, cause, strings.TrimSuffix(diff, "\n"))
+}
+
+// withLF returns JSON in a form for comparing, in which no string has CRLF, nor any file that one holds in base64.
+func withLF(text string) string {
+	parts := strings.Split(strings.ReplaceAll(text, `\r\n`, `\n`), `"`)
+	for i, part := range parts {
+		if data, err := base64.StdEncoding.DecodeString(part); err == nil && !strings.Contains(part, "\n") {
+			parts[i] = base64.StdEncoding.EncodeToString(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
+		}
+	}
+	return strings.Join(parts, `"`)
 }
 
 // align returns old without the differences from fresh that only tell which compiler wrote it: _generator, the order

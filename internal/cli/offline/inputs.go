@@ -54,7 +54,7 @@ func (c *Command) split() (commands []*Command, err error) {
 	if err := c.readFlags(slices.Concat(c.parameters, values)); err != nil {
 		return nil, err
 	}
-	files, err := selected(args)
+	files, err := selected(args, c.Exclude)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func (c *Command) readFlags(parameters []string) (err error) {
 }
 
 // selected takes of a folder the parameters files that have a template. Paths stay as the user spells them.
-func selected(args []string) (files []string, err error) {
+func selected(args, exclude []string) (files []string, err error) {
 	add := func(path string) {
 		if !slices.ContainsFunc(files, func(other string) bool { return filepath.Clean(other) == filepath.Clean(path) }) {
 			files = append(files, path)
@@ -134,7 +134,7 @@ func selected(args []string) (files []string, err error) {
 	if len(files) == 0 {
 		return nil, errors.New("every parameters file there is for using none, so there is nothing to evaluate")
 	}
-	return files, nil
+	return inputs.Without(files, exclude, func(path string) string { return path })
 }
 
 func usesNone(path string) bool {

@@ -37,7 +37,8 @@ const exitChanges = cli.Exit(2)
 // Command is what the three commands share.
 type Command struct {
 	Args           []string // files and folders
-	Against        string   // the snapshot; by default, the one beside the parameters file
+	Exclude        []string
+	Against        string // the snapshot; by default, the one beside the parameters file
 	Stdout, Stderr io.Writer
 
 	scope                  snapshot.Scope
@@ -102,6 +103,20 @@ func (c *Command) compile(ctx context.Context) (*compiled, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c.prepare(d)
+}
+
+// Take returns the snapshot of a deployment that is compiled already.
+func Take(d *paramsfile.Deployment, scope snapshot.Scope) (*snapshot.Snapshot, error) {
+	c := Command{file: d.File.Path}
+	prepared, err := c.prepare(d)
+	if err != nil {
+		return nil, err
+	}
+	return c.take(prepared, scope)
+}
+
+func (c *Command) prepare(d *paramsfile.Deployment) (*compiled, error) {
 	if d.Template == "" {
 		return nil, fmt.Errorf("%s has no template to evaluate: it is for using none, or for a template spec", c.file)
 	}

@@ -42,6 +42,15 @@ func overridden(path string) (map[string]string, error) {
 	if overrides == "" {
 		return nil, nil
 	}
+	overlay, err := Overlay(path, overrides)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s: %w", overridesVariable, err)
+	}
+	return overlay, nil
+}
+
+// Overlay returns the text to compile in place of a file, for the values in a JSON object to replace its own.
+func Overlay(path, overrides string) (map[string]string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -52,14 +61,15 @@ func overridden(path string) (map[string]string, error) {
 	}
 	tree, _ := parser.Parse(path, text)
 	if text, err = params.Override(tree, overrides); err != nil {
-		return nil, fmt.Errorf("cannot use %s: %w", overridesVariable, err)
+		return nil, err
 	}
 	return map[string]string{path: text}, nil
 }
 
 func entryOf(program *semantic.Program) *model.File { return (*model.Program)(program).Entry() }
 
-func deploymentOf(program *semantic.Program) (d *Deployment, err error) {
+// DeploymentOf returns what a parameters file without errors deploys.
+func DeploymentOf(program *semantic.Program) (d *Deployment, err error) {
 	d = &Deployment{File: entryOf(program), Parameters: entryOf(program).Values}
 	switch _, d.Using = entryOf(program).Using(); {
 	case d.Using == nil:
@@ -73,7 +83,7 @@ func deploymentOf(program *semantic.Program) (d *Deployment, err error) {
 
 // BuildAll writes each selected parameters file as JSON. If bicepFile is set, using must name it.
 func BuildAll(ctx context.Context, batch driver.Batch, to inputs.Destination, bicepFile string) error {
-	files, err := inputs.Select(batch.Args, batch.Pattern, extension)
+	files, err := batch.Select(extension)
 	if err != nil {
 		return err
 	}
@@ -103,7 +113,7 @@ func BuildAll(ctx context.Context, batch driver.Batch, to inputs.Destination, bi
 
 // printDeployment prints the parameters together with the template, as the Azure CLI expects.
 func printDeployment(stdout io.Writer, program *semantic.Program) error {
-	d, err := deploymentOf(program)
+	d, err := DeploymentOf(program)
 	if err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func (g *Given) buildParameters(ctx context.Context, batch driver.Batch, path st
 	if err != nil {
 		return nil, err
 	}
-	if d, err = deploymentOf(program); err != nil {
+	if d, err = DeploymentOf(program); err != nil {
 		return nil, err
 	}
 	return d, g.layOver(d)

@@ -86,7 +86,7 @@ func TestRestoreReportsOnlyWhatStandsInItsWay(t *testing.T) {
 	sourcetest.WorkIn(t, project)
 	for path, fails := range map[string]bool{"mistyped.bicep": false, "misnamed.bicep": true, "armed.bicep": true, "missing.bicep": true} {
 		var out strings.Builder
-		err := Restore(t.Context(), []string{path}, "", false, &out)
+		err := Restore(t.Context(), []string{path}, "", nil, false, &out)
 		assert.Equal(t, fails, err != nil, path)
 		assert.Equal(t, fails, out.Len() > 0, path)
 	}

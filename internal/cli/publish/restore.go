@@ -14,8 +14,8 @@ import (
 )
 
 // Restore fills the module cache with what the selected files need. It prints only the errors that stand in its way.
-func Restore(ctx context.Context, args []string, pattern string, force bool, stderr io.Writer) error {
-	files, err := inputs.Select(args, pattern, ".bicep", ".bicepparam")
+func Restore(ctx context.Context, args []string, pattern string, exclude []string, force bool, stderr io.Writer) error {
+	files, err := inputs.Choose(args, pattern, exclude, ".bicep", ".bicepparam")
 	if err != nil {
 		return err
 	}

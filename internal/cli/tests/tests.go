@@ -51,7 +51,7 @@ func Run(ctx context.Context, batch driver.Batch, options Options) error {
 	if len(batch.Args) == 0 && batch.Pattern == "" {
 		batch.Args = []string{"."}
 	}
-	files, err := inputs.Select(batch.Args, batch.Pattern, ".bicep")
+	files, err := batch.Select(".bicep")
 	if err != nil {
 		return err
 	}

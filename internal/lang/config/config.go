@@ -22,7 +22,8 @@ type Config struct {
 	Bicep              Bicep             `json:"bicep"`
 	CacheRootDirectory string            `json:"cacheRootDirectory"` // absolute; ~/.bicep unless set
 	Cloud              Cloud             `json:"cloud"`
-	Extensions         map[string]string `json:"extensions"` // "builtin:", a br: reference, or a path from Path's folder
+	Documentation      json.RawMessage   `json:"documentation"` // only docs generate reads it
+	Extensions         map[string]string `json:"extensions"`    // "builtin:", a br: reference, or a path from Path's folder
 	ImplicitExtensions []string          `json:"implicitExtensions"`
 	Features           Features          `json:"experimentalFeaturesEnabled"`
 	FeaturesWarning    bool              `json:"experimentalFeaturesWarning"`
