@@ -135,7 +135,7 @@ func (p page) exportedTypes() string {
 	var rows [][]string
 	var parts []string
 	for _, symbol := range p.sorted(model.TypeAlias) {
-		s := p.schemaOf("definitions", symbol)
+		s := p.root.at(ojson.Object{ojson.Text("$ref", "#/definitions/"+symbol.Name)})
 		rows, parts = append(rows, []string{code(symbol.Name), code(s.typeName()), s.description()}), append(parts, subsection(symbol, "", s))
 	}
 	return paragraphs(table(rows, "Name", "Type", "Description"), paragraphs(parts...))
