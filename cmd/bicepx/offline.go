@@ -39,6 +39,7 @@ func newSnapshotCommand() *cobra.Command {
 	}
 	var c offline.Command
 	mode := cmd.Flags().String("mode", "overwrite", "overwrite or validate")
+	cmd.Flags().BoolVar(&c.Undone, "undone", false, "forget the updates that have left the source, whose @onDestroy is carried out")
 	completeChoices(cmd, "mode", "overwrite", "validate")
 	return addOfflineRun(cmd, &c, func(ctx context.Context) error { return c.Snapshot(ctx, *mode) })
 }

@@ -39,6 +39,7 @@ type Command struct {
 	Args           []string // files and folders
 	Exclude        []string
 	Against        string // the snapshot; by default, the one beside the parameters file
+	Undone         bool   // a new snapshot may forget the @onDestroy of updates that have left the source
 	Stdout, Stderr io.Writer
 
 	scope                  snapshot.Scope
@@ -215,7 +216,9 @@ func (c *Command) overwrite(ctx context.Context) error {
 	if slices.ContainsFunc(slices.Concat(c.given.Files, c.knownFiles), func(input string) bool { return driver.SameFile(input, path) }) {
 		return fmt.Errorf("%s would be replaced, but it is an input", path)
 	}
-	c.warnOfLostUndo(now)
+	if err := c.guardUndo(now); err != nil {
+		return err
+	}
 	return atomicfile.Write(path, now.Write)
 }
 
@@ -234,20 +237,20 @@ func (c *Command) validate(ctx context.Context) (*plan.Plan, error) {
 	return diff, nil
 }
 
-// warnOfLostUndo speaks up before the only record of an update that has left the source is replaced.
-func (c *Command) warnOfLostUndo(now *snapshot.Snapshot) {
-	old, err := c.read()
-	if err != nil {
-		return
+// guardUndo refuses to replace the only record of an update that has left the source, until the user says it is undone.
+func (c *Command) guardUndo(now *snapshot.Snapshot) error {
+	var pending []string
+	if old, err := c.read(); err == nil && !c.Undone {
+		now.Respell(old)
+		for _, step := range undo.Pending(old, now) {
+			pending = append(pending, step.Symbol)
+		}
 	}
-	if recorded := old.Extra().Scope; recorded.Or(snapshot.Scope{Environment: c.scope.Environment}) != c.scope.Or(snapshot.Scope{Environment: recorded.Environment}) {
-		return
+	if len(pending) == 0 {
+		return nil
 	}
-	now.Respell(old)
-	for _, step := range undo.Pending(old, now) {
-		fmt.Fprintf(c.Stderr, "%s: Warning: the new snapshot forgets the @onDestroy of the update %s. If it has not been carried out, "+
-			"run bicepx undo --against the old snapshot.\n", cli.Line(c.file), cli.Line(step.Symbol))
-	}
+	return fmt.Errorf("a new %s would forget the @onDestroy of the update %s. Deploy what bicepx undo prints, then take the snapshot with --undone",
+		c.snapshotPath(), strings.Join(slices.Compact(pending), ", "))
 }
 
 // PlanOptions are the flags that only plan has.

@@ -63,8 +63,13 @@ func TestOnlyAGoodSnapshotReplacesTheOldOne(t *testing.T) {
 		assert.Equal(t, saved, now)
 	}
 	run, out := command(t, "off", "--resource-group", "rg")
+	require.ErrorContains(t, run.Snapshot(t.Context(), "overwrite"), "would forget the @onDestroy of the update site")
+	assert.Empty(t, out.String())
+	run.Undone = true
 	require.NoError(t, run.Snapshot(t.Context(), "overwrite"))
-	assert.Contains(t, out.String(), "forgets the @onDestroy of the update site")
+	now, err := os.ReadFile("saved")
+	require.NoError(t, err)
+	assert.NotEqual(t, saved, now)
 }
 
 func TestPlanUsesTheRecordedScopeAndTellsChangesByItsStatus(t *testing.T) {
