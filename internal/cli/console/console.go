@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/bicepx/bicepx/internal/cli"
 	"github.com/bicepx/bicepx/internal/cli/driver"
@@ -65,11 +67,11 @@ func Run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) error {
 type lineReader func(prompt string) (string, error)
 
 func piped(in io.Reader) lineReader {
-	lines := bufio.NewScanner(in)
+	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, source.MaxSize)
 	return func(string) (string, error) {
 		if lines.Scan() {
-			return strings.TrimPrefix(lines.Text(), "\ufeff"), nil
+			return lines.Text(), nil
 		}
 		if err := lines.Err(); err != nil {
 			return "", err

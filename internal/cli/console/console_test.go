@@ -23,6 +23,8 @@ func TestEntries(t *testing.T) {
 		{"[for i in range(1, 1): { 'a-b': i }]\n[]\n{}\nnull", "[\n  {\n    'a-b': 1\n  }\n]\n[]\n{}\nnull\n", ""},
 		{"import { shared } from 'lib.bicep'\nshared", "5\n", ""},
 		{"'open\n7", "7\n", "Error BCP"},
+		{"\xff\xfe7\x00\r\x00\n\x00", "7\n", ""},
+		{"7", "7\n", ""},
 		{"[1,", "", "Error BCP"},
 		{"resourceGroup().name\n7", "7\n", "Error"},
 		{"param p int\n7\nexit\n8", "7\n", "the console takes"},
