@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tidwall/jsonc"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/cli"
@@ -74,7 +76,7 @@ func (b Baselines) open() (*baseline, error) {
 		return nil, fmt.Errorf("cannot read the baseline %s: %s", path, source.Reason(err))
 	}
 	var stored baselineFile
-	if err = json.Unmarshal([]byte(text), &stored); err == nil && stored.Format != baselineFormat {
+	if err = json.Unmarshal(jsonc.ToJSON([]byte(text)), &stored); err == nil && stored.Format != baselineFormat {
 		err = fmt.Errorf(`it lacks "baseline": %d`, baselineFormat)
 	}
 	switch {

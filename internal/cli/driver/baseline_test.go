@@ -31,6 +31,10 @@ output a array = ['${'x'}']
 	out, err := lint(Baselines{Write: "ci/known.json"})
 	require.NoError(t, err, out)
 
+	saved, err := os.ReadFile("ci/known.json")
+	require.NoError(t, err)
+	byHand := "\ufeff// to mend\r\n" + strings.Replace(string(saved), "\n  ]", ",\n  ]", 1)
+	require.NoError(t, os.WriteFile("ci/known.json", []byte(byHand), 0o600))
 	edit("// moved\r\noutput a array = [ '${'x'}' ]\r\n\r\nvar idle = 2\r\n")
 	out, err = lint(Baselines{Read: "ci/known.json"})
 	require.NoError(t, err, out)
