@@ -3,6 +3,9 @@
 package overview
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -105,8 +108,14 @@ func typeOf(file *model.File, t ast.Type) *Type {
 			return &Type{new(rangeOf(file, symbol.Decl)), symbol.Name}
 		}
 	}
-	if nullable, ok := t.(*ast.NullableType); ok && file.BuiltinType(nullable.X) != "" {
-		return &Type{Name: "null | " + file.BuiltinType(nullable.X)} // in this order, since scripts compare the text
+	union, isUnion := file.TypeOf(t).(*types.Union)
+	if !isUnion {
+		return &Type{Name: types.Name(file.TypeOf(t))}
 	}
-	return &Type{Name: types.Name(file.TypeOf(t))}
+	names := make([]string, len(union.Members))
+	for i, member := range union.Members {
+		names[i] = types.Name(member)
+	}
+	slices.Sort(names) // as Microsoft's does, and whole, since scripts compare the text
+	return &Type{Name: strings.Join(names, " | ")}
 }

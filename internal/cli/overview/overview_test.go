@@ -40,3 +40,11 @@ func TestLabelsStayText(t *testing.T) {
 	assert.Equal(t, "flowchart LR\n  n0[[\"end<br>#34;]#60;b#62;#92;.bicep\"]]\n", graph.mermaid())
 	assert.Contains(t, graph.dot(), `"end" [label="end\n\"]<b>\\.bicep", shape=component]`)
 }
+
+func TestUnionsAreNamedInOrder(t *testing.T) {
+	var names []string
+	for _, parameter := range InterfaceOf(sourcetest.Check(t, "param a string?\nparam b ('y' | 'x')?\n")).Parameters {
+		names = append(names, parameter.Type.Name)
+	}
+	assert.Equal(t, []string{"null | string", "'x' | 'y' | null"}, names)
+}
