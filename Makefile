@@ -1,7 +1,8 @@
-.PHONY: build test lint wasm integration dist bench benchmarks
+.PHONY: build test lint wasm vsix integration dist bench benchmarks
 
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)
 TOOLS := $(CACHE)/bicepx-tools
+EXTENSION := editors/vscode
 # A host of Microsoft's deployment engine. Without it, the tests that deploy are skipped.
 ARMSIM ?= $(abspath ../shared/tools/armsim/armsim)
 # Microsoft's compiler, 0.49.2. Without it, the tests that compare with it are skipped.
@@ -21,15 +22,27 @@ wasm:
 test:
 	go test ./...
 
-lint:
+$(EXTENSION)/node_modules/.package-lock.json: $(EXTENSION)/package-lock.json
+	cd $(EXTENSION) && npm ci --ignore-scripts --no-audit --no-fund
+
+# The extension for VS Code, as bin/bicepx.vsix.
+vsix: $(EXTENSION)/node_modules/.package-lock.json
+	mkdir -p bin
+	cp LICENSE $(EXTENSION)/LICENSE
+	cd $(EXTENSION) && npm run package
+
+lint: $(EXTENSION)/node_modules/.package-lock.json
+	cd $(EXTENSION) && npm run lint
 	.ci/install linter
 	go vet -tags integration ./...
 	$(CACHE)/bicepx-linter/bin/golangci-lint run --build-tags integration ./...
 
-# The tests that run other programs: Microsoft's compiler, the Azure CLI, a registry, OpenTofu and actionlint.
-integration: build
-	.ci/install peer tools
-	PATH="$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" ARMSIM="$(ARMSIM)" PEER="$(PEER)" SCENARIOS="$(SCENARIOS)" SOURCES="$(SOURCES)" \
+# The tests that run other programs: Microsoft's compiler, the Azure CLI, a registry, OpenTofu, actionlint and editors.
+# The editors come first on the PATH, since code-server needs the Node.js that is installed with it.
+integration: build vsix
+	.ci/install peer tools editors
+	cd $(EXTENSION) && npm test
+	PATH="$(CACHE)/bicepx-editors/bin:$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" ARMSIM="$(ARMSIM)" PEER="$(PEER)" SCENARIOS="$(SCENARIOS)" SOURCES="$(SOURCES)" \
 		go test -tags integration -count=1 -timeout 45m $$(git grep -l '^//go:build integration' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's,^,./,')
 
 # Times bicepx beside the bicep on PATH, if there is one. FILES names files of your own to time.

@@ -51,7 +51,7 @@ func packages(t *testing.T) map[string][]string {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
-		if name := path.Base(folder); name == "testdata" || folder != "." && strings.HasPrefix(name, ".") {
+		if name := path.Base(folder); name == "testdata" || name == "node_modules" || folder != "." && strings.HasPrefix(name, ".") {
 			return fs.SkipDir
 		}
 		for _, file := range sourceFiles(t, folder, parser.ImportsOnly) {
