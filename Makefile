@@ -40,9 +40,10 @@ lint: $(EXTENSION)/node_modules/.package-lock.json
 # The tests that run other programs: Microsoft's compiler, the Azure CLI, a registry, OpenTofu, actionlint and editors.
 # The editors come first on the PATH, since code-server needs the Node.js that is installed with it.
 integration: build vsix
-	.ci/install peer tools editors
+	.ci/install peer rpc-client tools editors
 	cd $(EXTENSION) && npm test
 	PATH="$(CACHE)/bicepx-editors/bin:$$PATH:$(TOOLS)/bin" TOFU_PLUGINS="$(TOOLS)/plugins" ARMSIM="$(ARMSIM)" PEER="$(PEER)" SCENARIOS="$(SCENARIOS)" SOURCES="$(SOURCES)" \
+		RPC_CLIENT="$(CACHE)/bicepx-rpc-client/node_modules" \
 		go test -tags integration -count=1 -timeout 45m $$(git grep -l '^//go:build integration' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's,^,./,')
 
 # Times bicepx beside the bicep on PATH, if there is one. FILES names files of your own to time.
