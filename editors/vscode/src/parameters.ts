@@ -61,7 +61,9 @@ export class Parameters implements vscode.Disposable {
   private async resend(): Promise<void> {
     for (const key of this.memory.keys().filter((key) => key.startsWith(keyPrefix))) {
       const template = vscode.Uri.parse(key.slice(keyPrefix.length));
-      await this.server.chooseParameters(template, this.chosenFor(template)).catch(() => this.remember(template, null));
+      await this.server.chooseParameters(template, this.chosenFor(template)).catch(async () => {
+        if (this.server.running) await this.remember(template, null);
+      });
     }
   }
 

@@ -18,6 +18,10 @@ export class Server {
   /** Fires after each start, also the one that follows a crash. */
   readonly onDidStart = this.started.event;
 
+  get running(): boolean {
+    return this.client?.isRunning() ?? false;
+  }
+
   restart(): Promise<void> {
     return this.enqueue(async () => {
       await this.stop();

@@ -26,6 +26,7 @@ const settings = {
   'files.autoSave': 'off',
   'breadcrumbs.enabled': false,
   'editor.minimap.enabled': false,
+  'editor.scrollBeyondLastLine': false,
   'editor.lightbulb.enabled': 'off',
   // Whatever is suggested then comes from the server, and only when asked for.
   'editor.wordBasedSuggestions': 'off',
@@ -53,6 +54,7 @@ class Workbench {
     await this.page.keyboard.press('F1');
     await this.page.locator('.quick-input-box input').fill(`>${title}`);
     await this.pick(title);
+    await this.page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
   }
 
   /** The editor draws spaces as no-break spaces, which \s matches. */
@@ -114,11 +116,14 @@ async function use(bench: Workbench): Promise<void> {
   await bench.line(/^param\sstage\sstring/).waitFor();
   // The editor saves the files of a rename that spans several.
   await until(() => readFileSync('dev.bicepparam', 'utf8').includes("param stage = 'dev'"));
+  await until(() => readFileSync('main.bicep', 'utf8').startsWith('param stage'));
 
-  console.log('build writes the template');
+  console.log('after a restart, build writes the template, and the hints are back');
+  await bench.command('bicepx: Restart the Language Server');
   await bench.command('bicepx: Build');
   await bench.notified(/Wrote .*main\.json/);
   assert.match(readFileSync('main.json', 'utf8'), /"stage"[^]*"region"/);
+  await bench.line(/stshopdev/).waitFor();
 
   console.log("only once the workspace is trusted does its choice of program count, and that one's absence is explained");
   await page.locator('[id="status.workspaceTrust"]').click();

@@ -64,7 +64,7 @@ func file(data []byte, mode fs.FileMode) *fstest.MapFile {
 func commonFiles() (fstest.MapFS, error) {
 	files := fstest.MapFS{"docs": file(nil, fs.ModeDir|0o755), "completions": file(nil, fs.ModeDir|0o755)}
 	paths := []string{"README.md", "LICENSE"}
-	for _, pattern := range []string{"NOTICE*", "docs/*.md"} {
+	for _, pattern := range []string{"NOTICE*", "docs/*.md", "docs/*.png"} {
 		matches, _ := fs.Glob(os.DirFS("."), pattern) // it fails only for a malformed pattern
 		paths = append(paths, matches...)
 	}
