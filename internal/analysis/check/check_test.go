@@ -67,6 +67,35 @@ func TestExamples(t *testing.T) {
 	})
 }
 
+func TestAFindingInARegistryModuleIsShownAtItsCall(t *testing.T) {
+	sourcetest.WorkIn(t, `
+-- bicepconfig.json --
+{"cacheRootDirectory": "cache"}
+-- main.bicep --
+param spread bool = true
+module zoned 'br:registry.invalid/zoned:1' = { name: 'zoned', params: { zones: spread ? ['1'] : [] } }
+module safe 'br:registry.invalid/zoned:1' = { name: 'safe', params: { zones: ['1'] } }
+-- cache/br/registry.invalid/zoned/1$/main.json --
+{
+  "$schema": "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#",
+  "contentVersion": "1.0.0.0",
+  "parameters": {"zones": {"type": "array"}},
+  "resources": [],
+  "outputs": {"first": {"type": "string", "value": "[parameters('zones')[0]]"}}
+}
+`)
+	program, err := semantic.Load(t.Context(), "main.bicep", semantic.Options{NoRestore: true})
+	require.NoError(t, err)
+	entry := (*model.Program)(program).Entry()
+	findings := check.File(entry, templateOf(t, entry)).Findings
+	require.Len(t, findings, 1)
+	require.Same(t, entry, findings[0].File)
+	assert.Equal(t, 2, entry.Tree.Line(findings[0].Span.Start))
+	assert.Equal(t, "BCX232", findings[0].Diagnostic.Code)
+	assert.Equal(t, ojson.Object{{Key: "spread", Value: ojson.Bool(false)}}, findings[0].Witness)
+	assert.Contains(t, findings[0].Diagnostic.Message, `That is in the output "first" of a published module.`)
+}
+
 func TestOneOfSixtyFlagsCombinations(t *testing.T) {
 	var source strings.Builder
 	var wanted []string

@@ -44,6 +44,9 @@ func (e env) callInContext(name string, args []ojson.Value) (ojson.Value, error)
 			return nil, fmt.Errorf("there is no function %s", name)
 		}
 	}
+	if err := e.refuseTwinRead(args); err != nil {
+		return nil, readError{err}
+	}
 	v, err := e.read(name, args)
 	if err != nil {
 		return nil, readError{err}

@@ -67,6 +67,9 @@ func (in *instance) awaitDependencies() error {
 			return err
 		}
 	}
+	if err := refuseTwins(queue); err != nil {
+		return err
+	}
 	if in.live() && in.ID != nil {
 		// ARM keeps dependencies by id, so those of a twin whose condition is false bind this one too.
 		queue = append(queue, slices.DeleteFunc(slices.Clone(f.addressed[f.key(in.ID)]), (*instance).live)...)

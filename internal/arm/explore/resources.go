@@ -110,9 +110,9 @@ func (r *entry) identify() {
 		case both == r.F:
 		case !r.existing() && !first.existing():
 			r.occurs(Place{Fault: WrittenTwice, Other: first.at.Index, slot: slotOf(r.source, "name")}, both, r.sameID(first))
-		case r.existing() && first.existing():
-			// ARM can refuse two entries that read one resource, which the evaluator takes.
-			r.occurs(Place{Fault: untidy, Other: first.at.Index, Argument: r.at.Name}, both, r.sameID(first))
+		default:
+			// ARM refuses two entries for one resource as soon as it is used.
+			r.occurs(Place{Fault: untidy, Other: first.at.Index, Argument: r.at.Name}, both, r.equalID(first))
 		}
 	}
 	r.ofType[r.typeName] = append(r.ofType[r.typeName], r)
@@ -142,6 +142,24 @@ func (r *entry) sameID(other *entry) risk {
 		}
 	}
 	return same
+}
+
+// equalID compares whole values. sameID compares the arguments of calls, and so misses that the last parts of two
+// different ids can be equal.
+func (r *entry) equalID(other *entry) risk {
+	equal := r.sameID(other).fails
+	if r.name.form == failed || other.name.form == failed || r.name.remote || other.name.remote {
+		return risk{equal, equal}
+	}
+	whole := r.equal(r.name, other.name, false)
+	for i, mine := range r.scope {
+		// A scope that is left out may be the one that the other names.
+		if theirs := other.scope[i]; mine != nil && theirs != nil && mine.form != failed && theirs.form != failed {
+			whole = r.And(whole, r.equal(mine, theirs, false))
+		}
+	}
+	equal = r.Or(equal, whole)
+	return risk{equal, equal}
 }
 
 func (s *space) both(a, b risk) risk { return risk{s.And(a.fails, b.fails), s.And(a.told, b.told)} }
