@@ -13,7 +13,7 @@ func TestAzureCLIBuildsArms(t *testing.T) {
 	w := newWorkspace(t, "terraform/stack")
 	w.env = append(w.env, "AZURE_CORE_COLLECT_TELEMETRY=false")
 	w.run("az", "config", "set", "bicep.use_binary_from_path=true")
-	assert.Contains(t, w.run("az", "bicep", "version"), "Bicep CLI version 0.49.2 (bicepx ")
+	assert.Contains(t, w.run("az", "bicep", "version"), "Bicep CLI version 0.49.2 (bicepx-")
 
 	want := w.run("bicepx", "build", "main.bicep", "--stdout")
 	assert.Contains(t, want, `"condition": `)
