@@ -15,7 +15,7 @@ func TestAzureCLIBuildsArms(t *testing.T) {
 	w.run("az", "config", "set", "bicep.use_binary_from_path=true")
 	assert.Contains(t, w.run("az", "bicep", "version"), "Bicep CLI version 0.49.2 (bicepx-")
 
-	want := w.run("bicepx", "build", "main.bicep", "--stdout")
+	want := w.run("bicep", "build", "main.bicep", "--stdout")
 	assert.Contains(t, want, `"condition": `)
 	assert.JSONEq(t, want, w.run("az", "bicep", "build", "--file", "main.bicep", "--stdout"))
 	w.run("az", "bicep", "build", "--file", "main.bicep")
