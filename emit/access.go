@@ -14,11 +14,12 @@ func (f frame) selection(x *ast.Select) operand {
 	if picked := f.file.SymbolOf(x); picked != nil && picked.Kind == model.Imported {
 		return f.symbol(picked)
 	}
-	// Only the spelling module.outputs.name unwraps an output. Any other read gives ARM's record of its type and value,
-	// as with Microsoft's compiler, and files rely on that.
 	if outputs, ok := x.X.(*ast.Select); ok && outputs.Name.Name == "outputs" && isAll[*types.Module](f.file.TypeOf(outputs.X)) {
 		module := f.operand(outputs.X)
 		v := f.moduleOutput(module, translate.StepOf(outputs), x.Name.Name, x.Safe)
+		if module.symbol == nil {
+			f.noteDeepRead(v, outputs.X, "outputs")
+		}
 		if resource, isResource := types.NonNull(f.file.TypeOf(x)).(*types.Resource); isResource {
 			return operand{plain: v, given: f.returnedResource(resource.Name, v, module.pick, x)}
 		}
@@ -58,7 +59,7 @@ func (f frame) indexing(x *ast.Index) operand {
 	if base.symbol != nil && base.symbol.Block.Loop != nil && base.index == nil && f.picksItem(x.X, base.symbol) {
 		return operand{pick: pick{base.symbol, f.itemIndex(base.symbol, x)}}
 	}
-	return operand{plain: f.common.Access(f.force(base), link, f.Value(x.Key))}
+	return operand{plain: f.noteDeepRead(f.access(f.force(base), link, f.Value(x.Key)), x.X, "")}
 }
 
 // picksItem reports whether an index after x names one resource or module, rather than reading from them all.
@@ -89,11 +90,17 @@ func (f frame) property(link translate.Step, name string) operand {
 	case base.given != nil:
 		v = f.opaque(f.givenProperty(base, name, link.Safe))
 	case base.symbol == nil:
-		v = f.common.Access(base.plain, link, f.Str(name))
+		if v = f.indirectProperty(base.plain, link.From, name, link.Safe); v != nil {
+			return operand{plain: f.opaque(v)}
+		}
+		v = f.noteDeepRead(f.access(base.plain, link, f.Str(name)), link.From, name)
 	case base.symbol.Kind == model.Module:
 		v = f.opaque(f.moduleProperty(base.pick, name, link.Safe))
 	default:
 		v = f.opaque(f.resourceProperty(base.pick, name, link.Safe))
+	}
+	if name == "outputs" && isAll[*types.Module](f.file.TypeOf(link.From)) && (base.symbol == nil || !base.symbol.Target.HasSecureOutput()) {
+		v = f.outputValues(v, link)
 	}
 	return operand{plain: v}
 }

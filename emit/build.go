@@ -46,6 +46,20 @@ type builder struct {
 	at          *model.Symbol // the declaration in hand, for a refusal
 	steps, nest int
 	tracing     *model.Trace // or nil
+
+	records   map[*value]*value // for the outputs of a module, as ARM gives them (outputs.go)
+	wholes    map[*value]pick   // resources and modules that have become values (indirect.go)
+	deepReads map[*value]bool
+
+	declared *sections
+	entries  []entry
+	// Text in brackets (looptext.go, literaltypes.go).
+	bracketedParts map[partOfValue]bool
+	takesBracketed map[string]bool // the parameters whose types have some
+	widened        bool
+	// ARM's limits (limits.go).
+	tooLong                      *value
+	variableCount, countingSteps int
 }
 
 // unit is a Bicep file whose declarations go into the template: the host, or one that it imports from.
@@ -116,6 +130,7 @@ func build(file *model.File) (result *template) {
 		b.at = result.heaviestModule(plain)
 		b.refuseAsTooLarge()
 	}
+	b.checkLimits()
 	result.sign()
 	return result
 }

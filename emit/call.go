@@ -34,7 +34,7 @@ func (f frame) builtIn(x *ast.Call, resolved model.Call) *value {
 		// Another scope has no properties. Its arguments go wherever it is used as a scope.
 		return f.Object(0)
 	}
-	return f.common.Common(x)
+	return f.withRecords(f.common.Common(x))
 }
 
 func (f frame) thisFunction(x *ast.Call) *value {
@@ -54,9 +54,16 @@ func (f frame) resourceFunction(x *ast.Call) *value {
 	if x.Receiver != nil {
 		resource = f.receiver(x.Receiver)
 	}
-	if !resource.isResource() {
+	if resource.isResource() {
+		return f.callOn(x, resource)
+	}
+	if resource.plain == nil {
 		f.refuseNode(x, messages.NoARMForm, "a call of "+x.Name.Name+"() on this value")
 	}
+	return f.indirectCall(x, resource.plain)
+}
+
+func (f frame) callOn(x *ast.Call, resource operand) *value {
 	if resource.symbol != nil && !resource.symbol.IsAzure() {
 		arguments := f.common.Append(f.Array(0), x.Args)
 		return f.Call("invokeResourceMethod", f.entryName(resource.pick), f.Str(x.Name.Name), arguments)

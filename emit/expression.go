@@ -119,7 +119,7 @@ func (f frame) operand(x ast.Expr) (result operand) {
 			result.plain = f.memberLoop(x)
 		}
 	default:
-		result.plain = f.common.Common(x)
+		result.plain = f.withRecords(f.common.Common(x))
 	}
 	if result == (operand{}) {
 		f.refuseNode(x, messages.NoARMForm, "this expression in this place")

@@ -50,7 +50,7 @@ func (u *unit) inside(p pick) frame {
 func (u *unit) force(o operand) *value {
 	switch {
 	case o.symbol != nil:
-		return u.reference(o.pick, o.symbol.Kind == model.Resource)
+		return u.noteWhole(u.reference(o.pick, o.symbol.Kind == model.Resource), o.pick)
 	case o.given != nil && !o.given.isOutput:
 		return u.Call("reference", o.plain, u.Str(o.given.name.Version), u.Str("full"))
 	}
@@ -65,7 +65,9 @@ func (u *unit) entryName(p pick) *value {
 }
 
 // hasEntry reports whether the template knows a resource or module by its symbolic name.
-func (u *unit) hasEntry(symbol *model.Symbol) bool { return u.symbolic && !u.facts.IsInline(symbol) }
+func (u *unit) hasEntry(symbol *model.Symbol) bool {
+	return u.symbolic && !u.facts.IsInline(symbol) && !u.facts.HasLateID(symbol)
+}
 
 // address returns what reference(), the list functions and dependsOn know a resource or module by.
 func (u *unit) address(p pick) *value {

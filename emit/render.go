@@ -25,7 +25,11 @@ func (b *builder) json(v *value) {
 	case armexpr.Null, armexpr.Bool, armexpr.Int:
 		b.out.Literal(v.Text)
 	case armexpr.String:
-		b.out.String(armexpr.Escape(v.Text))
+		if v.Verbatim {
+			b.out.String(v.Text)
+		} else {
+			b.out.String(armexpr.Escape(v.Text))
+		}
 	case armexpr.Array:
 		b.out.BeginArray()
 		for _, item := range v.Items {
@@ -59,11 +63,18 @@ func (b *builder) gatherLoops(items []*value) []*value {
 	copies := b.Array(0)
 	gathered := b.pair("copy", copies)
 	for member := range slices.Chunk(items, 2) {
-		if key, v := member[0], member[1]; v.Kind == armexpr.Loop {
+		key, v := member[0], member[1]
+		if v.Kind == armexpr.Loop {
+			v = b.keepingText(key.Text, v)
+		}
+		if v.Kind == armexpr.Loop {
 			b.Push(copies, b.copyLoop(key.Text, v))
 		} else {
 			b.Push(gathered, key, v)
 		}
+	}
+	if len(copies.Items) == 0 {
+		return gathered.Items[2:]
 	}
 	return gathered.Items
 }
@@ -78,9 +89,10 @@ func (b *builder) copyLoop(name string, loop *value) *value {
 	return b.add(entry, "input", b.asInput(loop.Items[1]))
 }
 
-// asInput returns the body of a loop as an object or a string, since ARM takes nothing else.
+// asInput returns the body of a loop as an object or a string, since ARM takes nothing else. It takes an empty
+// string for a missing input.
 func (b *builder) asInput(body *value) *value {
-	if body.Kind == armexpr.Object || body.Kind == armexpr.String && !body.Computed {
+	if body.Kind == armexpr.Object || body.Kind == armexpr.String && !body.Computed && body.Text != "" {
 		return body
 	}
 	return b.asExpression(b.AsCall(body))
@@ -121,5 +133,6 @@ func (b *builder) bracketed(v *value) []byte {
 		b.refuseAsTooLarge()
 	}
 	p.Text = append(p.Text, ']')
+	b.noteLength(v, p.Text)
 	return p.Text
 }

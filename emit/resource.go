@@ -11,6 +11,12 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
+// entry is a resource or module, and what the template says about it.
+type entry struct {
+	symbol *model.Symbol
+	value  *value
+}
+
 // resources returns the entries of the template: an array, or in language version 2.0 an object.
 func (u *unit) resources() *value {
 	entries := u.Array(0)
@@ -26,10 +32,12 @@ func (u *unit) resources() *value {
 		if u.tracing != nil {
 			u.tracing.Entries = append(u.tracing.Entries, symbol)
 		}
+		written := u.entry(symbol)
+		u.entries = append(u.entries, entry{symbol, written})
 		if u.symbolic {
-			u.add(entries, symbol.QualifiedName(), u.entry(symbol))
+			u.add(entries, symbol.QualifiedName(), written)
 		} else {
-			u.Push(entries, u.entry(symbol))
+			u.Push(entries, written)
 		}
 	}
 	return entries

@@ -17,7 +17,12 @@ type sections struct {
 	definitions, functions, parameters, variables, outputs, asserts, metadata *value
 
 	namespaces map[string]*value // the members of each group in functions
+	// outputLoops get their form last, once it is known what the variables hold.
+	outputLoops     []outputLoop
+	variablesByName map[string]*value
 }
+
+type outputLoop struct{ schema, loop *value }
 
 // template returns the whole template of the host.
 func (u *unit) template() *value {
@@ -36,6 +41,8 @@ func (u *unit) template() *value {
 	}
 	u.at = nil
 	u.declareImports(s)
+	u.declared = s
+	u.settleSections(s)
 
 	whole := u.pair("$schema", u.Str(schemaURL(u.file.TargetScope)))
 	if u.symbolic {
@@ -82,7 +89,7 @@ func (u *unit) declare(s *sections, symbol *model.Symbol) {
 			u.Push(s.variables, u.Str(symbol.Name), u.top().named(symbol.Name, decl.Value))
 		}
 	case *ast.Output:
-		u.add(s.outputs, symbol.Name, u.output(decl))
+		u.add(s.outputs, symbol.Name, u.output(s, decl))
 	case *ast.Assert:
 		u.Push(s.asserts, u.Str(symbol.Name), u.top().Value(decl.Value))
 	}
@@ -103,7 +110,7 @@ func (u *unit) parameter(decl *ast.Param) *value {
 	return u.constrain(schema, u.constraintsOf(decl.Decorators, false))
 }
 
-func (u *unit) output(decl *ast.Output) *value {
+func (u *unit) output(s *sections, decl *ast.Output) *value {
 	var schema *value
 	if written, isResource := decl.Type.(*ast.ResourceType); isResource && written.Type == nil {
 		schema = u.resourceSchema(u.file.TypeOf(decl.Value))
@@ -112,7 +119,8 @@ func (u *unit) output(decl *ast.Output) *value {
 	}
 	u.constrain(schema, u.constraintsOf(decl.Decorators, false))
 	if loop, isLoop := decl.Value.(*ast.For); isLoop {
-		return u.add(schema, "copy", u.copyLoop("", u.top().loop(loop, u.Call("copyIndex"))))
+		s.outputLoops = append(s.outputLoops, outputLoop{schema, u.top().loop(loop, u.Call("copyIndex"))})
+		return schema
 	}
 	if _, isResource := decl.Type.(*ast.ResourceType); isResource {
 		return u.add(schema, "value", u.idOf(u.top().operand(decl.Value)))

@@ -75,3 +75,51 @@ func (a *arena) opaque(v *value) *value {
 	copied.Ternary, copied.Computed = false, true
 	return copied
 }
+
+// memberOf returns the value of a literal key, or nil. object may be any value, or nil.
+func memberOf(object *value, key string) *value {
+	if object != nil && object.Kind == armexpr.Object {
+		if at := object.Find(key); at >= 0 {
+			return object.Items[at]
+		}
+	}
+	return nil
+}
+
+// sharedSize is the size from which a walk remembers a value, since it may come to it many times.
+const sharedSize = 1 << 10
+
+// contains reports whether a value or any part of it passes a test.
+func contains(root *value, test func(*value) bool) bool {
+	var seen map[*value]bool
+	var walk func(*value) bool
+	walk = func(v *value) bool {
+		if v.Size > sharedSize {
+			if seen[v] {
+				return false
+			} else if seen == nil {
+				seen = map[*value]bool{}
+			}
+			seen[v] = true
+		}
+		return test(v) || slices.ContainsFunc(v.Items, walk)
+	}
+	return walk(root)
+}
+
+// substitute returns a value with other parts. replace gives nil for a part that it only wants searched.
+func (a *arena) substitute(root *value, replace func(*value) *value) *value {
+	done := map[*value]*value{}
+	var walk func(*value) *value
+	walk = func(v *value) *value {
+		if done[v] == nil {
+			if done[v] = replace(v); done[v] == nil {
+				if done[v] = v; len(v.Items) > 0 {
+					done[v] = a.Map(v, walk)
+				}
+			}
+		}
+		return done[v]
+	}
+	return walk(root)
+}

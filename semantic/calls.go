@@ -126,7 +126,8 @@ func (c *checker) callMember(x *ast.Call) types.Type {
 	if absent := c.absentBase(x.Receiver); absent != nil && absent.Block.Loop == nil {
 		c.report(messages.CallOnAbsent, x.Name, absent.Name)
 	}
-	resource, isResource := t.(*types.Resource)
+	resource := types.OneResource(t)
+	isResource := resource != nil
 	if _, isObject := types.BodyOf(t).(*types.Object); !isObject && !isResource {
 		return c.fail(messages.MethodOfNonObject, x.Name, types.Name(t))
 	}

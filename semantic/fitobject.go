@@ -30,7 +30,7 @@ func (f fitting) fitObject(v value, want *types.Object) {
 		case declared != nil && declared.Flags.Has(types.ReadOnly):
 			f.refuseReadOnly(literal, key, given, declared, want)
 		case declared != nil:
-			if declared.Flags.Has(types.Fallback) {
+			if declared.Flags.Has(types.Fallback) && (given.Name != "asserts" || !f.Config.Features.Assertions) {
 				f.add(messages.UndeclaredProperty.At(f.where(key), given.Name))
 			}
 			f.fitProperty(part, given, declared, f.resource && !declared.Flags.Has(types.System))

@@ -181,11 +181,13 @@ func (s scope) readSymbol(r reading, steps []step) ast.Expr {
 		steps[0].key = str(r.output(steps).name)
 		steps = slices.Insert(steps, 0, step{key: str("outputs"), safe: r.guarded})
 		isSafe = r.guarded
+	case r.module != nil && len(steps) == 1:
+		// The any() keeps the outputs as ARM's records of type and value.
+		steps[0].key = str("outputs")
+		return s.follow(s.builtin("any", s.symbolOf(r.target)), steps)
 	case r.module != nil:
-		if steps[0].key = str("outputs"); len(steps) > 1 {
-			steps[1].key = str(r.output(steps[1:]).name)
-			steps = slices.Delete(steps, 2, 3)
-		}
+		steps[0].key, steps[1].key = str("outputs"), str(r.output(steps[1:]).name)
+		steps = slices.Delete(steps, 2, 3)
 	case isList(r.call):
 		list := &ast.Call{Receiver: s.present(r.target), Name: builder.Name("list" + r.call.Text[len("list"):])}
 		if len(r.call.Items) > 2 || !s.hasOwnVersion(r) {

@@ -50,8 +50,8 @@ func (v *validator) block(decl ast.Decl) {
 	}
 }
 
-// checkExistingEntry warns about an existing resource whose id comes too late, and that Microsoft's compiler gives an
-// entry or lets be read all the same: one with a condition or a loop, or with the late value in its scope.
+// checkExistingEntry refuses to read or wait for an existing resource whose id comes too late, where Microsoft's
+// compiler allows it: one with a condition or a loop, or with the late value in its scope.
 func (v *validator) checkExistingEntry(arm *model.Arm) {
 	resource := arm.Owner
 	if v.file.IsInline(resource) || resource.Cyclic || !resource.IsAzure() {
@@ -62,11 +62,19 @@ func (v *validator) checkExistingEntry(arm *model.Arm) {
 		if value == nil || name == "scope" && v.file.Scope(arm).Level == 0 {
 			continue
 		}
-		if read, late := v.file.LateReads(value, nil); late && (v.file.NeedsVersion2() || slices.ContainsFunc(resource.Uses, v.needsMoreThanID)) {
+		if read, late := v.file.LateReads(value, nil); late && (arm.Body.Property("dependsOn") != nil || v.isRead(resource)) {
 			v.file.Report(messages.LateIdentityEntry, read.At, resource.Name, read.String())
 			return
 		}
 	}
+}
+
+// isRead reports whether a resource, or an existing one below it, is read from Azure.
+func (v *validator) isRead(resource *model.Symbol) bool {
+	return slices.ContainsFunc(resource.Uses, v.needsMoreThanID) || slices.ContainsFunc(v.file.Resources, func(below *model.Symbol) bool {
+		arm := below.Block.Arms[0]
+		return !below.Cyclic && v.file.Above(arm) == resource && arm.Mode == ast.Existing && v.isRead(below)
+	})
 }
 
 // needsMoreThanID reports whether a use of a resource reads it from Azure.
@@ -76,7 +84,7 @@ func (v *validator) needsMoreThanID(name ast.Node) bool {
 		return false
 	}
 	use, _ := v.file.UseAt(x)
-	return use.Kind == facts.ReadUse || use.Kind == facts.ActionUse
+	return use.Kind == facts.ReadUse || use.Kind == facts.ActionUse || use.Kind == facts.WholeUse || use.Kind == facts.LoopUse
 }
 
 func (v *validator) checkBody(arm *model.Arm) {

@@ -1,6 +1,8 @@
 package validate
 
 import (
+	"slices"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/messages"
@@ -32,13 +34,19 @@ func (v *validator) enterCall(call *ast.Call) {
 	}
 }
 
-// checkReceiver refuses a function of a resource that has gone through an expression: its id is lost there.
+// checkReceiver refuses a function of a resource that has gone through an expression, if it may be one that lowering
+// turns into a plain value.
 func (v *validator) checkReceiver(call *ast.Call) {
 	if call.Receiver == nil || v.at.unevaluated || !v.file.FlagsOf(call).Has(builtins.RunTime|builtins.SecureParamOnly) {
 		return
 	}
-	if _, isResource := v.file.TypeOf(call.Receiver).(*types.Resource); isResource && v.file.SymbolOf(v.file.Resolve(call.Receiver)) == nil &&
-		len(v.file.RefOf(call.Receiver).Symbols) == 0 && !v.isOutputResource(call.Receiver) {
+	resource := types.OneResource(v.file.TypeOf(call.Receiver))
+	if resource == nil || v.file.SymbolOf(v.file.Resolve(call.Receiver)) != nil || len(v.file.RefOf(call.Receiver).Symbols) > 0 || v.isOutputResource(call.Receiver) {
+		return
+	}
+	if v.file.UsesAdditions && slices.ContainsFunc(v.file.Resources, func(symbol *model.Symbol) bool {
+		return symbol.IsAzure() && symbol.Block.Type.Name.Is(resource.Name.Type) && slices.ContainsFunc(symbol.Block.Arms, v.file.IsLowered)
+	}) {
 		v.file.Report(messages.CallOnResourceValue, call.Name, call.Name.Name)
 	}
 }

@@ -104,9 +104,8 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 	if name, _ := ast.KeyName(key); !model.IsIdentity(name) && v.isOutputResource(base) {
 		v.file.Report(messages.OutputResourceRead, access)
 	}
-	if v.readsOutputRecord(access, base) {
-		v.file.Report(messages.OutputRecord, access)
-	}
+	v.checkRecordRead(access, base)
+	v.checkWholeOutputs(access, key)
 	if module := v.outputsOf(base); module != nil && v.instance(module) == nil {
 		if _, secure := v.secrets.Path(v.file.TypeOf(access)); secure {
 			v.file.Report(messages.SecureOutputIndirect, key)
@@ -114,26 +113,15 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 	}
 }
 
-// readsOutputRecord reports whether an access takes an output, with the type of its value, in a way that gives
-// { type, value }. Microsoft's compiler does the same, and code that has noticed goes on to read value.
-func (v *validator) readsOutputRecord(access, base ast.Expr) bool {
-	module := v.outputsOf(v.file.Resolve(base))
-	if module == nil || v.file.TypeOf(access) == types.Error {
-		return false
+// checkWholeOutputs refuses all outputs of a module that has become a value, if some are secure and so left out.
+func (v *validator) checkWholeOutputs(access, key ast.Expr) {
+	module := v.outputsOf(access)
+	if parent, child := v.holder(access); module == nil || model.BaseOf(parent) == child || len(v.file.RefOf(module).Symbols) > 0 {
+		return
 	}
-	_, byName := access.(*ast.Select)
-	if _, direct := base.(*ast.Select); byName && direct {
-		return false
+	if _, secure := v.secrets.Path(v.file.TypeOf(access)); secure {
+		v.file.Report(messages.SecureOutputIndirect, key)
 	}
-	if symbol := v.instance(v.file.Resolve(module)); symbol != nil && symbol.Block != nil &&
-		!slices.ContainsFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return !arm.Target.HasSecureOutput() }) {
-		return false // these come without records
-	}
-	parent, child := v.holder(access)
-	if outer, key := accessOf(parent); outer != nil {
-		return outer != child || key != "value"
-	}
-	return v.file.TypeOf(access) != types.Any
 }
 
 func (v *validator) refuseLateIdentity(read ast.Node, symbol *model.Symbol) {

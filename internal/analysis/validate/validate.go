@@ -33,6 +33,7 @@ type validator struct {
 
 	collections map[*model.Symbol]*model.Symbol
 	secrets     types.Secrets
+	trails      map[ast.Expr]trail
 }
 
 // position is what the walk knows about the nodes above the current one.

@@ -3,7 +3,6 @@ package validate_test
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,7 +28,7 @@ func TestDiagnostics(t *testing.T) {
 			for _, file := range sourcetest.Load(t, archive) {
 				got := map[int][]string{}
 				for _, d := range file.Diagnostics {
-					if line := d.Start.Line; d.Severity == diag.Error || slices.Contains([]string{"BCP179", "BCX065", "BCX066"}, d.Code) {
+					if line := d.Start.Line; d.Severity == diag.Error || d.Code == "BCP179" {
 						if got[line] == nil {
 							got[line] = []string{"ERROR"}
 						}

@@ -34,7 +34,7 @@ type Expr struct {
 	// Verbatim marks what is written exactly as Text has it: a key that ARM never evaluates, or a number of any size.
 	Verbatim bool
 	// Ternary marks an if() that was written as c ? a : b, and Computed a literal that was read from a resource.
-	// Both decide the form of a module's parameter or a loop's input.
+	// Both decide the form of a module's parameter or a loop's input. A Computed loop has its final input.
 	Ternary, Computed bool
 	// Size is a lower bound on the length of the text.
 	Size  int32
@@ -70,4 +70,10 @@ func (e *Expr) Find(key string) int {
 		}
 	}
 	return -1
+}
+
+// IsRead reports whether e is a call that reads a resource while the deployment runs.
+func (e *Expr) IsRead() bool {
+	return e.IsCall("reference") || e.IsCall("references") ||
+		e.Kind == Call && len(e.Text) >= len("list") && strings.EqualFold(e.Text[:len("list")], "list") && !strings.Contains(e.Text, ".")
 }

@@ -149,6 +149,8 @@ var errTooMuchWork = errors.New("evaluating the template takes more than the lim
 type run struct {
 	Options
 	work int
+	// readCount is how many calls have read a resource.
+	readCount int
 	// textDiscount is how many times the cost of strings is halved.
 	textDiscount uint
 	groups       map[string]*Resource       // the resource groups written so far, by key

@@ -21,6 +21,8 @@ type env struct {
 	calls           int
 	// early is set for what ARM evaluates before the deployment starts, where no resource can be read.
 	early bool
+	// fallback is set on the right of ??, where a read is made even if its value is not needed.
+	fallback bool
 	// handed is set for a value that the whole deployment was given.
 	handed bool
 	// outside is set where there is no template.
@@ -162,7 +164,7 @@ func (e env) coalesce(args []*armexpr.Expr) (ojson.Value, error) {
 	var candidates []ojson.Value
 	for i, arg := range args {
 		v, err := e.expr(arg)
-		if err != nil && candidates == nil {
+		if e.fallback = true; err != nil && (candidates == nil || errors.As(err, new(readError))) {
 			return nil, err
 		}
 		if v = orFailure(v, err); candidates != nil || !ojson.IsNull(v) {

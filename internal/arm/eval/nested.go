@@ -60,9 +60,9 @@ func (in *instance) nestedInputs(e env) (template ojson.Object, given ojson.Valu
 	if source, err = e.value(source); err != nil {
 		return nil, nil, err
 	}
-	if e.reveal(source); !inner && e.spend(0) == nil {
-		// The outer template has evaluated it, and nothing does so again.
-		source = quote(source)
+	// What the outer template makes of it is a template again, so ARM evaluates it a second time.
+	if e.reveal(source); e.spend(0) != nil {
+		return nil, nil, e.spend(0)
 	}
 	return ojson.ObjectAt(source), given, nil
 }

@@ -41,6 +41,7 @@ func (e env) read(function string, args []ojson.Value) (ojson.Value, error) {
 	if args[0].Kind() != ojson.StringKind && !isUnknown(args[0]) {
 		return nil, fmt.Errorf("%s(): a resource is named by a string, not by %s", function, armfn.Describe(args[0]))
 	}
+	e.readCount++
 	found, declared := e.addressed[e.key(args[0])]
 	if function == "references" && declared {
 		return e.readAll(found, wantsFull(args))
@@ -87,7 +88,7 @@ func (e env) readInstance(function string, in *instance, args []ojson.Value) (oj
 	}
 	switch {
 	case !in.live() && (bySymbol || len(args) == 1) && !isUnknown(in.Condition):
-		return nil, fmt.Errorf("%s(): the condition of %q is false, so it cannot be read", function, in.label())
+		return nil, readError{fmt.Errorf("%s(): the condition of %q is false, so it cannot be read", function, in.label())}
 	case in.foreign():
 		return e.pending(function, args...), nil
 	case in.nested != nil && strings.EqualFold(function, "listOutputsWithSecureValues"):
@@ -102,11 +103,23 @@ func (e env) readInstance(function string, in *instance, args []ojson.Value) (oj
 	if err := in.identify(); err != nil {
 		return nil, err
 	}
+	if e.fallback && e.Cloud == nil && !in.live() && !isUnknown(in.Condition) {
+		e.warnOfFallback(in)
+	}
 	rest := args[1:]
 	if len(rest) == 0 {
 		rest = []ojson.Value{ojson.String(in.APIVersion)}
 	}
 	return e.readOutside(function, append([]ojson.Value{in.ID}, rest...))
+}
+
+// warnOfFallback is for a read by id of what is switched off, which works only if the resource is there anyway.
+func (e env) warnOfFallback(in *instance) {
+	warning := fmt.Sprintf(" Warning ReadOfSkippedResource: ARM reads %s on the right of ??, although its condition is false. "+
+		"The deployment fails unless it exists already. Use a ternary.", e.describe("resource", in.label()))
+	if !slices.Contains(e.result.Gaps, warning) {
+		e.result.Gaps = append(e.result.Gaps, warning)
+	}
 }
 
 func (e env) readOutside(function string, args []ojson.Value) (ojson.Value, error) {

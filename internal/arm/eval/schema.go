@@ -159,7 +159,7 @@ func (e env) isAllowed(v ojson.Value, allowed ojson.Array) bool {
 	if armfn.Known(v) != nil {
 		return true
 	}
-	if slices.ContainsFunc(allowed, func(one ojson.Value) bool { return ojson.Equal(one, v) || ojson.Equal(one, quote(v)) }) {
+	if slices.ContainsFunc(allowed, func(one ojson.Value) bool { return ojson.Equal(one, v) }) {
 		return true
 	}
 	items, isList := v.(ojson.Array)

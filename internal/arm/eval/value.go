@@ -103,7 +103,7 @@ func (e env) loop(name string, loop ojson.Value) (ojson.Value, error) {
 	item := func(index ojson.Value) (ojson.Value, error) {
 		inner := e
 		inner.loops = e.loops.with(name, index)
-		return inner.value(ojson.At(loop, "input"))
+		return inner.input(ojson.At(loop, "input"))
 	}
 	if n < 0 {
 		variable := ojson.String(name + "Index")
@@ -117,21 +117,4 @@ func (e env) loop(name string, loop ojson.Value) (ojson.Value, error) {
 		}
 	}
 	return out, nil
-}
-
-// quote returns the source that evaluates to v.
-func quote(v ojson.Value) ojson.Value {
-	switch v := v.(type) {
-	case ojson.String:
-		return ojson.String(armexpr.Escape(string(v)))
-	case ojson.Array:
-		return ojson.ArrayOf(v, quote)
-	case ojson.Object:
-		out := make(ojson.Object, len(v))
-		for i, m := range v {
-			out[i] = ojson.Member{Key: armexpr.Escape(m.Key), Value: quote(m.Value)}
-		}
-		return out
-	}
-	return v
 }

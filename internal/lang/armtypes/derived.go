@@ -36,7 +36,10 @@ func (l *loader) derived(s schema) types.Type {
 	if resource == nil {
 		return nil
 	}
-	t := descend(resource.Body, ojson.Segments(pointer))
+	t := resource.Body
+	if pointer != "" {
+		t = descend(t, ojson.Segments(pointer))
+	}
 	switch {
 	case t == nil, s.isSecure() && !t.Has(types.Secure):
 		return nil

@@ -90,6 +90,9 @@ func (l *loader) fault(value ojson.Value) string {
 	if s == nil {
 		return `has a "$ref" that leads to no type`
 	}
+	if kind := s.get("type"); !ojson.IsNull(kind) && kind.Kind() != ojson.StringKind {
+		return `has a "type" that is not the name of one`
+	}
 	switch s.typeName() {
 	case "string", "securestring", "int", "bool", "array", "object", "secureobject", "": // any has no type
 		return ""

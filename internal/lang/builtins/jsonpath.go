@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -41,6 +42,7 @@ func selectPath(root ojson.Value, text string) ojson.Value {
 
 // standardPath rewrites Bicep's dialect as RFC 9535: there the $ may be left out, and a name after a dot may hold
 // nearly anything, such as the hyphen of "$.my-key".
+// Its filters have further operators. The result is empty if it has no such form.
 func standardPath(text string) string {
 	text = strings.TrimSpace(text)
 	if text == "$" || strings.HasPrefix(text, "$.") || strings.HasPrefix(text, "$[") {
@@ -50,7 +52,7 @@ func standardPath(text string) string {
 	}
 	var out strings.Builder
 	out.WriteByte('$')
-	depth := 0
+	depth, operand := 0, 0 // where the last path in a filter starts
 	for text != "" {
 		n := 1
 		switch first := text[0]; {
@@ -61,6 +63,22 @@ func standardPath(text string) string {
 				}
 			}
 			n = min(n+1, len(text))
+		case depth > 0 && (first == '@' || first == '$'):
+			operand = out.Len()
+		case depth > 0 && strings.HasPrefix(text, "<>"):
+			text, n = "!="+text[2:], 2
+		case depth > 0 && (strings.HasPrefix(text, "===") || strings.HasPrefix(text, "!==")):
+			text, n = text[:2]+text[3:], 2
+		case depth > 0 && strings.HasPrefix(text, "=~"):
+			pattern, rest, ok := cutPattern(text[2:])
+			if !ok {
+				return ""
+			}
+			before := out.String()
+			out.Reset()
+			out.WriteString(before[:operand] + "search(" + strings.TrimSpace(before[operand:]) + "," + strconv.Quote(pattern) + ")")
+			text = rest
+			continue
 		case first == '[':
 			depth++
 		case first == ']':
@@ -73,6 +91,22 @@ func standardPath(text string) string {
 		text = text[n:]
 	}
 	return out.String()
+}
+
+// cutPattern reads the /pattern/flags that text starts with, which may be in quotes.
+func cutPattern(text string) (pattern, rest string, ok bool) {
+	parts := regexp.MustCompile(`^\s*('?)/((?:[^\\/]|\\.)*)/([a-z]*)('?)`).FindStringSubmatch(text)
+	if parts == nil || parts[1] != parts[4] {
+		return "", "", false
+	}
+	pattern = parts[2]
+	for _, flag := range "ims" {
+		if strings.ContainsRune(parts[3], flag) {
+			pattern = "(?" + string(flag) + ")" + pattern
+		}
+	}
+	_, err := regexp.Compile(pattern)
+	return pattern, text[len(parts[0]):], err == nil
 }
 
 // endsInPath tells the dot of a step in a filter from that of a number.

@@ -17,7 +17,6 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
@@ -64,13 +63,6 @@ func decoder(name string) transform.Transformer {
 		e = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	case "iso-8859-1":
 		e = charmap.ISO8859_1
-	case "us-ascii":
-		return transform.Chain(decoder("iso-8859-1"), runes.Map(func(r rune) rune {
-			if r > 0x7f {
-				return '?'
-			}
-			return r
-		}))
 	}
 	return e.NewDecoder()
 }
@@ -138,10 +130,26 @@ func (c *Call) readText(encodingIndex, limit int) (string, bool) {
 		c.fail(messages.LoadTooLarge, 0, written, strconv.Itoa(limit), "characters")
 		return "", false
 	}
-	if cmp.Or(marked, name) == "utf-8" && !utf8.Valid(data) {
-		c.Report(messages.LoadNotUTF8.At(c.span(0), written))
+	if name = cmp.Or(marked, name); losesText(name, data, text) {
+		c.fail(messages.LoadWrongEncoding, 0, written, strings.ToUpper(name))
+		return "", false
 	}
 	return text, true
+}
+
+// losesText reports whether decoding had to replace some of the data.
+func losesText(encoding string, data []byte, text string) bool {
+	switch encoding {
+	case "utf-8":
+		return !utf8.Valid(data)
+	case "us-ascii":
+		return slices.ContainsFunc(data, func(b byte) bool { return b >= utf8.RuneSelf })
+	case "utf-16":
+		return strings.Count(text, "\ufffd") > bytes.Count(data, []byte{0xfd, 0xff})
+	case "utf-16BE":
+		return strings.Count(text, "\ufffd") > bytes.Count(data, []byte{0xff, 0xfd})
+	}
+	return false
 }
 
 func loadText(c *Call) Result {

@@ -13,8 +13,9 @@ func TestLoadText(t *testing.T) {
 		loadTextContent('wide') --> "é"
 		loadTextContent('wide', 'utf-8') --> BCP185 "é"
 		loadTextContent('latin', 'iso-8859-1') --> "é"
-		loadTextContent('latin') --> BCX070 "�"
-		loadTextContent('latin', 'us-ascii') --> "?"
+		loadTextContent('latin') --> BCX165
+		loadTextContent('latin', 'us-ascii') --> BCX165
+		loadTextContent('latin', 'utf-16') --> BCX165
 		loadTextContent('big-endian', 'utf-16BE') --> "é"
 		loadTextContent('plain', 'utf-7') --> BCP070
 		loadFileAsBase64('wide') --> "//7pAA=="
@@ -65,6 +66,13 @@ func TestJSONPath(t *testing.T) {
 		loadJsonContent('d', 'rows[?(@.price > 1.5)].name') --> "b"
 		loadJsonContent('d', 'rows[?(@.more.is-on == true)].name') --> "a"
 		loadJsonContent('d', 'rows[?search(@.name, \'^b\')].price') --> 2.5
+		loadJsonContent('d', 'rows[?(@.price <> 1)].name') --> "b"
+		loadJsonContent('d', 'rows[?(@.price === 1)].name') --> "a"
+		loadJsonContent('d', 'rows[?(@.name !== \'a\')].name') --> "b"
+		loadJsonContent('d', 'rows[?(@.name =~ /^[A]|\\/\'/i)].name') --> "a"
+		loadJsonContent('d', 'rows[?(@.price > 0 && @.name=~/b$/)].name') --> "b"
+		loadJsonContent('d', 'rows[?(@.name =~ \'/b/\')].name') --> "b"
+		loadJsonContent('d', 'rows[?(@.price == 1 || @.name =~ /(/)].name') --> BCP235
 		loadJsonContent('d', 'fractions') --> [1,1.5,100,1E+17,1E-05]
 		loadJsonContent('d', 'nothing') --> null
 		[loadJsonContent('d', 'order.z'), loadJsonContent('d', 'my-key.list[-1]')] --> [1, 3]
@@ -88,14 +96,15 @@ func TestYAML(t *testing.T) {
 		loadYamlContent('y', 'merged') --> {"z":1,"a":3}
 		loadYamlContent('y', 'block') --> "a\nb\n"
 		loadYamlContent('twice') --> BCP340
+		loadYamlContent('two') --> BCP340
 		loadYamlContent('empty') --> BCP340
 		loadYamlContent('infinite') --> BCP340`,
-		map[string]string{"twice": "a: 1\na: 2", "empty": "# nothing", "infinite": "a: .inf", "y": strings.Join([]string{
+		map[string]string{"two": "---\na: 1\n---\na: 2", "twice": "a: 1\na: 2", "empty": "# nothing", "infinite": "a: .inf", "y": strings.Join([]string{
 			`text: [yes, no, 2020-01-01, "1", !!str 1, 12:30]`,
 			`other: [True, ~, 010, 0x1F, 1.50, 1e3]`,
 			`base: &base {z: 1, a: 2}`,
 			`merged: {<<: *base, a: 3}`,
-			`block: |`, `  a`, `  b`, `---`, `second: document`,
+			`block: |`, `  a`, `  b`, `---`,
 		}, "\r\n")})
 }
 

@@ -3,6 +3,7 @@ package builtins
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -19,11 +20,21 @@ const (
 	deepestYAML = 256
 )
 
-// parseYAML reads the first document of a file by YAML's core schema.
+// parseYAML reads the one document of a file by YAML's core schema.
 func parseYAML(text string) (ojson.Value, error) {
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var next yaml.Node
+		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		}
+		if len(document.Content) == 0 {
+			document = next
+		} else if root := next.Content[0]; root.ShortTag() != "!!null" || root.Value != "" { // a last --- loses nothing
+			return nil, fmt.Errorf("line %d: a second document starts here, and only one can be loaded", next.Line)
+		}
 	}
 	if len(document.Content) == 0 {
 		return nil, errors.New("the file is empty")

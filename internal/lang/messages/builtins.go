@@ -26,7 +26,7 @@ var (
 var (
 	LoadTooLarge      = newError("BCP184", `"{path}" is larger than the limit of {limit} {unit}.`, "Split it, or have the deployed resource fetch it.")
 	LoadOtherEncoding = define("BCP185", diag.Info, "The file starts with the byte-order mark of {encoding}, and was read as that.", "Name that encoding, or none.")
-	LoadNotUTF8       = newWarning("BCX070", `"{path}" is not UTF-8, so some of its characters are lost.`, "Save it as UTF-8, or name its encoding in the call.")
+	LoadWrongEncoding = newError("BCX165", `"{path}" is not {encoding}, so some of its characters would be lost.`, "Save it as UTF-8, or name its real encoding in the call.")
 	LoadBadJSON       = newError("BCP186", "This is not valid JSON: {reason}.", "")
 	LoadBadYAML       = newError("BCP340", "This is not valid YAML: {reason}.", "")
 	LoadNoMatch       = newError("BCP235", "This JSONPath is not valid, or selects nothing in the file.", `Write a path such as "$.items[0].name".`)

@@ -14,6 +14,6 @@ var (
 	HiddenByNested = newError("BCX203", `Here a nested resource hides "{name}", which this choice needs.`, "Rename the nested resource.")
 	LateIndex      = newError("BCX204", `ARM must know which item of "{name}" is read at the start of the deployment, but this index comes later.`,
 		"Read the item in a module, and pass the index as a parameter.")
-	CallOnResourceValue = newError("BCX205", "{function}() can be called only on a resource's own name, or on a variable that holds just that.",
-		"Make the call in each branch, as in c ? a.listKeys() : b.listKeys().")
+	CallOnResourceValue = newError("BCX205", "{function}() cannot be called here, because ARM must know at the start of the deployment which resource it is for.",
+		"Call it on the resource's own name, as in c ? a.listKeys() : b.listKeys(), or in a for loop.")
 )

@@ -23,7 +23,7 @@ var (
 		"Put dependsOn on whatever reads it.")
 	DependsOnLateIdentity = newError("BCP434", `Nothing can depend on "{name}", because its identity is not known at the start of the deployment.`,
 		"Depend on what its name or scope is read from.")
-	LateIdentityEntry = newWarning("BCX065", `ARM will refuse this template: it must know which resource "{name}" is at the start of the deployment, but {cause}.`,
+	LateIdentityEntry = newError("BCX160", `ARM must know which resource "{name}" is at the start of the deployment, but {cause}.`,
 		"Move the declaration into a module and pass the value as a parameter.")
 	OutputResourceRead = newError("BCP320", "A resource that a module outputs gives only its id, name, type and apiVersion.",
 		"Pass it to another module and read it there.")
@@ -72,17 +72,15 @@ var (
 	ResourceNestedInLoop = newError("BCP160", "A resource cannot be nested in a loop.", "Declare it at the top level, as a loop of its own with parent.")
 	SecretMisplaced      = newError("BCP180", "{function}() can only be the whole value of a module's secure parameter.",
 		"Pass it to a module parameter that is marked @secure().")
-	ParamsNotLiteral    = newError("BCP183", "A module's params must be written out as an object.", "List the parameters between braces.")
-	LambdaMisplaced     = newError("BCP242", "A lambda can only be an argument of a function.", "To reuse the logic, declare it with func.")
-	LambdaInLoopIndex   = newError("BCP247", `The lambda's parameter "{name}" cannot pick an item of a resource or module loop.`, "Use a for loop.")
-	LambdaInRunTimeCall = newError("BCP248", `The lambda's parameter "{name}" cannot be an argument of {function}().`, "Use a for loop.")
-	SafeIndexOnLoop     = newError("BCP323", "[?] cannot pick an item of a resource or module loop.", "Test the index first, and use a plain [ ].")
-	NotDirectlyAssigned = newError("BCP351", "{function}() can only be the whole value of a parameter.", "")
-	WholeResourceAsType = newError("BCP394", "A resource's whole body cannot be a type.", "Pick a part of it, such as .properties.")
-	SpreadNotAllowed    = newError("BCP401", "The properties of this object must be written out, so ... cannot stand here.", "")
-	ExtensionAsValue    = newError("BCP418", "An extension is no value; only its functions can be used.", "")
-	OutputRecord        = newWarning("BCX066", "Read this way, an output is ARM's record of its type and value, and not the value.",
-		"Write module.outputs.name, with nothing between the three.")
+	ParamsNotLiteral     = newError("BCP183", "A module's params must be written out as an object.", "List the parameters between braces.")
+	LambdaMisplaced      = newError("BCP242", "A lambda can only be an argument of a function.", "To reuse the logic, declare it with func.")
+	LambdaInLoopIndex    = newError("BCP247", `The lambda's parameter "{name}" cannot pick an item of a resource or module loop.`, "Use a for loop.")
+	LambdaInRunTimeCall  = newError("BCP248", `The lambda's parameter "{name}" cannot be an argument of {function}().`, "Use a for loop.")
+	SafeIndexOnLoop      = newError("BCP323", "[?] cannot pick an item of a resource or module loop.", "Test the index first, and use a plain [ ].")
+	NotDirectlyAssigned  = newError("BCP351", "{function}() can only be the whole value of a parameter.", "")
+	WholeResourceAsType  = newError("BCP394", "A resource's whole body cannot be a type.", "Pick a part of it, such as .properties.")
+	SpreadNotAllowed     = newError("BCP401", "The properties of this object must be written out, so ... cannot stand here.", "")
+	ExtensionAsValue     = newError("BCP418", "An extension is no value; only its functions can be used.", "")
 	SecureOutputIndirect = newError("BCP426", "A secure output can be read only from the module's own name.",
 		"Write module.outputs.name, with no variable or condition in place of the module.")
 )

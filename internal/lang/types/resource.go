@@ -110,3 +110,15 @@ type Extension struct {
 	Provider      Provider
 	Fallback      *Resource // the shape of types that Provider lacks, or nil
 }
+
+// OneResource returns the resource type that all values of t have, null aside, or nil.
+func OneResource(t Type) (one *Resource) {
+	for _, member := range Members(NonNull(t)) {
+		resource, ok := member.(*Resource)
+		if !ok || one != nil && one.Name != resource.Name {
+			return nil
+		}
+		one = resource
+	}
+	return one
+}

@@ -1,0 +1,38 @@
+package emit
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestARMsLimitsCountWhatTheTemplateHas(t *testing.T) {
+	const table = "'Microsoft.Network/routeTables@2023-11-01'"
+	tables := func(source string) string {
+		return "param no bool\nvar sizes = { more: 301 }\n" +
+			"resource a " + table + " = [for i in range(0, 500): if (no) { name: 'a${i}' }]\n" +
+			"resource b " + table + " = [for i in " + source + ": { name: 'b${i}' }]\n" +
+			"resource c " + table + " existing = [for i in range(0, 9): { name: 'c${i}' }]"
+	}
+	page := func(length int) string {
+		return "param p string\noutput o string = '${p}" + strings.Repeat("é", length-len("format('{0}', parameters('p'))")) + "'"
+	}
+	arms := chain("param ids array", "resource t%[1]d "+table+" = if (empty(ids)) { name: 't%[1]d' } else existing { id: ids[%[2]d] }", 130)
+	for i, c := range [][2]string{
+		{tables("range(0, 300)"), ""},
+		{tables("range(0, sizes.more)"), "4 BCX162"},
+		{tables("concat(range(0, 300), [300])"), "4 BCX162"},
+		{tables("no ? range(0, 301) : []"), ""},
+		{page(81_920), ""},
+		{page(81_921), "2 BCX164"},
+		{arms, "1 BCX163"},
+	} {
+		got := ""
+		for _, d := range Check(load(t, files{"main.bicep": c[0]})) {
+			got += fmt.Sprint(d.Start.Line, " ", d.Code)
+		}
+		assert.Equal(t, c[1], got, i)
+	}
+}
