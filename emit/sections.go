@@ -160,8 +160,9 @@ func (u *unit) ownMetadata(language language) *value {
 		u.add(metadata, "_EXPERIMENTAL_WARNING", u.Str(experimentalWarning))
 		u.add(metadata, "_EXPERIMENTAL_FEATURES_ENABLED", u.Constant(ojson.Strings(language.features)))
 	}
-	generator := u.pair("name", u.Str("bicepx"))
-	u.add(generator, "version", u.Str(version.Bicepx))
+	name, release := version.Generator()
+	generator := u.pair("name", u.Str(name))
+	u.add(generator, "version", u.Str(release))
 	u.add(generator, "templateHash", u.Str(blankHash))
 	u.add(metadata, "_generator", generator)
 

@@ -3,7 +3,7 @@ package version
 
 const (
 	// Bicepx is the version of this compiler.
-	Bicepx = "0.1.0"
+	Bicepx = "0.2.0"
 	// Language is the release of Microsoft's Bicep whose language it compiles.
 	Language = "0.49.2"
 )
