@@ -14,14 +14,13 @@ import (
 
 // ARM's limits on one template.
 const (
-	maxResources  = 800
-	maxVariables  = 512
-	maxExpression = 81_920 // in UTF-16 code units, without the brackets
+	maxResources = 800
+	maxVariables = 512
 )
 
 // noteLength remembers the first expression that is too long. Whether the template is too large as a whole comes first.
 func (b *builder) noteLength(v *value, bracketed []byte) {
-	if len(bracketed) > maxExpression && b.tooLong == nil && types.TextLength(string(bracketed))-2 > maxExpression {
+	if len(bracketed) > armexpr.MaxLength && b.tooLong == nil && types.TextLength(string(bracketed))-2 > armexpr.MaxLength {
 		b.tooLong = v
 	}
 }

@@ -27,6 +27,7 @@ func TestARMsLimitsCountWhatTheTemplateHas(t *testing.T) {
 		{tables("no ? range(0, 301) : []"), ""},
 		{page(81_920), ""},
 		{page(81_921), "2 BCX164"},
+		{"param p string\noutput o string = '" + strings.Repeat("${p}-", 10_000) + "'", ""},
 		{arms, "1 BCX163"},
 	} {
 		got := ""

@@ -14,7 +14,7 @@ import (
 // the second. Only an expression that reads a resource is left for the second round alone.
 
 // longestMappedBody keeps a loop that becomes one expression well within ARM's limit.
-const longestMappedBody = maxExpression / 4
+const longestMappedBody = armexpr.MaxLength / 4
 
 // keepingText returns a loop, or another form of it if it may give text in brackets. That of an output has no name.
 func (b *builder) keepingText(name string, loop *value) *value {

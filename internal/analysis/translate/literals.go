@@ -17,6 +17,34 @@ func (t *Translator) interpolation(x *ast.String) *armexpr.Expr {
 	for _, hole := range x.Holes {
 		t.Push(call, t.Scope.Value(hole.X))
 	}
+	if call.Size > armexpr.MaxLength {
+		return t.withoutRepeats(x, call.Items[1:])
+	}
+	return call
+}
+
+// withoutRepeats gives each name of a string one argument however often it stands there, so that ARM may take it.
+func (t *Translator) withoutRepeats(x *ast.String, values []*armexpr.Expr) *armexpr.Expr {
+	var arguments []*armexpr.Expr
+	places := map[string]int{}
+	format := armexpr.AppendFormatText(nil, x.Head)
+	for i, hole := range x.Holes {
+		place := len(arguments)
+		if name, ok := hole.X.(*ast.Ident); ok {
+			if _, seen := places[name.Name]; !seen {
+				places[name.Name] = place
+			}
+			place = places[name.Name]
+		}
+		if place == len(arguments) {
+			arguments = append(arguments, values[i])
+		}
+		format = armexpr.AppendFormatText(armexpr.AppendPlaceholder(format, place), hole.After)
+	}
+	call := t.Push(t.Open(armexpr.Call, "format", len(arguments)+1), t.Str(string(format)))
+	for _, argument := range arguments {
+		t.Push(call, argument)
+	}
 	return call
 }
 

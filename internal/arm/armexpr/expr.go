@@ -42,6 +42,9 @@ type Expr struct {
 	Items []*Expr
 }
 
+// MaxLength is ARM's limit on an expression, in UTF-16 code units without the brackets.
+const MaxLength = 81_920
+
 // The constants.
 var (
 	NullValue = &Expr{Kind: Null, Size: 4, Text: "null"}

@@ -19,6 +19,7 @@ var grammar = map[byte][]string{
 	'k': {"'a'", "'b'", "'key'", "'A'", "0", "1"},
 	'S': {"concat(§S, §S)", "concat(§S, §I, §B)", "format(§f, §V, §V)", "format(§f, §I, §S)", "join(§A, §S)", "replace(§S, §S, §S)", "substring(§S, §I)",
 		"substring(§S, §I, §I)", "padLeft(§S, §I)", "padLeft(§I, §I, §S)", "toLower(§S)", "toUpper(§S)", "trim(§S)", "uniqueString(§S)",
+		"getRoleAssignmentName(createObject('scope', '/', 'principalId', §G, 'roleDefinitionId', concat('/providers/Microsoft.Authorization/roleDefinitions/', §G)))",
 		"uniqueString(§S, §S, §S)", "guid(§S)", "guid(§S, §S)", "string(§V)", "string(§O)", "base64(§S)", "base64ToString(base64(§S))", "base64ToString(§S)",
 		"dataUri(§S)", "dataUriToString(dataUri(§S))", "dataUriToString(§D)", "first(§S)", "last(§S)", "take(§S, §I)", "skip(§S, §I)", "uri(§u, §r)", "uri(§u, §r)",
 		"buildUri(§w)", "buildUri(§w)", "buildUri(parseUri(§U))", "uriComponent(§S)", "uriComponentToString(§S)", "cidrSubnet(§h, §p, §I)", "cidrHost(§c, §I)", "dateTimeAdd(§t, §d)", "dateTimeAdd(§t, §d, §g)",
