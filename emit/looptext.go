@@ -46,6 +46,25 @@ func (b *builder) keepingText(name string, loop *value) *value {
 
 func isBracketed(v *value) bool { return v.Kind == armexpr.String && armexpr.Escape(v.Text) != v.Text }
 
+// isEscapedLibrary reports whether a variable holds loaded files, and every text in brackets there has its bracket
+// doubled. Libraries of policies are saved so, and count on the second round to take one off.
+func (b *builder) isEscapedLibrary(variable *value) bool {
+	isLoaded := func(v *value) bool { return v.IsCall("variables") && strings.HasPrefix(v.Items[0].Text, loadedPrefix) }
+	var wouldRun func(*value) bool
+	wouldRun = func(v *value) bool {
+		switch {
+		case isLoaded(v):
+			data := b.declared.variable(v.Items[0].Text)
+			return data != nil && contains(data, wouldRun)
+		case v.Kind == armexpr.Call:
+			return b.mayBeBracketed(v, "")
+		}
+		return v.Kind == armexpr.String && armexpr.IsExpression(v.Text)
+	}
+	held := b.declared.variable(variable.Items[0].Text)
+	return (isLoaded(variable) || contains(held, isLoaded)) && !contains(held, wouldRun)
+}
+
 func isFragile(v *value) bool {
 	return isBracketed(v) || v.Kind == armexpr.String && strings.Contains(v.Text, "'")
 }
@@ -192,7 +211,7 @@ func (b *builder) givesBracketed(call *value, path string) bool {
 	args, first := call.Items, call.Items[0]
 	switch call.Text {
 	case "variables":
-		return b.mayBeBracketed(b.declared.variable(first.Text), path)
+		return b.mayBeBracketed(b.declared.variable(first.Text), path) && !b.isEscapedLibrary(call)
 	case "parameters":
 		declared := memberOf(b.declared.parameters, first.Text)
 		return b.mayBeBracketed(memberOf(declared, "defaultValue"), path) || b.takesBracketed[first.Text]

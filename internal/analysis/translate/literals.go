@@ -23,6 +23,9 @@ func (t *Translator) interpolation(x *ast.String) *armexpr.Expr {
 	return call
 }
 
+// longestShared keeps inlined variables that double one another from passing for a short expression.
+const longestShared = 256
+
 // withoutRepeats gives each name of a string one argument however often it stands there, so that ARM may take it.
 func (t *Translator) withoutRepeats(x *ast.String, values []*armexpr.Expr) *armexpr.Expr {
 	var arguments []*armexpr.Expr
@@ -30,7 +33,7 @@ func (t *Translator) withoutRepeats(x *ast.String, values []*armexpr.Expr) *arme
 	format := armexpr.AppendFormatText(nil, x.Head)
 	for i, hole := range x.Holes {
 		place := len(arguments)
-		if name, ok := hole.X.(*ast.Ident); ok {
+		if name, ok := hole.X.(*ast.Ident); ok && values[i].Size <= longestShared {
 			if _, seen := places[name.Name]; !seen {
 				places[name.Name] = place
 			}
