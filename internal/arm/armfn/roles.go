@@ -4,8 +4,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
@@ -19,9 +17,9 @@ func roleAssignmentName(a args) (ojson.Value, error) {
 	switch parsed, isID := armid.Parse("/" + definition); {
 	case !isScope(scope):
 		return nil, errors.New("the scope must be the id of a subscription, a group or a resource, or /")
-	case !isGUID(principal):
+	case !armid.IsGUID(strings.TrimSpace(principal)):
 		return nil, errors.New("the principalId must be a GUID")
-	case !isID || parsed.Type != "microsoft.authorization/roledefinitions" || !isGUID(role):
+	case !isID || parsed.Type != "microsoft.authorization/roledefinitions" || !armid.IsGUID(strings.TrimSpace(role)):
 		return nil, errors.New("the roleDefinitionId must be the whole id of a role definition, which ends in a GUID")
 	}
 	return guid(args{ojson.String(scope), ojson.String(principal), ojson.String(role)})
@@ -31,9 +29,4 @@ func isScope(id string) bool {
 	_, isContainer := armid.ParseScope(id)
 	_, isResource := armid.Parse(id)
 	return id == "/" || (isContainer || isResource) && strings.HasPrefix(id, "/") && !strings.Contains(id+"/", "//")
-}
-
-func isGUID(text string) bool {
-	text = strings.TrimSpace(text)
-	return len(text) == len(uuid.Nil.String()) && uuid.Validate(text) == nil
 }

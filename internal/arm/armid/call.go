@@ -78,3 +78,6 @@ func (s Scope) checkSubscription(id string) error {
 	}
 	return fmt.Errorf("%q is not the id of a subscription", id)
 }
+
+// IsGUID takes only the plain form, of the several that the library reads.
+func IsGUID(text string) bool { return len(text) == 36 && uuid.Validate(text) == nil }

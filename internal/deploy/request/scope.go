@@ -7,8 +7,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/google/uuid"
-
 	"github.com/bicepx/bicepx/internal/arm/armid"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -28,16 +26,13 @@ func (s scope) level() types.Scope {
 	return types.TenantScope
 }
 
-// isGUID takes only the plain form, of the several that the library reads.
-func isGUID(text string) bool { return len(text) == 36 && uuid.Validate(text) == nil }
-
 func (s scope) validate() error {
 	switch {
 	case s.ManagementGroup != "" && s.Subscription+s.Group != "":
 		return errors.New("give either --management-group-id or --subscription-id, not both")
 	case s.Group != "" && s.Subscription == "":
 		return errors.New("--resource-group needs --subscription-id")
-	case s.Subscription != "" && !isGUID(s.Subscription):
+	case s.Subscription != "" && !armid.IsGUID(s.Subscription):
 		return fmt.Errorf("a subscription's id is a GUID, and %q is not", s.Subscription)
 	case s.Group != "":
 		return checkName("a resource group", s.Group, 90)
