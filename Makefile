@@ -25,11 +25,11 @@ test:
 $(EXTENSION)/node_modules/.package-lock.json: $(EXTENSION)/package-lock.json
 	cd $(EXTENSION) && npm ci --ignore-scripts --no-audit --no-fund
 
-# The extension for VS Code, as bin/bicepx.vsix.
+# The extension for VS Code, as bin/bicepx.vsix. With a fixed date, the same source gives the same bytes.
 vsix: $(EXTENSION)/node_modules/.package-lock.json
 	mkdir -p bin
 	cp LICENSE $(EXTENSION)/LICENSE
-	cd $(EXTENSION) && npm run package
+	cd $(EXTENSION) && SOURCE_DATE_EPOCH=946684800 npm run package
 
 lint: $(EXTENSION)/node_modules/.package-lock.json
 	cd $(EXTENSION) && npm run lint
@@ -54,5 +54,6 @@ bench: build
 benchmarks:
 	go test -run '^$$' -bench . -benchmem ./...
 
-dist:
-	go run ./internal/tools/dist
+# The archives, the extension and their checksums, in dist/.
+dist: vsix
+	go run ./internal/tools/dist bin/bicepx.vsix

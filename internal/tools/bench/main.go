@@ -48,11 +48,11 @@ func run(args []string) error {
 	if len(files) == 0 {
 		files = []string{filepath.Join(filepath.Dir(projects[0]), "small.bicep"), projects[0]}
 	}
-	peer, _ := exec.LookPath("bicep")
+	peer, release := findPeer()
 	if peer == "" {
-		fmt.Println("There is no bicep on PATH, so bicepx runs alone.")
-	} else if version, err := exec.Command(peer, "--version").Output(); err == nil {
-		fmt.Println("Beside", strings.TrimSpace(string(version)))
+		fmt.Println("Microsoft's bicep is not on the PATH, so bicepx runs alone.")
+	} else {
+		fmt.Println("Beside", release)
 	}
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
@@ -64,13 +64,21 @@ func run(args []string) error {
 		}
 		fmt.Fprintf(table, "%s, one process\t%s\n", filepath.Base(file), row)
 	}
-	// Microsoft's bicep takes no list of files.
-	row, err := compare(ours, "", append([]string{"build", "--no-restore"}, projects...)...)
+	row, err := compare(ours, peer, "build", "--no-restore", "--pattern", filepath.Join(scratch, "*", filepath.Base(projects[0])))
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(table, "%d projects of five files, one process\t%s\n", copies, row)
 	return table.Flush()
+}
+
+// findPeer returns the bicep on the PATH and its version, unless that is bicepx under the other name.
+func findPeer() (program, release string) {
+	printed, err := exec.Command("bicep", "--version").Output()
+	if err != nil || strings.Contains(string(printed), "bicepx") {
+		return "", ""
+	}
+	return "bicep", strings.TrimSpace(string(printed))
 }
 
 // compare returns the cells of one row.

@@ -26,7 +26,7 @@ func TestWorkloadBuildsCleanly(t *testing.T) {
 	compile(t, entries)
 }
 
-// BenchmarkPipeline is all of a build but writing the files. Its profile is what make pgo keeps.
+// BenchmarkPipeline is all of a build but writing the files.
 func BenchmarkPipeline(b *testing.B) {
 	b.Setenv("BICEPX_CACHE", b.TempDir())
 	entries, err := workload.Write(b.TempDir(), 50)

@@ -1,5 +1,7 @@
-// Dist builds the release archives and their checksums into dist/. Run it from the root of the repository. The same
-// source and Go release give the same bytes.
+// Dist fills dist/ with the release archives, the packaged extension for VS Code, and their checksums. Run it from the
+// root of the repository. The same source and Go release give the same bytes.
+//
+//	go run ./internal/tools/dist bin/bicepx.vsix
 package main
 
 import (
@@ -16,6 +18,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing/fstest"
 	"time"
 
@@ -25,17 +28,24 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	if err := release(); err != nil {
+	if len(os.Args) != 2 {
+		log.Fatal("name the extension's package, which make vsix builds")
+	}
+	if err := release(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func release() error {
+func release(vsix string) error {
+	extension, err := os.ReadFile(vsix)
+	if err != nil {
+		return err
+	}
 	common, err := commonFiles()
 	if err != nil {
 		return err
 	}
-	var checksums bytes.Buffer
+	assets := map[string][]byte{"bicepx_" + version.Bicepx + ".vsix": extension}
 	for _, system := range []string{"darwin", "linux", "windows"} {
 		for _, arch := range []string{"amd64", "arm64"} {
 			program, err := compile(system, arch)
@@ -46,14 +56,23 @@ func release() error {
 			if err != nil {
 				return err
 			}
-			if err := atomicfile.WriteFile(filepath.Join("dist", name), archive); err != nil {
-				return err
-			}
-			fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(archive), name)
+			assets[name] = archive
 			fmt.Println(name)
 		}
 	}
-	return atomicfile.WriteFile(filepath.Join("dist", "checksums.txt"), checksums.Bytes())
+	return write("dist", assets)
+}
+
+// write puts the assets in a folder, with their checksums as sha256sum prints them.
+func write(folder string, assets map[string][]byte) error {
+	var checksums bytes.Buffer
+	for _, name := range slices.Sorted(maps.Keys(assets)) {
+		if err := atomicfile.WriteFile(filepath.Join(folder, name), assets[name]); err != nil {
+			return err
+		}
+		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(assets[name]), name)
+	}
+	return atomicfile.WriteFile(filepath.Join(folder, "checksums.txt"), checksums.Bytes())
 }
 
 func file(data []byte, mode fs.FileMode) *fstest.MapFile {
@@ -63,7 +82,7 @@ func file(data []byte, mode fs.FileMode) *fstest.MapFile {
 // commonFiles returns what every archive holds beside the program.
 func commonFiles() (fstest.MapFS, error) {
 	files := fstest.MapFS{"docs": file(nil, fs.ModeDir|0o755), "completions": file(nil, fs.ModeDir|0o755)}
-	paths := []string{"README.md", "LICENSE"}
+	paths := []string{"README.md", "CHANGELOG.md", "LICENSE"}
 	for _, pattern := range []string{"NOTICE*", "docs/*.md", "docs/*.png"} {
 		matches, _ := fs.Glob(os.DirFS("."), pattern) // it fails only for a malformed pattern
 		paths = append(paths, matches...)

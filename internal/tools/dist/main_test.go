@@ -5,8 +5,11 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"testing"
 	"testing/fstest"
 
@@ -47,4 +50,30 @@ func TestWindowsGetsAZipWithAnExe(t *testing.T) {
 	program, err := fs.ReadFile(archive, "bicepx.exe")
 	require.NoError(t, err)
 	assert.Equal(t, "program", string(program))
+}
+
+func TestEveryAssetIsInTheChecksums(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "dist")
+	require.NoError(t, write(folder, map[string][]byte{"b.zip": nil, "a.vsix": []byte("abc")}))
+	checksums, err := os.ReadFile(filepath.Join(folder, "checksums.txt"))
+	require.NoError(t, err)
+	assert.Equal(t, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad  a.vsix\n"+
+		"e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855  b.zip\n", string(checksums))
+	assert.FileExists(t, filepath.Join(folder, "a.vsix"))
+}
+
+func TestTheExtensionHasTheProgramsVersion(t *testing.T) {
+	for _, name := range []string{"package.json", "package-lock.json"} {
+		data, err := os.ReadFile("../../../editors/vscode/" + name)
+		require.NoError(t, err)
+		var manifest struct{ Version string }
+		require.NoError(t, json.Unmarshal(data, &manifest))
+		assert.Equal(t, version.Bicepx, manifest.Version, "run npm version %s in editors/vscode", version.Bicepx)
+	}
+}
+
+func TestTheChangelogStartsWithThisVersion(t *testing.T) {
+	changelog, err := os.ReadFile("../../../CHANGELOG.md")
+	require.NoError(t, err)
+	assert.True(t, bytes.HasPrefix(changelog, []byte("# Changelog\n\n## "+version.Bicepx+"\n")))
 }

@@ -1,4 +1,4 @@
-// Package workload is a small, ordinary Bicep project to measure on. Bicep 0.29 and later build it too.
+// Package workload is a small, ordinary Bicep project to measure on. Microsoft's compiler builds it too.
 package workload
 
 import (
