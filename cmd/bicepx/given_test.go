@@ -125,6 +125,16 @@ func TestAFolderIsOneReport(t *testing.T) {
 	assert.Contains(t, given(t, 1, "undo envs"), "one file")
 }
 
+func TestEachFileOfAFolderKeepsItsScope(t *testing.T) {
+	startGiven(t)
+	given(t, 0, "snapshot envs/a.bicepparam --subscription-id s --resource-group dev")
+	given(t, 0, "snapshot envs/b.bicepparam --subscription-id s --resource-group prod")
+	given(t, 0, "snapshot envs --mode validate")
+	given(t, 0, "snapshot envs --parameters days=3")
+	given(t, 0, "snapshot envs/b.bicepparam --mode validate --parameters days=3 --subscription-id s --resource-group prod")
+	assert.NotContains(t, given(t, 1, "snapshot envs --mode validate --parameters days=3 --resource-group dev"), "a.snapshot.json")
+}
+
 func TestRequestsTakeValues(t *testing.T) {
 	startGiven(t)
 	assert.Contains(t, given(t, 0, "request main.bicep --name n --parameters prod.json --parameters days=44 --resource-group rg "+

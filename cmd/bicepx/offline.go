@@ -33,9 +33,10 @@ func newSnapshotCommand() *cobra.Command {
 		Use:   "snapshot FILE|FOLDER...",
 		Short: "Record what a deployment will write, or check it against the record",
 		Long: "Evaluate a deployment offline and write the resources and outputs to FILE.snapshot.json. What only Azure knows\n" +
-			"stays an expression, and secure values are masked. With --mode validate, print the differences and exit 1.",
+			"stays an expression, and secure values are masked. With --mode validate, print the differences and exit 1.\n" +
+			"Each file of a folder takes the scope flags that you leave out from its snapshot.",
 		Example: "  bicepx snapshot prod.bicepparam --subscription-id $SUB --resource-group app\n" +
-			"  bicepx snapshot prod.bicepparam --subscription-id $SUB --resource-group app --mode validate",
+			"  bicepx snapshot stages/ --mode validate",
 	}
 	var c offline.Command
 	mode := cmd.Flags().String("mode", "overwrite", "overwrite or validate")

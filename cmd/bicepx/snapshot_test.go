@@ -15,8 +15,15 @@ func TestTheTestingExamplePasses(t *testing.T) {
 	stdout, stderr, status := invoke(t, "", "bicepx", "test", "--coverage")
 	assert.Equal(t, "Coverage: 2 of 2 arms and outcomes of conditions.\n8 passed, 0 failed.\n", stdout+stderr)
 	assert.Zero(t, status)
-	stdout, stderr, status = invoke(t, "", "bicepx", "plan", ".", "--detailed-exitcode")
+	stdout, stderr, status = invoke(t, "", "bicepx", "snapshot", ".", "--mode", "validate")
 	assert.Zero(t, status, stdout+stderr)
+}
+
+func TestTheExamplesPassWhatTheManualRecommendsForCI(t *testing.T) {
+	t.Chdir("../../examples")
+	for _, line := range []string{"lint . --warnings-as-errors", "check .", "format . --check"} {
+		given(t, 0, line)
+	}
 }
 
 func TestASnapshotSavedOnWindowsStaysValid(t *testing.T) {

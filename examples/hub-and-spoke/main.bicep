@@ -8,7 +8,13 @@ param location string = deployment().location
 param hubId string = ''
 
 @description('Each spoke has a /16, which is cut into a /24 for each of its subnets.')
-param spokes { name: string, range: string, subnets: string[] }[] = [
+@minLength(1)
+param spokes {
+  name: string
+  range: string
+  @minLength(1)
+  subnets: string[]
+}[] = [
   { name: 'web', range: '10.1.0.0/16', subnets: ['front', 'back'] }
   { name: 'data', range: '10.2.0.0/16', subnets: ['store'] }
 ]

@@ -61,7 +61,7 @@ func (c *Command) split() (commands []*Command, err error) {
 	owners := map[string]string{}
 	for _, file := range files {
 		one := *c
-		if one.file = file; len(files) > 1 {
+		if one.file, one.ownScope = file, !slices.Contains(args, file); len(files) > 1 {
 			one.name = file
 		}
 		path, err := filepath.Abs(one.snapshotPath())

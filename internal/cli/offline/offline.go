@@ -47,10 +47,12 @@ type Command struct {
 	parameters, knownFiles []string
 
 	// In the copy that each file gets.
-	file  string
-	name  string // that of its plan, if there are several
-	given paramsfile.Given
-	known eval.Known
+	file string
+	name string // that of its plan, if there are several
+	// ownScope is set for a file of a folder. One set of flags cannot fit each stage there.
+	ownScope bool
+	given    paramsfile.Given
+	known    eval.Known
 }
 
 // AddFlags defines the flags that say where the deployment goes.
@@ -204,7 +206,11 @@ func (c *Command) overwrite(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	now, err := c.take(d, c.scope)
+	scope := c.scope
+	if old, err := c.read(); err == nil && c.ownScope {
+		scope = scope.Or(old.Extra().Scope)
+	}
+	now, err := c.take(d, scope)
 	if err != nil {
 		return err
 	}
@@ -227,7 +233,11 @@ func (c *Command) validate(ctx context.Context) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	now, err := c.takeSince(old, d, c.scope.Or(snapshot.Scope{Environment: old.Extra().Scope.Environment}))
+	recorded := old.Extra().Scope
+	if !c.ownScope {
+		recorded = snapshot.Scope{Environment: recorded.Environment}
+	}
+	now, err := c.takeSince(old, d, c.scope.Or(recorded))
 	if err != nil {
 		return nil, err
 	}
