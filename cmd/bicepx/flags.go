@@ -26,9 +26,9 @@ func addNoRestoreFlag(cmd *cobra.Command, noRestore *bool) {
 	cmd.Flags().BoolVar(noRestore, "no-restore", false, "use only the modules that are in the cache already")
 }
 
-// addConfigFlag gives --config to a command that reads Bicep. Not to lower, which copies each file's own configuration.
+// addConfigFlag gives --config to a command that reads Bicep.
 func addConfigFlag(cmd *cobra.Command) {
-	compiles := cmd.Flags().Lookup("no-restore") != nil && cmd.Name() != "lower"
+	compiles := cmd.Flags().Lookup("no-restore") != nil
 	if !compiles && cmd.Name() != "format" && cmd.Name() != "restore" && cmd.Name() != "console" {
 		return
 	}

@@ -56,7 +56,7 @@ func newLowerCommand() *cobra.Command {
 	var noRestore bool
 	cmd := &cobra.Command{
 		Use:   "lower FILE --outdir DIR",
-		Short: "Write a file as plain Bicep, without arms or update",
+		Short: "Write a file as plain Bicep, without the additions of bicepx",
 		Long: "Write a file as plain, formatted Bicep that Microsoft's compiler builds, with its comments and every local\n" +
 			"file that it needs. Building the result gives the same deployment as building the source.",
 		Example: "  bicepx lower main.bicep --outdir plain",

@@ -15,6 +15,7 @@ import (
 	"github.com/bicepx/bicepx/internal/host"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
 	"github.com/bicepx/bicepx/internal/syntax/format"
@@ -66,13 +67,6 @@ func (n *needs) contents(at layout) (map[string][]byte, error) {
 		contents[path] = data
 		return nil
 	}
-	copyTo := func(path, from string) error {
-		data, err := source.Read(host.OS{}, from)
-		if err != nil {
-			return fmt.Errorf("cannot read %s: %s", from, source.Reason(err))
-		}
-		return add(path, data)
-	}
 	for _, unit := range n.units {
 		text, err := unit.text(at)
 		if err == nil {
@@ -83,22 +77,30 @@ func (n *needs) contents(at layout) (map[string][]byte, error) {
 		}
 	}
 	for _, path := range n.assets {
-		if err := copyTo(at.of(path), path); err != nil {
+		data, err := source.Read(host.OS{}, path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %s", path, source.Reason(err))
+		}
+		if err := add(at.of(path), data); err != nil {
 			return nil, err
 		}
 	}
 
 	// Each file must find the settings that it had.
-	rootConfig := n.units[0].file.Config.Path
+	root := n.units[0].file.Config
 	for _, unit := range n.units {
-		var err error
-		switch config := unit.file.Config.Path; {
-		case config == rootConfig && config != "" && !at.isInside(config) && at.isInside(unit.file.Path):
-			err = copyTo(filepath.Base(config), config)
-		case config != "":
-			err = copyTo(at.of(config), config)
-		case rootConfig != "":
-			err = add(filepath.Join(at.outside, filepath.Base(rootConfig)), []byte("{}\n"))
+		own, path := unit.file.Config, at.of(unit.file.Config.Path)
+		switch {
+		case own.Path == "" && root.Path == "":
+			continue
+		case own.Path == "":
+			path = filepath.Join(at.outside, config.FileName)
+		case own.Chosen, own.Path == root.Path && at.isInside(unit.file.Path):
+			path = config.FileName
+		}
+		text, err := own.Standalone(host.OS{})
+		if err == nil {
+			err = add(path, text)
 		}
 		if err != nil {
 			return nil, err
@@ -126,10 +128,10 @@ func (u unit) text(at layout) (string, error) {
 		parsed, decls = origin.Draft.Source, origin.Draft.Decls
 	} else if u.file.Kind == model.ParamsFile && u.file.UsesAdditions {
 		decls = lower.Parameters(u.file)
-	} else if len(moved) == 0 {
+	}
+	if decls = withBareReferences(decls); parsed != nil && len(moved) == 0 && slices.Equal(decls, parsed.Decls) {
 		return format.File(parsed, u.file.Config.Formatting)
 	}
-	decls = slices.Clone(decls)
 	for i, decl := range decls {
 		decls[i] = builder.Rewrite(decl, func(n ast.Node) (ast.Node, bool) { return moved[n], moved[n] != nil })
 	}

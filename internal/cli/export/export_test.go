@@ -1,6 +1,7 @@
 package export_test
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"github.com/bicepx/bicepx/internal/cli/export"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/tools/sourcetest"
+	"github.com/bicepx/bicepx/semantic"
 )
 
 func write(t *testing.T, entry, folder string) error {
@@ -40,6 +42,7 @@ func TestTheExportHasAllThatItNeedsAndBuildsTheSame(t *testing.T) {
 	sourcetest.WorkIn(t, `-- app/main.bicep --
 import {prefix} from '../shared/names.bicep'
 module near 'outside/near.bicep' = {name: trim(prefix)}
+resource table 'Microsoft.Network/routeTables@2023-11-01' = {scope: resourceGroup('hub'), name: 'egress'}
 -- app/outside/near.bicep --
 output text string = loadTextContent('../../shared/it\'s.txt')
 -- app/unused.bicep --
@@ -58,7 +61,7 @@ text
 		names = append(names, name)
 	}
 	assert.ElementsMatch(t, []string{
-		"main.bicep", "bicepconfig.json", "outside/near.bicep",
+		"main.bicep", "main.generated.table.bicep", "bicepconfig.json", "outside/near.bicep",
 		"outside2/bicepconfig.json", "outside2/shared/names.bicep", "outside2/shared/it's.txt",
 	}, names)
 	resources := func(path string) string { return ojson.Marshal(evaltest.Compile(t, path, nil).Get("resources")) }
@@ -88,4 +91,53 @@ param odd = [for n in range(0, 4): if (n % 2 == 1) n]
 	out := t.TempDir()
 	require.NoError(t, write(t, "main.bicepparam", out))
 	assert.Contains(t, contents(t, out)["main.bicepparam"], "param odd = map(filter(range(0, 4), n => n % 2 == 1), n => n)")
+}
+
+func TestTheSettingsComeAlongAsOneFile(t *testing.T) {
+	const want = `{"experimentalFeaturesEnabled": {"symbolicNameCodegen": true}, "formatting": {"indentSize": 4, "width": 80}}`
+	for _, chosen := range []string{"", "settings/ci.json"} {
+		sourcetest.WorkIn(t, `-- app/main.bicep --
+module far '../far.bicep' = {}
+-- far.bicep --
+-- app/bicepconfig.json --
+{"extends": "../settings/ci.json"}
+-- settings/ci.json --
+{"extends": "base.json", "formatting": {"indentSize": 4}}
+-- settings/base.json --
+{"experimentalFeaturesEnabled": {"symbolicNameCodegen": true}, "formatting": {"indentSize": 3, "width": 80}}
+`)
+		program, err := semantic.Load(t.Context(), "app/main.bicep", semantic.Options{Config: chosen})
+		require.NoError(t, err)
+		out := t.TempDir()
+		require.NoError(t, export.Write((*model.Program)(program), out))
+		written := contents(t, out)
+		assert.JSONEq(t, want, written["bicepconfig.json"])
+		if chosen == "" {
+			assert.JSONEq(t, "{}", written["outside/bicepconfig.json"])
+		} else {
+			assert.NotContains(t, written, "outside/bicepconfig.json")
+		}
+	}
+}
+
+func TestAResourceThatIsOnlyNamedLosesItsParenthesesAndMarks(t *testing.T) {
+	const program = `param maybe { id: string }?
+
+var alias = tables[0]
+
+resource tables 'Microsoft.Network/routeTables@2023-11-01' = [for n in range(0, 2): if (n > 0) { name: 'table${n}' }]
+
+resource route 'Microsoft.Network/routeTables/routes@2023-11-01' = {
+  // kept
+  parent: %s
+  name: uniqueString(%s.id, maybe!.id)
+  properties: { nextHopType: 'None', addressPrefix: %s.name }
+}
+
+output guid string = %s!.properties.resourceGuid
+`
+	sourcetest.WorkIn(t, "-- main.bicep --\n"+fmt.Sprintf(program, "((tables)[1]!)", "tables![1]!", "(alias)", "(tables)[1]"))
+	out := t.TempDir()
+	require.NoError(t, write(t, "main.bicep", out))
+	assert.Equal(t, fmt.Sprintf(program, "tables[1]", "tables[1]", "alias", "tables[1]"), contents(t, out)["main.bicep"])
 }

@@ -36,7 +36,7 @@ type link struct {
 func (n *needs) paths() []string {
 	paths := slices.Clone(n.assets)
 	for _, u := range n.units {
-		if paths = append(paths, u.file.Path); u.file.Config.Path != "" {
+		if paths = append(paths, u.file.Path); u.file.Config.Path != "" && !u.file.Config.Chosen {
 			paths = append(paths, u.file.Config.Path)
 		}
 	}
@@ -132,6 +132,9 @@ func (n *needs) addConfigured(file *model.File, name string) error {
 		return nil
 	}
 	path, root := filepath.Join(filepath.Dir(file.Config.Path), written), filepath.Dir(n.units[0].file.Path)
+	if file.Config.Chosen && filepath.Dir(file.Config.Path) != root {
+		return fmt.Errorf("%s names the extension %s by a path, and lower can carry that over only if it lies in %s", file.Config.Path, name, root)
+	}
 	if !isUnder(root, path) || !isUnder(root, file.Config.Path) {
 		return fmt.Errorf("%s names the extension %s by a path, and lower can carry that over only if both lie under %s", file.Config.Path, name, root)
 	}

@@ -11,6 +11,7 @@ import (
 // Config is the settings that apply to one file. It is shared, and never changed once read.
 type Config struct {
 	Path     string   `json:"-"` // empty for the defaults
+	Chosen   bool     `json:"-"` // it takes the place of every bicepconfig.json
 	extended []string // the files that Path extends, directly or not
 	// Problem is why the file could not be used, for the start of each file that it applies to. The settings are then
 	// the defaults.

@@ -14,7 +14,8 @@ import (
 	"github.com/bicepx/bicepx/internal/host/source"
 )
 
-const fileName = "bicepconfig.json"
+// FileName is the name of the configuration that applies to the files in and below its folder.
+const FileName = "bicepconfig.json"
 
 // Finder finds the configuration of files, and reads each folder's once. It is safe for concurrent use.
 type Finder struct {
@@ -32,7 +33,9 @@ func (f *Finder) Choose(path string) *Finder {
 		f.chosen = sync.OnceValue(func() *Config {
 			path := f.host.Abs(path)
 			text, err := source.ReadText(f.host, path)
-			return f.placeCache(load(f.host, path, text, err).checkCloud(f.host))
+			c := f.placeCache(load(f.host, path, text, err).checkCloud(f.host))
+			c.Chosen = true
+			return c
 		})
 	}
 	return f
@@ -55,7 +58,7 @@ func (f *Finder) in(folder string) *Config {
 }
 
 func (f *Finder) search(folder string) *Config {
-	path := filepath.Join(folder, fileName)
+	path := filepath.Join(folder, FileName)
 	text, err := source.ReadText(f.host, path)
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, source.ErrFolder) && !errors.Is(err, syscall.ENOTDIR) {
 		return f.placeCache(load(f.host, path, text, err).checkCloud(f.host))
@@ -68,9 +71,9 @@ func (f *Finder) search(folder string) *Config {
 
 // DependsOn reports whether a change to path, which need not exist, can change this configuration of a file.
 func (c *Config) DependsOn(file, path string) bool {
-	folder := strings.TrimSuffix(path, fileName)
+	folder := strings.TrimSuffix(path, FileName)
 	return path == c.Path || slices.Contains(c.extended, path) ||
-		filepath.Base(path) == fileName && strings.HasPrefix(file, folder) && len(path) >= len(c.Path)
+		filepath.Base(path) == FileName && strings.HasPrefix(file, folder) && len(path) >= len(c.Path)
 }
 
 // placeCache resolves ~, and a relative path from the working directory, as Microsoft's compiler does.

@@ -34,6 +34,24 @@ func load(files source.Files, path, text string, readErr error) *Config {
 	return c
 }
 
+// Standalone returns the configuration as a file that needs no other: its own text, unless it extends one.
+func (c *Config) Standalone(files source.Files) ([]byte, error) {
+	if c.Path == "" {
+		return []byte("{}\n"), nil
+	}
+	text, err := source.ReadText(files, c.Path)
+	if err == nil && len(c.extended) == 0 {
+		return []byte(text), nil
+	}
+	settings, problem := readChain(files, &[]string{c.Path}, text, err)
+	if problem != nil {
+		return nil, errors.New(problem.Message)
+	}
+	delete(settings, "extends")
+	merged, err := json.MarshalIndent(settings, "", "  ")
+	return append(merged, '\n'), err
+}
+
 func report(message *messages.Message, args ...string) *diag.Diagnostic {
 	return new(message.At(ast.Span{}, args...))
 }
