@@ -12,9 +12,6 @@ import (
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
-// loadedPrefix starts the name of a variable that holds a loaded file.
-const loadedPrefix = "$fxv#"
-
 // hoistedCalls names a variable for each call whose result is loaded from a file, so that the content is written once
 // and never inside an expression.
 func hoistedCalls(file *model.File) map[*ast.Call]string {
@@ -32,7 +29,7 @@ func hoistedCalls(file *model.File) map[*ast.Call]string {
 	slices.SortFunc(calls, func(a, b *ast.Call) int { return cmp.Compare(a.Span().Start, b.Span().Start) })
 	names := make(map[*ast.Call]string, len(calls))
 	for i, call := range calls {
-		names[call] = loadedPrefix + strconv.Itoa(i)
+		names[call] = model.LoadedPrefix + strconv.Itoa(i)
 	}
 	return names
 }

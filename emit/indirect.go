@@ -76,7 +76,7 @@ func (f frame) readsNeedlessly(v *value) bool {
 		return slices.ContainsFunc(v.Items[1:], f.readsNeedlessly)
 	}
 	_, isWhole := f.wholes[v]
-	return !isWhole && contains(v, func(part *value) bool {
+	return !isWhole && v.Contains(func(part *value) bool {
 		p, isWhole := f.wholes[part]
 		return isWhole && !p.isWholeLoop() && f.inside(p).condition(p.symbol) != nil
 	})
@@ -119,8 +119,8 @@ func (f frame) identify(v *value, name string, safe bool) *value {
 	if !f.needsOnlyIdentities(v) {
 		return nil
 	}
-	mayBeNull := safe || contains(v, func(part *value) bool { return part.IsCall("coalesce") })
-	return f.read(f.substitute(v, func(part *value) *value {
+	mayBeNull := safe || v.Contains(func(part *value) bool { return part.IsCall("coalesce") })
+	return f.read(f.Substitute(v, func(part *value) *value {
 		p, isWhole := f.wholes[part]
 		if !isWhole {
 			return nil
@@ -137,7 +137,7 @@ func (f frame) identify(v *value, name string, safe bool) *value {
 func (b *builder) needsOnlyIdentities(v *value) bool {
 	bound := map[string]bool{}
 	found := false
-	return !contains(v, func(part *value) bool {
+	return !v.Contains(func(part *value) bool {
 		if part.IsCall("lambda") {
 			for _, name := range part.Items[:len(part.Items)-1] {
 				bound[name.Text] = true
@@ -147,7 +147,8 @@ func (b *builder) needsOnlyIdentities(v *value) bool {
 		found = found || isWhole
 		return b.deepReads[part] || isWhole && p.isWholeLoop() || part.IsCall("lambdaVariables") && !bound[part.Items[0].Text] ||
 			!isWhole && part.IsRead() && part.Items[len(part.Items)-1].Text == "full"
-	}) && found
+	}) &&
+		found
 }
 
 // noteDeepRead remembers an access that may take more than the identity from a resource that has become a value.
@@ -252,7 +253,7 @@ func (f frame) indirectCall(x *ast.Call, receiver *value) *value {
 		return f.callOn(x, operand{pick: p})
 	}
 	isSecret := x.Name.Name == "getSecret"
-	if receiver.IsCall("if") && !contains(receiver.Items[0], (*value).IsRead) && receiver.Items[1].Kind != armexpr.Null && receiver.Items[2].Kind != armexpr.Null {
+	if receiver.IsCall("if") && !receiver.Items[0].Contains((*value).IsRead) && receiver.Items[1].Kind != armexpr.Null && receiver.Items[2].Kind != armexpr.Null {
 		f.spend()
 		choice := f.Call("if", receiver.Items[0], f.indirectCall(x, receiver.Items[1]), f.indirectCall(x, receiver.Items[2]))
 		choice.Ternary = isSecret
@@ -260,7 +261,7 @@ func (f frame) indirectCall(x *ast.Call, receiver *value) *value {
 	}
 	id := f.identify(receiver, "id", false)
 	// ARM works out what a call reads before any lambda runs, and so takes none there.
-	if id != nil && !contains(id, func(v *value) bool { return v.IsRead() || v.IsCall("lambdaVariables") }) {
+	if id != nil && !id.Contains(func(v *value) bool { return v.IsRead() || v.IsCall("lambdaVariables") }) {
 		return f.callOn(x, operand{plain: id, given: &byID{name: resources[0].Name}})
 	}
 	if id == nil {

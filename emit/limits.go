@@ -136,7 +136,7 @@ func (b *builder) resolved(v *value) *value {
 func (b *builder) ownerOf(part *value) *model.Symbol {
 	// Rendering wraps some values.
 	holds := func(v *value) bool {
-		return contains(v, func(v *value) bool { return v == part || len(part.Items) == 1 && v == part.Items[0] })
+		return v.Contains(func(v *value) bool { return v == part || len(part.Items) == 1 && v == part.Items[0] })
 	}
 	if at := slices.IndexFunc(b.entries, func(e entry) bool { return holds(e.value) }); at >= 0 {
 		return b.entries[at].symbol

@@ -53,11 +53,11 @@ func (b *builder) settle(schema *value) {
 	if schema == nil || schema.Kind != armexpr.Object {
 		return
 	}
-	if allowed := memberOf(schema, "allowedValues"); allowed != nil && contains(allowed, isEscaped) {
-		if contains(allowed, looksLikeExpression) {
+	if allowed := memberOf(schema, "allowedValues"); allowed != nil && allowed.Contains(isEscaped) {
+		if allowed.Contains(looksLikeExpression) {
 			b.widen(schema, "allowedValues")
 		} else {
-			b.set(schema, "allowedValues", b.substitute(allowed, b.unescaped))
+			b.set(schema, "allowedValues", b.Substitute(allowed, b.unescaped))
 		}
 	}
 	if properties := memberOf(schema, "properties"); b.settleNamed(properties) {
@@ -135,7 +135,7 @@ func (b *builder) fits(v *value, t types.Type, above []types.Type) *value {
 		for _, variant := range whole.Variants {
 			b.Push(tags, b.Str(variant.Tag))
 		}
-		if contains(tags, looksLikeExpression) {
+		if tags.Contains(looksLikeExpression) {
 			require(b.Call("contains", tags, b.Member(v, whole.Tag)))
 		}
 	case *types.Array:
@@ -155,7 +155,7 @@ func (b *builder) fits(v *value, t types.Type, above []types.Type) *value {
 			require(b.allFit(b.Call("items", v), "value", whole.Rest.Type.Resolve(), above))
 		}
 	default:
-		if allowed != nil && contains(allowed, looksLikeExpression) {
+		if allowed != nil && allowed.Contains(looksLikeExpression) {
 			require(b.Call("contains", allowed, v))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/messages"
+	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // ARM evaluates the input of a copy loop twice, so text in square brackets that comes out of the first round is run in
@@ -22,20 +23,20 @@ func (b *builder) keepingText(name string, loop *value) *value {
 		return loop
 	}
 	source, body := loop.Items[0], b.asInput(loop.Items[1])
-	if !contains(body, isFragile) && !b.changesAgain(body) {
+	if !body.Contains(isFragile) && !b.changesAgain(body) {
 		return loop
 	}
 	isIndex := func(v *value) bool {
 		return v.IsCall("copyIndex") && (len(v.Items) == 0 && name == "" || len(v.Items) == 1 && v.Items[0].Text == name)
 	}
 	// A lambda's variable cannot say which resource to read.
-	if !b.changesAgain(body) || body.Size > longestMappedBody || contains(body, func(v *value) bool { return v.IsRead() && contains(v, isIndex) }) {
+	if !b.changesAgain(body) || body.Size > longestMappedBody || body.Contains(func(v *value) bool { return v.IsRead() && v.Contains(isIndex) }) {
 		settled := b.Node(armexpr.Loop, "", source, b.eachExpression(b.eachExpression(body, b.forTwoRounds), b.shielded))
 		settled.Computed = true
 		return settled
 	}
 	index := b.Str("$index")
-	body = b.substitute(body, func(v *value) *value {
+	body = b.Substitute(body, func(v *value) *value {
 		if isIndex(v) {
 			return b.Call("lambdaVariables", index)
 		}
@@ -49,20 +50,22 @@ func isBracketed(v *value) bool { return v.Kind == armexpr.String && armexpr.Esc
 // isEscapedLibrary reports whether a variable holds loaded files, and every text in brackets there has its bracket
 // doubled. Libraries of policies are saved so, and count on the second round to take one off.
 func (b *builder) isEscapedLibrary(variable *value) bool {
-	isLoaded := func(v *value) bool { return v.IsCall("variables") && strings.HasPrefix(v.Items[0].Text, loadedPrefix) }
+	isLoaded := func(v *value) bool {
+		return v.IsCall("variables") && strings.HasPrefix(v.Items[0].Text, model.LoadedPrefix)
+	}
 	var wouldRun func(*value) bool
 	wouldRun = func(v *value) bool {
 		switch {
 		case isLoaded(v):
 			data := b.declared.variable(v.Items[0].Text)
-			return data != nil && contains(data, wouldRun)
+			return data != nil && data.Contains(wouldRun)
 		case v.Kind == armexpr.Call:
 			return b.mayBeBracketed(v, "")
 		}
 		return v.Kind == armexpr.String && armexpr.IsExpression(v.Text)
 	}
 	held := b.declared.variable(variable.Items[0].Text)
-	return (isLoaded(variable) || contains(held, isLoaded)) && !contains(held, wouldRun)
+	return (isLoaded(variable) || held.Contains(isLoaded)) && !held.Contains(wouldRun)
 }
 
 func isFragile(v *value) bool {
@@ -108,7 +111,7 @@ func (b *builder) forTwoRounds(v *value) *value {
 		return b.asExpression(b.forTwoRounds(v.Items[0]))
 	case v.IsCall("if"):
 		return b.Call("if", v.Items[0], b.forTwoRounds(v.Items[1]), b.forTwoRounds(v.Items[2]))
-	case contains(v, (*value).IsRead):
+	case v.Contains((*value).IsRead):
 		b.at = b.ownerOf(v)
 		b.refuse(messages.NoARMForm, "text in square brackets beside a conditional read of a resource, in one expression of a loop")
 	}
@@ -120,10 +123,10 @@ func (b *builder) forTwoRounds(v *value) *value {
 // shielded is for an expression that waits for the second round. ARM writes the index into its text, and on that
 // occasion takes each string in brackets for code, and forgets to double quotes.
 func (b *builder) shielded(v *value) *value {
-	if !contains(v, (*value).IsRead) || !contains(v, func(part *value) bool { return part.IsCall("copyIndex") }) {
+	if !v.Contains((*value).IsRead) || !v.Contains(func(part *value) bool { return part.IsCall("copyIndex") }) {
 		return v
 	}
-	return b.substitute(v, func(part *value) *value {
+	return b.Substitute(v, func(part *value) *value {
 		if isFragile(part) {
 			return b.Call("base64ToString", b.Str(base64.StdEncoding.EncodeToString([]byte(part.Text))))
 		}

@@ -44,7 +44,7 @@ func (b *builder) settleOutput(output *value) {
 	}
 	isAny := schema != nil && schema.Find("type") < 0 && schema.Find("nullable") < 0 && output.Find("nullable") < 0
 	isComputed := func(part *value) bool { return part.Kind == armexpr.Call || isBracketed(part) }
-	if v.Kind == armexpr.Null && isAny || memberOf(schema, "allowedValues") != nil && v.Kind != armexpr.Call && v.Kind != armexpr.Access && contains(v, isComputed) {
+	if v.Kind == armexpr.Null && isAny || memberOf(schema, "allowedValues") != nil && v.Kind != armexpr.Call && v.Kind != armexpr.Access && v.Contains(isComputed) {
 		b.set(output, "value", b.asExpression(b.AsCall(v)))
 	}
 }

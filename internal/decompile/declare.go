@@ -235,7 +235,7 @@ func (u *unit) function(d *declaration) ast.Decl {
 
 // isMentioned reports whether a value uses the variable or function that has a name in Bicep.
 func (u *unit) isMentioned(name string, within *expr) bool {
-	return u.names.taken[name] && contains(within, func(e *expr) bool {
+	return u.names.taken[name] && within.Contains(func(e *expr) bool {
 		u.spend(1)
 		d := u.functions.find(e.Text)
 		if key, isVariable := nameIn(e, "variables"); isVariable {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/builtins"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
@@ -193,7 +194,7 @@ func (u *unit) nameAll() {
 
 // lastName drops what Bicep puts before the name of an import, and names what it loads from a file.
 func lastName(key string) string {
-	if strings.HasPrefix(key, "$fxv#") {
+	if strings.HasPrefix(key, model.LoadedPrefix) {
 		return "loadedContent"
 	}
 	if prefix, name, found := strings.Cut(key, "."); found && (strings.HasPrefix(prefix, "_") || isUsable(name)) {

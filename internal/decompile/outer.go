@@ -153,7 +153,7 @@ func (l lifting) handRead(read *expr) *expr {
 		l.inner.spend(int(guard.Size))
 		argument = call("if", guard, argument, armexpr.Heap.Object(0))
 	}
-	if contains(argument, l.isLocal) {
+	if argument.Contains(l.isLocal) {
 		l.inner.refuse("%s is evaluated by the outer template, but for a loop of the nested one; give the deployment the inner scope", describe(read))
 	}
 	stem := "resource"

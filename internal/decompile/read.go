@@ -215,7 +215,7 @@ func (s scope) readRaw(r reading) ast.Expr {
 		}
 		// In language version 2.0 it may be a symbol, and those can have new names.
 		isSymbol := func(e *expr) bool { return s.withSymbol(e).resource != nil }
-		if _, isID := s.identify(args[0]); !isID && s.mayBeSymbolic && (r.version() == nil || contains(args[0], isSymbol)) {
+		if _, isID := s.identify(args[0]); !isID && s.mayBeSymbolic && (r.version() == nil || args[0].Contains(isSymbol)) {
 			s.flag("%s matches no resource for certain. Use the symbol of the one that it means.", describe(r.call))
 		}
 		return s.builtin(name, s.all(args)...)
@@ -277,7 +277,7 @@ func isVersion(text string) bool {
 // isPlainID reports whether an id lies in a resource group, and can be written anywhere in the file.
 func (u *unit) isPlainID(id identity) bool {
 	return id.level == types.ResourceGroupScope && (id.group != nil || u.level == types.ResourceGroupScope) &&
-		!strings.Contains(strings.ToLower(id.kind), "/providers") && !contains(u.fullPath(id, 0), func(e *expr) bool {
+		!strings.Contains(strings.ToLower(id.kind), "/providers") && !u.fullPath(id, 0).Contains(func(e *expr) bool {
 		return isRead(e) || e.IsCall("references") || e.IsCall("copyIndex") || e.IsCall("lambdaVariables")
 	})
 }

@@ -162,10 +162,6 @@ func nameIn(e *expr, function string) (string, bool) {
 	return "", false
 }
 
-func contains(e *expr, matches func(*expr) bool) bool {
-	return matches(e) || slices.ContainsFunc(e.Items, func(item *expr) bool { return contains(item, matches) })
-}
-
 // same reports whether two values are spelled alike.
 func same(a, b *expr) bool {
 	return a.Kind == b.Kind && a.Size == b.Size && (a.Text == b.Text || a.Kind == armexpr.Call && a.IsCall(b.Text)) &&

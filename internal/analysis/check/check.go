@@ -9,6 +9,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/arm/explore"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/messages"
@@ -84,7 +85,7 @@ func (s *sources) describe(f explore.Finding, at Location) diag.Diagnostic {
 	case explore.NotDeployed:
 		if other == "" {
 			// The name is in what is read: a symbol with an index, or the message of a declaration with arms.
-			other, _, _ = strings.Cut(cmp.Or(explore.Absentee(f.Expr), firstText(f.Expr)), "[")
+			other, _, _ = strings.Cut(cmp.Or(annotations.Absentee(f.Expr), firstText(f.Expr)), "[")
 		}
 		return messages.CheckNotDeployed.At(at.Span, other)
 	case explore.NoAnchor:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
+	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
 )
@@ -45,7 +46,7 @@ func (l *lowerer) plainIdentity(u *use) ast.Expr {
 	if needed != nil {
 		test = either([]ast.Expr{test, builder.Not(needed)})
 	}
-	return guard(test, value, failure(builder.Text("The "+u.Property+" of "+u.Symbols[0].QualifiedName()+" is read, but none of its arms is live")))
+	return guard(test, value, failure(builder.Text(annotations.NoLiveArm("The "+u.Property+" of "+u.Symbols[0].QualifiedName()))))
 }
 
 // allInTurn joins tests of which each may fail unless those before it hold.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
+	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -136,7 +137,7 @@ func (l *lowerer) idDeclarations(v *variant) []ast.Decl {
 	if v.site.Level == 0 {
 		wanted = "SCOPE/" + wanted
 	}
-	message := builder.Text("The id given for " + b.symbol.QualifiedName() + " must have the form " + wanted)
+	message := builder.Text(annotations.WrongID(b.symbol.QualifiedName(), wanted))
 	if !l.isSecret(given) && b.loop == nil {
 		message = builder.Interpolate(message, builder.Text(", but it is "), joined)
 	}

@@ -225,7 +225,7 @@ func (l *lowerer) loweredUse(u *use) ast.Expr {
 	case nullable:
 		return choose(choices, &ast.Null{})
 	}
-	return choose(choices, failure(builder.Text(u.Symbols[0].QualifiedName()+" is read, but none of its arms is live")))
+	return choose(choices, failure(builder.Text(annotations.NoLiveArm(u.Symbols[0].QualifiedName()))))
 }
 
 // exists returns the test that safe access makes.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
+	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
@@ -151,5 +152,5 @@ func (m *loopMapper) listedIdentity(access ast.Expr) ast.Expr {
 	if u.Safe || !isConditional(symbol) && !slices.ContainsFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return m.file.Site(arm).Routed }) {
 		return read
 	}
-	return builder.Expr("_0 ?? _1", read, failure(builder.Text("The "+u.Property+" of an item of "+symbol.QualifiedName()+" is read, but that item is not live")))
+	return builder.Expr("_0 ?? _1", read, failure(builder.Text(annotations.DeadItem("The "+u.Property+" of an item of "+symbol.QualifiedName()))))
 }

@@ -9,16 +9,13 @@ func (t *Translator) interpolation(x *ast.String) *armexpr.Expr {
 	if len(x.Holes) == 0 {
 		return t.Str(x.Head)
 	}
-	format := armexpr.AppendFormatText(make([]byte, 0, 128), x.Head)
-	for i, hole := range x.Holes {
-		format = armexpr.AppendFormatText(armexpr.AppendPlaceholder(format, i), hole.After)
-	}
-	call := t.Push(t.Open(armexpr.Call, "format", len(x.Holes)+1), t.Str(string(format)))
+	values := make([]*armexpr.Expr, 0, 8)
 	for _, hole := range x.Holes {
-		t.Push(call, t.Scope.Value(hole.X))
+		values = append(values, t.Scope.Value(hole.X))
 	}
+	call := t.format(x, values, nil)
 	if call.Size > armexpr.MaxLength {
-		return t.withoutRepeats(x, call.Items[1:])
+		return t.format(x, values, map[string]int{})
 	}
 	return call
 }
@@ -26,14 +23,14 @@ func (t *Translator) interpolation(x *ast.String) *armexpr.Expr {
 // longestShared keeps inlined variables that double one another from passing for a short expression.
 const longestShared = 256
 
-// withoutRepeats gives each name of a string one argument however often it stands there, so that ARM may take it.
-func (t *Translator) withoutRepeats(x *ast.String, values []*armexpr.Expr) *armexpr.Expr {
-	var arguments []*armexpr.Expr
-	places := map[string]int{}
-	format := armexpr.AppendFormatText(nil, x.Head)
+// format returns the call for a string and the values of its holes. Given places to remember them in, it passes each
+// name once however often it stands there, so that ARM may take a long string.
+func (t *Translator) format(x *ast.String, values []*armexpr.Expr, places map[string]int) *armexpr.Expr {
+	pattern := armexpr.AppendFormatText(make([]byte, 0, 128), x.Head)
+	arguments := make([]*armexpr.Expr, 0, 8)
 	for i, hole := range x.Holes {
 		place := len(arguments)
-		if name, ok := hole.X.(*ast.Ident); ok && values[i].Size <= longestShared {
+		if name, isName := hole.X.(*ast.Ident); isName && places != nil && values[i].Size <= longestShared {
 			if _, seen := places[name.Name]; !seen {
 				places[name.Name] = place
 			}
@@ -42,13 +39,9 @@ func (t *Translator) withoutRepeats(x *ast.String, values []*armexpr.Expr) *arme
 		if place == len(arguments) {
 			arguments = append(arguments, values[i])
 		}
-		format = armexpr.AppendFormatText(armexpr.AppendPlaceholder(format, place), hole.After)
+		pattern = armexpr.AppendFormatText(armexpr.AppendPlaceholder(pattern, place), hole.After)
 	}
-	call := t.Push(t.Open(armexpr.Call, "format", len(arguments)+1), t.Str(string(format)))
-	for _, argument := range arguments {
-		t.Push(call, argument)
-	}
-	return call
+	return t.Push(t.Push(t.Open(armexpr.Call, "format", len(arguments)+1), t.Str(string(pattern))), arguments...)
 }
 
 // collection translates the items or members of a literal into run, which is empty. With a spread among them, they fall

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
@@ -56,7 +57,7 @@ func (p *Place) expose(edits *edits, mark string) *armexpr.Expr {
 		return exposed
 	case p.Expr == nil || p.slot == nil || len(p.Expr.Items) == 0:
 		return p.Expr
-	case p.Fault == NotDeployed && Absentee(p.Expr) == "":
+	case p.Fault == NotDeployed && annotations.Absentee(p.Expr) == "":
 		exposed = armexpr.Heap.Call("reference", marked(p.Expr.Items[0]))
 	default:
 		exposed = armexpr.Heap.Node(p.Expr.Kind, p.Expr.Text, append([]*armexpr.Expr{marked(p.Expr.Items[0])}, p.Expr.Items[1:]...)...)

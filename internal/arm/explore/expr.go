@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bicepx/bicepx/internal/arm/annotations"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/armfn"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
@@ -199,7 +200,7 @@ func (e env) need(x *armexpr.Expr, found lookup) *term {
 
 func (e env) access(x *armexpr.Expr) *term {
 	found := e.get(e.expr(x.Items[0]), e.expr(x.Items[1]), false)
-	if Absentee(x) != "" {
+	if annotations.Absentee(x) != "" {
 		e.note(NotDeployed, x, risk{e.T, e.T})
 		return e.bottom
 	}
@@ -264,7 +265,7 @@ func (e env) ternary(x *armexpr.Expr) *term {
 	if holds != e.F {
 		then = e.where(holds).expr(x.Items[1])
 	}
-	if refusesID(x.Items[2]) {
+	if annotations.RefusesID(x.Items[2]) {
 		// The test is the compiler's, of an id, so it makes no case of its own.
 		e.counts = e.And(e.counts, e.toldIfPassing(then, holds))
 	}
@@ -378,4 +379,17 @@ func (e env) userFunction(x *armexpr.Expr, args []*term) *term {
 	v := inner.valueOrLoop(ojson.At(definition, "output"))
 	e.note(Refused, x, e.conform(v, e.types.of(ojson.At(definition, "output")), 0))
 	return v
+}
+
+// fail rules its case out, where the author calls it. A call that lowering has written is a fault like any other.
+func (e env) fail(x *armexpr.Expr) *term {
+	switch {
+	case annotations.Absentee(x) != "":
+		e.note(NotDeployed, x, risk{e.T, e.T})
+	case annotations.RefusesID(x):
+		e.note(Refused, x, risk{e.T, e.T})
+	default:
+		e.refuse(e.T)
+	}
+	return e.bottom
 }

@@ -9,6 +9,8 @@ const (
 	ExportedVariablesKey = "__bicep_exported_variables!"
 	ImportedFromKey      = "__bicep_imported_from!"
 	DerivedTypeKey       = "__bicep_resource_derived_type!"
+	// LoadedPrefix starts the name of a variable that holds a loaded file.
+	LoadedPrefix = "$fxv#"
 )
 
 // QualifiedFunction returns the name of a user's function with its namespace.
