@@ -36,8 +36,8 @@ func newTerraformCommand() *cobra.Command {
 		Short: "Serve a compiled file to Terraform, as an external data source",
 		Long: "Serve a compiled file to Terraform's external data source.\n\n" +
 			"The query has file, parameters (a JSON object of values), allow_secure_values, and the flags of request\n" +
-			"with underscores. The result has template " +
-			"and parameters, and with a name also type, parent_id and body, and for a stack delete_query_parameters.",
+			"with underscores. The result has template and parameters, with a name also type, parent_id and body,\n" +
+			"and for a stack delete_query_parameters.",
 		Example: `  echo '{"file": "prod.bicepparam"}' | bicepx terraform`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bicepx/bicepx/internal/cli/driver"
@@ -42,6 +45,21 @@ func addConfigFlag(cmd *cobra.Command) {
 			cmd.SetContext(ctx)
 		}
 		return err
+	}
+}
+
+// showUsageOnMiscount says what a command takes, where cobra would only count its arguments.
+func showUsageOnMiscount(cmd *cobra.Command) {
+	if count := cmd.Args; count != nil && strings.Contains(cmd.Use, " ") {
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			switch {
+			case count(cmd, args) == nil:
+				return nil
+			case len(args) == 0:
+				return fmt.Errorf("an argument is missing; run it as %s", cmd.UseLine())
+			}
+			return fmt.Errorf("there are too many arguments; run it as %s", cmd.UseLine())
+		}
 	}
 }
 

@@ -146,6 +146,12 @@ func TestRequestsTakeValues(t *testing.T) {
 	assert.NotContains(t, stdout+stderr, "hunter2")
 }
 
+func TestATerraformQueryChoosesTheConfiguration(t *testing.T) {
+	workIn(t, map[string]string{"main.bicep": "", "ci.json": `{"experimentalFeaturesEnabled": {"symbolicNameCodegen": true}}`})
+	stdout, stderr, _ := invoke(t, `{"file": "main.bicep", "config": "ci.json"}`, "bicepx", "terraform")
+	assert.Contains(t, stdout, "languageVersion", stderr)
+}
+
 func TestAFalseAssertionFailsASnapshot(t *testing.T) {
 	workIn(t, map[string]string{
 		"bicepconfig.json": `{"experimentalFeaturesEnabled": {"assertions": true}}`,

@@ -110,6 +110,7 @@ func newRoot(program string) *cobra.Command {
 	})
 	for _, cmd := range commands() {
 		addConfigFlag(cmd)
+		showUsageOnMiscount(cmd)
 		root.AddCommand(cmd)
 	}
 	root.AddCommand(missingCommands()...)

@@ -61,3 +61,22 @@ func TestOutputIsTheSameWithAnyNumberOfWorkers(t *testing.T) {
 	}
 	assert.Equal(t, build(1), build(16))
 }
+
+func TestAWrongNumberOfArgumentsGetsTheUsage(t *testing.T) {
+	assert.Equal(t, "bicepx: an argument is missing; run it as bicepx plan FILE|FOLDER... [flags]\n", given(t, 1, "plan"))
+	assert.Equal(t, "bicepx: there are too many arguments; run it as bicepx graph FILE [flags]\n", given(t, 1, "graph a.bicep b.bicep"))
+}
+
+func TestFixesKeepAFormattedFileFormatted(t *testing.T) {
+	const pair = `param create bool
+resource made 'Microsoft.Network/routeTables@2023-11-01' = if (create) { name: 'a' }
+resource found 'Microsoft.Network/routeTables@2023-11-01' existing = if (!create) { name: 'a' }
+output id string = create ? made.id : found.id
+`
+	workIn(t, map[string]string{"neat.bicep": pair, "loose.bicep": pair + "output  n int = 1\n"})
+	given(t, 0, "lint . --fix --unsafe-fixes")
+	given(t, 0, "format neat.bicep --check")
+	loose, err := os.ReadFile("loose.bicep")
+	require.NoError(t, err)
+	assert.Contains(t, string(loose), "{ name: 'a' } else existing { name: 'a' }\noutput id string = made.id\noutput  n int")
+}

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,11 @@ import (
 	"github.com/bicepx/bicepx/internal/cli/inputs"
 	"github.com/bicepx/bicepx/internal/cli/report"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
+	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/syntax/format"
+	"github.com/bicepx/bicepx/parser"
 	"github.com/bicepx/bicepx/semantic"
 )
 
@@ -58,15 +62,17 @@ func Lint(ctx context.Context, batch Batch, fixes Fixes, baselines Baselines) er
 }
 
 // fixFiles mends in memory, round after round, since one mend can uncover the next. A text is saved only once it has
-// been compiled again.
+// been compiled again. A file that was formatted stays so.
 func fixFiles(ctx context.Context, batch Batch, paths []string, unsafe bool) error {
 	const maxRounds = 50
 	var read readers
 	proven, proposed := map[string]string{}, map[string]string{}
+	layouts := map[string]*config.Formatting{}
 	for round := 0; round < maxRounds && len(paths) > 0; round++ {
 		overlay := maps.Clone(proven)
 		maps.Copy(overlay, proposed)
 		compiles, mended := make([]bool, len(paths)), make([]*string, len(paths))
+		laidOut := make([]*config.Formatting, len(paths))
 		options := semantic.Options{NoRestore: batch.NoRestore, Overlay: overlay, Config: ConfigPath(ctx)}
 		if err := semantic.LoadAll(ctx, paths, options, func(i int, program *semantic.Program) {
 			read.note((*model.Program)(program))
@@ -75,7 +81,9 @@ func fixFiles(ctx context.Context, batch Batch, paths []string, unsafe bool) err
 				return
 			}
 			if text := lint.Mend(file, unsafe); text != file.Tree.Source {
-				mended[i] = &text
+				if mended[i] = &text; round == 0 && isFormatted(file) {
+					laidOut[i] = &file.Config.Formatting
+				}
 			}
 		}); err != nil {
 			return err
@@ -86,6 +94,7 @@ func fixFiles(ctx context.Context, batch Batch, paths []string, unsafe bool) err
 				proven[path] = text
 			}
 			delete(proposed, path)
+			layouts[path] = cmp.Or(layouts[path], laidOut[i])
 			if mended[i] != nil {
 				proposed[path], again = *mended[i], append(again, path)
 			}
@@ -96,12 +105,24 @@ func fixFiles(ctx context.Context, batch Batch, paths []string, unsafe bool) err
 		if !unsafe && slices.ContainsFunc(read.find(path), func(as string) bool { return read.loaded[as] }) {
 			continue // its very text is deployed
 		}
-		if err := atomicfile.WriteFile(path, []byte(proven[path])); err != nil {
+		text := proven[path]
+		if layout := layouts[path]; layout != nil {
+			tree, _ := parser.Parse(path, text)
+			if formatted, err := format.File(tree, *layout); err == nil {
+				text = formatted
+			}
+		}
+		if err := atomicfile.WriteFile(path, []byte(text)); err != nil {
 			return err
 		}
 		fmt.Fprintln(batch.Stderr, "fixed", cli.Line(path))
 	}
 	return nil
+}
+
+func isFormatted(file *model.File) bool {
+	formatted, err := format.File(file.Tree, file.Config.Formatting)
+	return err == nil && formatted == file.Tree.Source
 }
 
 // isCompilerError leaves out the one that a module's lint findings cause, when their level is error.

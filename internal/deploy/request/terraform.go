@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/cli/driver"
 	"github.com/bicepx/bicepx/internal/host/source"
 )
 
@@ -22,7 +23,12 @@ func Terraform(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) e
 	o.AddFlags(flags)
 	flags.StringVar(&o.File, "file", "", "")
 	allowSecrets := flags.Bool("allow-secure-values", false, "")
-	if err := readQuery(stdin, flags); err != nil {
+	configPath := flags.String("config", "", "")
+	err := readQuery(stdin, flags)
+	if err == nil && *configPath != "" {
+		ctx, err = driver.WithConfig(ctx, *configPath)
+	}
+	if err != nil {
 		return err
 	}
 	// In a query, parameters is an object of plain values, as jsonencode() gives it.
