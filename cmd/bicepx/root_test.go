@@ -3,11 +3,15 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -24,6 +28,35 @@ func TestEveryCommandHasAnExampleAndIsInTheManual(t *testing.T) {
 		}
 	}
 	visit(commands())
+}
+
+func TestTheManualAndTheCommandsHaveTheSameFlags(t *testing.T) {
+	pages, err := filepath.Glob("../../docs/*.md")
+	require.NoError(t, err)
+	var manual string
+	for _, page := range append(pages, "../../README.md") {
+		text, err := os.ReadFile(page)
+		require.NoError(t, err)
+		manual += string(text)
+	}
+	flag, root := regexp.MustCompile(`--[a-z][a-z-]*`), newRoot("bicepx")
+	named := flag.FindAllString(manual, -1)
+	for _, cmd := range root.Commands() {
+		for _, cmd := range append(cmd.Commands(), cmd) {
+			cmd.Flags().VisitAll(func(f *pflag.Flag) {
+				assert.True(t, slices.Contains(named, "--"+f.Name), "no page has --%s of %s", f.Name, cmd.Name()) //nolint:testifylint // Contains would print them all
+			})
+		}
+	}
+	for _, line := range regexp.MustCompile("\\bbicepx ([a-z][^\n`#&|>]*)").FindAllStringSubmatch(manual, -1) {
+		cmd, _, err := root.Find(strings.Fields(line[1]))
+		if err != nil {
+			continue // a sentence
+		}
+		for _, name := range flag.FindAllString(line[1], -1) {
+			assert.NotNil(t, cmd.Flags().Lookup(name[2:]), "%s: there is no %s", line[0], name)
+		}
+	}
 }
 
 func TestCompletions(t *testing.T) {
