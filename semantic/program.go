@@ -42,7 +42,7 @@ func Load(ctx context.Context, path string, options Options) (*Program, error) {
 	return loaded, err
 }
 
-// LoadAll is Load for many files at once, in parallel, reading and checking those that they share only once. It calls
+// LoadAll is Load for many files at once, in parallel, sharing the work on those that several use. It calls
 // ready with the index of each path as soon as its program is checked, from several goroutines at a time. Memory stays
 // small if ready does not keep the programs.
 func LoadAll(ctx context.Context, paths []string, options Options, ready func(index int, program *Program)) error {

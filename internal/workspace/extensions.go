@@ -48,11 +48,11 @@ func (l *loader) readArchive(path string) *archive {
 }
 
 // locateExtensions returns the extensions of a parsed file, other than az and sys, and reports those that lead nowhere.
-func (l *loader) locateExtensions(file *model.File) (uses []extensionUse) {
+func (l *loader) locateExtensions(file *model.File, u *unit) (uses []extensionUse) {
 	add := func(use extensionUse, problems []diag.Diagnostic) {
 		file.Diagnostics = append(file.Diagnostics, problems...)
 		if use.Reference != nil {
-			l.want(registry.Request{Reference: *use.Reference, Extension: true, Config: file.Config})
+			l.want(registry.Request{Reference: *use.Reference, Extension: true, Config: file.Config}, u)
 		}
 		if use.Location != (extensions.Location{}) {
 			uses = append(uses, use)

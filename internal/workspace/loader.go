@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"weak"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
@@ -27,17 +28,23 @@ type loader struct {
 	workspace  *Workspace // nil if nothing is kept
 	generation int64
 
+	ready func(int, *model.Program) // nil if files are only parsed
+	queue *worklist
+
 	mutex sync.Mutex
 	units map[unitKey]*unit
 
 	// These are by the path of a file in the module cache, or of an extension's archive.
-	wanted      map[string]registry.Request
+	wanted      map[string]*download // nil for one that needs none, or no more
 	notRestored map[string]*registry.Problem
 	archives    sync.Map // of func() *archive, so that each is read once
 }
 
 func newLoader(setup Setup) *loader {
-	return &loader{Setup: setup, configs: config.NewFinder(setup.Host).Choose(setup.Config), units: map[unitKey]*unit{}, wanted: map[string]registry.Request{}}
+	return &loader{
+		Setup: setup, configs: config.NewFinder(setup.Host).Choose(setup.Config), queue: newWorklist(),
+		units: map[unitKey]*unit{}, wanted: map[string]*download{}, notRestored: map[string]*registry.Problem{},
+	}
 }
 
 type unitKey struct {
@@ -50,30 +57,24 @@ type unit struct {
 	path       string
 	kind       model.FileKind
 	reference  *registry.Reference // if it lies in the module cache
-	entries    []int               // the indexes at which it was asked for
+	entries    []int               // the indexes at which it was asked for, the last first
 	content    *content            // from reading until checking
 	links      []link
 	extensions []extensionUse
 
-	// file is nil before parsing, after a failure, and once no other unit needs it.
+	// file is nil before parsing, after a failure, and while no other unit needs it.
 	file      *model.File
+	former    weak.Pointer[model.File] // for a user that turns up later
+	kept      bool                     // the file stays to the end
 	hasErrors bool
 	// failure says, at the place that names the file, why there is none.
 	failure func(at ast.Span, written string) diag.Diagnostic
 
+	stage   stage
 	cycle   []*unit // the units in a cycle with it, itself included, by path
-	rank    int     // its place in the order of checking, from 1
-	users   []*unit // one for each link to it
-	waiting int     // its links whose target is not checked yet
+	users   []*unit // one for each link that waits for it
+	waiting int     // for how many targets and downloads
 	needed  int     // its users that are not checked yet
-}
-
-// link is a declaration or an arm that names a file.
-type link struct {
-	decl    ast.Node
-	at      ast.Span // of the path
-	written string
-	target  *unit
 }
 
 // guard runs a step, and makes a panic in it the failure of that unit alone.

@@ -1,14 +1,11 @@
 package workspace
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
@@ -20,28 +17,8 @@ import (
 	"github.com/bicepx/bicepx/parser"
 )
 
-// parseAll parses the entries and every Bicep file that they reach. Local ARM templates are read now too, before the
-// caller can have replaced any with its output. Those in the cache wait until they are restored and needed.
-func (l *loader) parseAll(ctx context.Context, paths []string) []*unit {
-	entries := make([]*unit, len(paths))
-	queue := newWorklist()
-	for i, path := range paths {
-		entries[i] = l.unitAt(l.Host.Abs(path), nil, queue)
-		entries[i].entries = append(entries[i].entries, i)
-	}
-	var early sync.WaitGroup
-	if len(entries) > 0 { // reading a configuration takes as long as parsing a small file
-		early.Go(func() { l.configs.For(entries[0].path) })
-	}
-	queue.run(ctx, runtime.GOMAXPROCS(0), func(u *unit) {
-		u.guard(func(u *unit) { l.parse(u, queue) })
-	})
-	early.Wait()
-	return entries
-}
-
-// unitAt returns the unit of a path, and queues it for parsing if it is new.
-func (l *loader) unitAt(path string, reference *registry.Reference, queue *worklist) *unit {
+// unitAt returns the unit of a path.
+func (l *loader) unitAt(path string, reference *registry.Reference) *unit {
 	key := unitKey{path, reference != nil && reference.Kind != registry.Mock}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -51,7 +28,6 @@ func (l *loader) unitAt(path string, reference *registry.Reference, queue *workl
 	u := &unit{path: path, kind: kindOf(path)}
 	l.units[key] = u
 	if !key.cached {
-		queue.add(u)
 		return u
 	}
 	if u.reference = reference; reference.Kind == registry.Spec {
@@ -91,6 +67,10 @@ func (c *content) isText() bool { return !strings.Contains(c.text[:min(len(c.tex
 
 // read gives a unit its content, or else its failure.
 func (l *loader) read(u *unit) bool {
+	if problem := l.notRestored[u.path]; problem != nil && u.reference != nil {
+		u.failure = func(at ast.Span, _ string) diag.Diagnostic { return problem.At(at) }
+		return false
+	}
 	if r := l.record(u.path); r != nil {
 		u.content = remember(l, &r.content, func(h host.Host) *content { return readContent(h, u.path) })
 	} else {
@@ -107,9 +87,9 @@ func (l *loader) read(u *unit) bool {
 	return u.failure == nil
 }
 
-func (l *loader) parse(u *unit, queue *worklist) {
+func (l *loader) parse(u *unit) {
 	defer l.noteUses(u)
-	if !l.read(u) || u.kind == model.TemplateFile {
+	if u.reference != nil && l.ready == nil || !l.read(u) || u.content.tree == nil {
 		return
 	}
 	file := &model.File{
@@ -121,24 +101,25 @@ func (l *loader) parse(u *unit, queue *worklist) {
 			file.Report(missingPath(decl), path)
 		} else if !isLiteral {
 			file.Report(messages.PathInterpolated, path)
-		} else if target := l.resolve(file, path, written, queue); target != nil {
+		} else if target := l.resolve(file, path, written); target != nil {
 			u.links = append(u.links, link{decl, path.Span(), written, target})
 		}
 	}
-	u.extensions = l.locateExtensions(file)
+	u.extensions = l.locateExtensions(file, u)
 	u.file = file
 }
 
 // resolve returns the unit that a path or reference names, or reports why there is none.
-func (l *loader) resolve(file *model.File, at ast.Node, written string, queue *worklist) *unit {
+func (l *loader) resolve(file *model.File, at ast.Node, written string) *unit {
 	if registry.IsReference(written) {
 		reference, problem := registry.Parse(written, file.Config)
 		if problem != nil {
 			file.Diagnostics = append(file.Diagnostics, problem.At(at.Span()))
 			return nil
 		}
-		l.want(registry.Request{Reference: reference, Config: file.Config})
-		return l.unitAt(reference.File(), &reference, queue)
+		target := l.unitAt(reference.File(), &reference)
+		l.want(registry.Request{Reference: reference, Config: file.Config}, target)
+		return target
 	}
 	if problem, bad := messages.CheckPath(written, at.Span()); bad {
 		file.Diagnostics = append(file.Diagnostics, problem)
@@ -149,7 +130,7 @@ func (l *loader) resolve(file *model.File, at ast.Node, written string, queue *w
 		file.Report(messages.LinkCycle, at, written)
 		return nil
 	}
-	return l.unitAt(path, nil, queue)
+	return l.unitAt(path, nil)
 }
 
 // circles reports whether a path enters one folder twice under one name, as it can only through a symbolic link.

@@ -9,39 +9,51 @@ import (
 	"github.com/bicepx/bicepx/internal/registry"
 )
 
-// want notes that a file needs something from the module cache.
-func (l *loader) want(request registry.Request) {
-	if request.Reference.Kind == registry.Mock {
+// download is something that the module cache lacks, and the units that wait for it.
+type download struct {
+	request registry.Request
+	waiters []*unit
+}
+
+// want has a unit wait for something from the module cache, if that is still to be restored.
+func (l *loader) want(request registry.Request, waiter *unit) {
+	if l.Restore == nil || request.Reference.Kind == registry.Mock {
 		return
 	}
 	path := request.File()
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	// Where configurations differ, which one signs in must not depend on which file was parsed first.
-	if other, found := l.wanted[path]; !found || request.Config.Path < other.Config.Path {
-		l.wanted[path] = request
+	d, known := l.wanted[path]
+	if !known && !l.isUnsaved(path) && (l.ForceRestore || !l.exists(path)) {
+		d = &download{request: request}
 	}
+	if l.wanted[path] = d; d == nil {
+		return
+	}
+	// Where configurations differ, which one signs in must not depend on which file was parsed first.
+	if request.Config.Path < d.request.Config.Path {
+		d.request = request
+	}
+	d.waiters, waiter.waiting = append(d.waiters, waiter), waiter.waiting+1
 }
 
-// restore downloads what is wanted and not yet in the cache. It returns the problem, or nil, of each path that it tried.
-func (l *loader) restore(ctx context.Context) map[string]*registry.Problem {
-	if l.Restore == nil || ctx.Err() != nil {
-		return nil
-	}
+// restoreWanted downloads all that is waited for, notes the problem, or nil, of each path, and reports whether there
+// was any. No worker may be running.
+func (l *loader) restoreWanted(ctx context.Context) bool {
 	var missing []registry.Request
 	for _, path := range slices.Sorted(maps.Keys(l.wanted)) {
-		if !l.isUnsaved(path) && (l.ForceRestore || !l.exists(path)) {
-			missing = append(missing, l.wanted[path])
+		if d := l.wanted[path]; d != nil {
+			missing, l.wanted[path] = append(missing, d.request), nil
+			l.resume(d.waiters)
 		}
 	}
 	if len(missing) == 0 {
-		return nil
+		return false
 	}
-	problems := map[string]*registry.Problem{}
 	for i, problem := range l.Restore(ctx, missing) {
-		problems[missing[i].File()] = problem
+		l.notRestored[missing[i].File()] = problem
 	}
-	return problems
+	return true
 }
 
 func (l *loader) isUnsaved(path string) bool {

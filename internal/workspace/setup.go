@@ -1,9 +1,8 @@
 // Package workspace knows which files a program has and what depends on what, and takes each through the phases.
 //
-// Loading has three steps. First every file that the entries reach is parsed (parse.go). Then the cycles among them are
-// cut and the rest is put in order (order.go). Then each file is checked once, after the files that it uses
-// (schedule.go, phases.go), and frozen. A single load forgets a file as soon as no file that is still to be checked
-// needs it.
+// A file is parsed when an entry reaches it (parse.go), checked as soon as the files that it uses are (schedule.go,
+// phases.go), and frozen. Entries are begun only as workers run out of work, and a single load lets go of a file that no
+// begun file needs, so memory follows the largest program and not the number of entries.
 //
 // A Workspace takes the same steps on every load, so the two cannot disagree on what a program consists of. It only
 // skips the costly ones. It keeps each tree and each checked file with the answers that the host gave for it (memo.go),
@@ -48,11 +47,9 @@ type Restorer func(context.Context, []registry.Request) []*registry.Problem
 // program is checked, from several goroutines at a time.
 func (s Setup) LoadAll(ctx context.Context, paths []string, ready func(int, *model.Program)) error {
 	l := newLoader(s)
-	entries := l.parseAll(ctx, paths)
 	var err error
 	if l.azure, err = catalog.Open(s.Host); err != nil {
 		return err
 	}
-	l.notRestored = l.restore(ctx)
-	return l.checkAll(ctx, entries, ready)
+	return l.load(ctx, paths, ready)
 }

@@ -15,11 +15,8 @@ import (
 	"github.com/bicepx/bicepx/internal/registry"
 )
 
-// readTemplate loads an ARM template or a template spec, or sets the unit's failure.
-func (l *loader) readTemplate(u *unit) {
-	if u.content == nil && !l.read(u) {
-		return
-	}
+// checkTemplate gives a unit the file of its ARM template or template spec, or else its failure.
+func (l *loader) checkTemplate(u *unit) {
 	file := &model.File{Kind: u.kind, Path: u.path, Config: config.Default()}
 	if u.reference != nil {
 		file.Reference, file.SpecID = u.reference.String(), u.reference.SpecID

@@ -2,15 +2,14 @@ package workspace
 
 import (
 	"context"
-	"slices"
-	"sort"
 	"sync"
 )
 
-// worklist hands units to workers, lowest rank first. Work on one unit may add others.
+// worklist hands units to workers, the newest first, so that what is begun is finished before more is read. Work on one
+// unit may add others.
 type worklist struct {
 	changed sync.Cond
-	queued  []*unit // by rank
+	queued  []*unit
 	busy    int
 }
 
@@ -18,8 +17,7 @@ func newWorklist() *worklist { return &worklist{changed: sync.Cond{L: new(sync.M
 
 func (w *worklist) add(u *unit) {
 	w.changed.L.Lock()
-	place := sort.Search(len(w.queued), func(i int) bool { return w.queued[i].rank > u.rank })
-	w.queued = slices.Insert(w.queued, place, u)
+	w.queued = append(w.queued, u)
 	w.changed.L.Unlock()
 	w.changed.Signal()
 }
@@ -53,9 +51,9 @@ func (w *worklist) take() *unit {
 		w.changed.Wait()
 	}
 	w.busy++
-	first := w.queued[0]
-	w.queued = w.queued[1:]
-	return first
+	newest := w.queued[len(w.queued)-1]
+	w.queued = w.queued[:len(w.queued)-1]
+	return newest
 }
 
 func (w *worklist) finish() {

@@ -90,12 +90,11 @@ func (w *Workspace) LoadAll(ctx context.Context, paths []string, ready func(int,
 	if l.azure, err = w.catalog(l.generation); err != nil {
 		return err
 	}
-	entries := l.parseAll(ctx, paths)
 	maps.DeleteFunc(l.notRestored, func(path string, problem *registry.Problem) bool {
-		_, wanted := l.wanted[path]
-		return !wanted || problem == nil || !l.ForceRestore && l.exists(path)
+		return problem == nil || !l.ForceRestore && l.exists(path)
 	})
-	return l.checkAll(ctx, entries, ready)
+	l.Restore = nil
+	return l.load(ctx, paths, ready)
 }
 
 // Restore downloads the modules that the files need and the cache lacks, and reports whether it tried any. Later loads
@@ -105,8 +104,12 @@ func (w *Workspace) Restore(ctx context.Context, paths ...string) (bool, error) 
 		return false, nil
 	}
 	l := w.begin(paths)
-	l.parseAll(ctx, paths)
-	tried := l.restore(ctx)
+	clear(l.notRestored)
+	l.start(paths)
+	if l.drain(ctx); ctx.Err() == nil {
+		l.restoreWanted(ctx)
+	}
+	tried := l.notRestored
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if len(tried) > 0 {

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,10 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
-	"github.com/bicepx/bicepx/semantic"
 )
 
 // readers knows the files that the programs of a run read. It is safe for concurrent use.
@@ -110,47 +107,6 @@ func CheckOutput(path string, program *model.Program) error {
 	var r readers
 	r.note(program)
 	return r.check(path)
-}
-
-// Outputs writes the files of a Batch. One that would replace other content waits for the end of the run, since only then
-// is it known whether any program reads it.
-type Outputs struct {
-	readers
-	waiting map[string]atomicfile.Staged
-}
-
-// Save writes what is made of a program to path.
-func (o *Outputs) Save(path string, program *semantic.Program, write func(io.Writer, *semantic.Program) error) error {
-	staged, err := atomicfile.Stage(path, func(w io.Writer) error { return write(w, program) })
-	if err != nil {
-		return err
-	}
-	if !staged.Overwrites() {
-		return staged.Commit()
-	}
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	if o.waiting == nil {
-		o.waiting = map[string]atomicfile.Staged{}
-	}
-	o.waiting[path] = staged
-	return nil
-}
-
-// close replaces the files that nothing reads, if the run came to its end.
-func (o *Outputs) close(complete bool) (failures []error) {
-	for _, path := range slices.Sorted(maps.Keys(o.waiting)) {
-		staged := o.waiting[path]
-		if err := o.check(path); err != nil {
-			failures = append(failures, fmt.Errorf("%w; give --outfile or --outdir", err))
-		} else if complete {
-			if err := staged.Commit(); err != nil {
-				failures = append(failures, err)
-			}
-		}
-		staged.Discard()
-	}
-	return failures
 }
 
 // SameFile reports whether two paths lead to one file.

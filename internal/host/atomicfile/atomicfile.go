@@ -83,7 +83,7 @@ func (s Staged) finish() error {
 	return nil
 }
 
-// Discard leaves the file as it is. After Commit it does nothing.
+// Discard leaves the file as it is. Once it or Commit has been called, neither does anything.
 func (s Staged) Discard() { s.discard() }
 
 // Error is a failure to write a file.
