@@ -12,6 +12,7 @@ require (
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/cespare/xxhash/v2 v2.3.0
+	github.com/charlievieth/fastwalk v1.0.14
 	github.com/go-air/gini v1.0.4
 	github.com/google/uuid v1.6.0
 	github.com/opencontainers/image-spec v1.1.1

@@ -87,6 +87,12 @@ func templateOf(file *model.File) *template {
 type refused struct{ *diag.Diagnostic }
 
 func build(file *model.File) (result *template) {
+	switch file.Kind {
+	case model.TemplateFile:
+		return newTemplate(file.Document.Indented(), nil)
+	case model.TemplateSpecFile:
+		return newTemplate(ojson.MarshalIndent(ojson.Object{ojson.Text("id", file.SpecID)}), nil)
+	}
 	plain := file
 	if file.Lowered != nil {
 		plain = file.Lowered
@@ -113,15 +119,6 @@ func build(file *model.File) (result *template) {
 		}
 	}()
 	b.out.Reset()
-	switch file.Kind {
-	case model.TemplateFile:
-		b.out.Value(file.JSON)
-		return b.freeze()
-	case model.TemplateSpecFile:
-		b.out.Value(ojson.Object{{Key: "id", Value: ojson.String(file.SpecID)}})
-		return b.freeze()
-	}
-
 	whole := b.translate(plain)
 	b.at = nil
 	b.json(whole)
@@ -131,7 +128,6 @@ func build(file *model.File) (result *template) {
 		b.refuseAsTooLarge()
 	}
 	b.checkLimits()
-	result.sign()
 	return result
 }
 

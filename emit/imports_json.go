@@ -47,7 +47,7 @@ func (s armSource) refuse(cause string) {
 func (s armSource) declaration(o *origin) (copied *value) {
 	switch o.kind {
 	case model.TypeAlias:
-		if definition := definitionAt(s.file.JSON, o.key); definition != nil {
+		if definition := definitionAt(s.file.Document.Outline, o.key); definition != nil {
 			copied = s.field(definition)
 		}
 	case model.Variable:
@@ -62,10 +62,10 @@ func (s armSource) declaration(o *origin) (copied *value) {
 }
 
 func (s armSource) variable(o *origin) *value {
-	if declared := ojson.At(s.file.JSON, "variables", o.key); declared != nil && o.key != "copy" {
+	if declared := ojson.At(s.file.Document.Outline, "variables", o.key); declared != nil && o.key != "copy" {
 		return s.value(declared, nil)
 	}
-	for _, loop := range ojson.ArrayAt(s.file.JSON, "variables", "copy") {
+	for _, loop := range ojson.ArrayAt(s.file.Document.Outline, "variables", "copy") {
 		if strings.EqualFold(ojson.StringAt(loop, "name"), o.key) {
 			count := s.Call("range", s.Int(0), s.value(ojson.At(loop, "count"), nil))
 			return s.Node(armexpr.Loop, "", count, s.value(ojson.At(loop, "input"), o))
@@ -76,7 +76,7 @@ func (s armSource) variable(o *origin) *value {
 
 func (s armSource) function(key string) *value {
 	namespace, name, _ := strings.Cut(key, ".")
-	for _, group := range ojson.ArrayAt(s.file.JSON, "functions") {
+	for _, group := range ojson.ArrayAt(s.file.Document.Outline, "functions") {
 		declared := ojson.ObjectAt(group, "members", name)
 		if declared == nil || !strings.EqualFold(ojson.StringAt(group, "namespace"), namespace) {
 			continue

@@ -92,7 +92,7 @@ func (u *unit) locateDefinition(symbol *model.Symbol) location {
 	case origin.symbol != nil:
 		at.unit, at.syntax = origin.unit, origin.symbol.Decl.(*ast.TypeDecl).Type
 	default:
-		at.template, at.json = origin.file, definitionAt(origin.file.JSON, origin.key)
+		at.template, at.json = origin.file, definitionAt(origin.file.Document.Outline, origin.key)
 	}
 	return at
 }
@@ -126,7 +126,7 @@ func (b *builder) trace(at location) location {
 			at = at.unit.locate(bare(at.syntax))
 		} else if ref := ojson.StringAt(at.json, "$ref"); ref != "" {
 			name := b.imports.find(at.template, model.TypeAlias, ref).name
-			at = location{pointer: pointerTo(name), template: at.template, json: definitionAt(at.template.JSON, ref)}
+			at = location{pointer: pointerTo(name), template: at.template, json: definitionAt(at.template.Document.Outline, ref)}
 		} else if source, function := armtypes.Derivation(ojson.At(at.json, "metadata", model.DerivedTypeKey)); function != "" {
 			return location{pointer: source, function: function, match: types.Newer}
 		} else {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -23,7 +24,7 @@ const (
 
 // template is the finished JSON of one file. It is frozen, and shared by every template that nests it.
 type template struct {
-	text  []byte // indented as at the top level
+	text  string // indented as at the top level
 	holes []hole
 	hash  uint64
 	// size and lineEnds count the nested templates too.
@@ -46,72 +47,84 @@ type hole struct {
 // size returns how many bytes fill the hole.
 func (h hole) size() int64 { return h.nested.size + h.nested.lineEnds*int64(2*h.depth) }
 
-// freeze returns what has been rendered as a template.
+func newTemplate(text string, holes []hole) *template {
+	return measured(text, holes, hashOf(xxhash.Sum64String(text), holes))
+}
+
+// freeze returns what has been rendered as a template, with its hash filled in. Nothing of the user's comes before that.
 func (r *renderer) freeze() *template {
-	t := &template{text: bytes.Clone(r.out.Bytes()), holes: r.holes}
-	t.size, t.lineEnds = int64(len(t.text)), int64(bytes.Count(t.text, []byte{'\n'}))
-	t.hash = xxhash.Sum64(t.text)
-	for _, h := range t.holes {
+	const lowest = 1e18
+	text := r.out.Bytes()
+	hash, at := hashOf(xxhash.Sum64(text), r.holes), bytes.Index(text, []byte(blankHash))
+	strconv.AppendUint(text[at:at], lowest+hash%(9*lowest), 10)
+	return measured(string(text), r.holes, hash)
+}
+
+func hashOf(ofText uint64, holes []hole) uint64 {
+	for _, h := range holes {
+		ofText = ofText*0x9E3779B97F4A7C15 + h.nested.hash
+	}
+	return ofText
+}
+
+func measured(text string, holes []hole, hash uint64) *template {
+	t := &template{text: text, holes: holes, hash: hash, size: int64(len(text)), lineEnds: int64(strings.Count(text, "\n"))}
+	for _, h := range holes {
 		t.size += h.size() - int64(len(holeText))
 		t.lineEnds += h.nested.lineEnds
-		t.hash = t.hash*0x9E3779B97F4A7C15 + h.nested.hash
 	}
 	return t
 }
 
-// sign fills in the hash. Nothing of the user's comes before it in the text.
-func (t *template) sign() {
-	const lowest = 1e18
-	at := bytes.Index(t.text, []byte(blankHash))
-	strconv.AppendUint(t.text[at:at], lowest+t.hash%(9*lowest), 10)
-}
-
-var outputBuffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 64<<10) }}
+var outputBuffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 128<<10) }}
 
 // WriteTo writes the whole template.
 func (t *template) WriteTo(w io.Writer) (int64, error) {
-	if len(t.holes) == 0 {
-		n, err := w.Write(t.text)
-		return int64(n), err
-	}
 	out := outputBuffers.Get().(*bufio.Writer)
 	defer outputBuffers.Put(out)
 	out.Reset(w)
 	defer out.Reset(nil)
-	t.stream(out, nil)
+	t.stream(out, "")
 	return t.size, out.Flush()
 }
 
 // stream writes the template with a margin before each line but the first. The writer keeps its first error.
-func (t *template) stream(out *bufio.Writer, margin []byte) {
+func (t *template) stream(out *bufio.Writer, margin string) {
 	start := 0
 	for _, h := range t.holes {
 		writeIndented(out, t.text[start:h.end-len(holeText)], margin)
-		h.nested.stream(out, bytes.Repeat([]byte{' '}, len(margin)+2*h.depth))
+		h.nested.stream(out, strings.Repeat(" ", len(margin)+2*h.depth))
 		start = h.end
 	}
 	writeIndented(out, t.text[start:], margin)
 }
 
-func writeIndented(out *bufio.Writer, text, margin []byte) {
-	for len(margin) > 0 {
-		end := bytes.IndexByte(text, '\n') + 1
+func writeIndented(out *bufio.Writer, text, margin string) {
+	lines := out.AvailableBuffer() // filled here, since a call for each line would cost more than copying it
+	for margin != "" {
+		end := strings.IndexByte(text, '\n') + 1
 		if end == 0 {
 			break
 		}
-		_, _ = out.Write(text[:end])
-		_, _ = out.Write(margin)
+		if end+len(margin) <= cap(lines)-len(lines) {
+			lines = append(append(lines, text[:end]...), margin...)
+		} else {
+			_, _ = out.Write(lines)
+			_, _ = out.WriteString(text[:end] + margin)
+			lines = out.AvailableBuffer()
+		}
 		text = text[end:]
 	}
-	_, _ = out.Write(text)
+	_, _ = out.Write(lines)
+	_, _ = out.WriteString(text)
 }
 
 // compactSize returns the size without the layout, which is how deployment tools send a template.
 func (t *template) compactSize() int64 {
 	t.compactOnce.Do(func() {
-		for line := range bytes.Lines(t.text) {
-			t.compact += int64(len(bytes.TrimSpace(line)))
-			if bytes.Contains(line, []byte(`": `)) {
+		for line := range strings.Lines(t.text) {
+			t.compact += int64(len(strings.TrimSpace(line)))
+			if strings.Contains(line, `": `) {
 				t.compact--
 			}
 		}

@@ -9,11 +9,12 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/bicepx/bicepx/internal/cli/heap"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 )
 
 func main() {
-	delayCollection()
+	heap.DelayCollection()
 	ctx, cancel := context.WithCancel(context.Background())
 	go stopOnSignal(cancel)
 	os.Exit(run(ctx, os.Args, os.Stdin, os.Stdout, os.Stderr))

@@ -11,7 +11,7 @@ import (
 
 // Host is the machine that a program is compiled on. Paths are absolute. It is safe for concurrent use.
 type Host interface {
-	// ReadFile returns the first limit bytes of a regular file. A limit past source.MaxSize refuses a larger file.
+	// ReadFile returns the first limit bytes of a regular file, which are the caller's. A limit past source.MaxSize refuses a larger file.
 	ReadFile(path string, limit int) ([]byte, error)
 	// Open is for a regular file that is too large to read whole. It returns the size too.
 	Open(path string) (File, int64, error)

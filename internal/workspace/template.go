@@ -39,18 +39,20 @@ func (l *loader) parseTemplate(file *model.File, text string) error {
 	if !utf8.ValidString(text) {
 		return errors.New("it is not saved with the UTF-8 encoding")
 	}
-	document, err := ojson.Parse(text)
+	document, err := ojson.ParseDocument(text, "resources")
 	if err != nil {
 		return err
 	}
-	template, ok := document.(ojson.Object)
+	ok := document != nil
 	if ok && file.Kind == model.TemplateSpecFile {
-		template, ok = registry.SpecTemplate(template)
+		var template ojson.Object
+		template, ok = registry.SpecTemplate(document.Whole())
+		document = ojson.DocumentOf(template)
 	}
 	if !ok {
 		return errors.New("it does not hold a template object")
 	}
-	file.JSON = template
-	file.Interface, err = armtypes.Interface(template, l.azure)
+	file.Document = document
+	file.Interface, err = armtypes.Interface(document.Outline, l.azure)
 	return err
 }

@@ -72,7 +72,7 @@ func (p *pass) flowOf(file *model.File) *dataFlow {
 	if flows[file] == nil {
 		flows[file] = &dataFlow{}
 		if file.Tree == nil {
-			flows[file] = templateFlow(file.JSON)
+			flows[file] = templateFlow(file.JSON())
 		} else {
 			flows[file] = p.bicepFlow(file)
 		}

@@ -40,7 +40,7 @@ func unfollowed(reason string) *armexpr.Expr {
 func (s *search) templateOf(file *model.File) template {
 	if s.templates[file] == nil {
 		if file.Tree == nil {
-			s.templates[file] = jsonTemplate(file.JSON)
+			s.templates[file] = jsonTemplate(file.JSON())
 		} else {
 			s.templates[file] = newBicepTemplate(file, s.templateOf)
 		}

@@ -145,9 +145,9 @@ func (e *evaluator) export(from *model.File, export *model.Export) *definition {
 	if e.byExport[export] == nil {
 		e.byExport[export] = e.add(&definition{name: export.Name, file: from, foreign: func(args []ojson.Value) (ojson.Value, error) {
 			if export.Kind == model.Variable {
-				return eval.Variable(from.JSON, export.Name)
+				return eval.Variable(from.JSON(), export.Name)
 			}
-			return eval.Function(from.JSON, model.QualifiedFunction(export.Name), args)
+			return eval.Function(from.JSON(), model.QualifiedFunction(export.Name), args)
 		}})
 	}
 	return e.byExport[export]

@@ -16,9 +16,12 @@ const MaxDepth = 1000
 // inside strings, single quotes and bare keys are all allowed. Of two equal keys, the first gives the place and the
 // last the value. Strings without escapes share the memory of text. An error gives the line and column.
 func Parse(text string) (Value, error) {
-	p := parser{text: text}
+	return (&parser{text: text}).whole()
+}
+
+func (p *parser) whole() (Value, error) {
 	v := p.value(0)
-	if p.skip(); p.err == nil && p.pos < len(text) {
+	if p.skip(); p.err == nil && p.pos < len(p.text) {
 		p.unexpected("the end of the text")
 	}
 	if p.err != nil {
@@ -28,9 +31,10 @@ func Parse(text string) (Value, error) {
 }
 
 type parser struct {
-	text string
-	pos  int
-	err  error
+	text    string
+	pos     int
+	err     error
+	skipped span // an array or object that is read as an empty object
 	// The items and members of the containers still open, so that each is allocated once, at its final size.
 	items   []Value
 	members []Member
@@ -96,6 +100,9 @@ func (p *parser) value(depth int) Value {
 	switch c := p.skip(); {
 	case c == '"' || c == '\'':
 		return String(p.quoted())
+	case p.pos == p.skipped.start && p.skipped.end > 0:
+		p.pos = p.skipped.end
+		return Object{}
 	case (c == '{' || c == '[') && depth >= MaxDepth:
 		p.fail("arrays and objects nest more than " + strconv.Itoa(MaxDepth) + " deep")
 		return nil

@@ -40,14 +40,19 @@ func (w *Writer) next() {
 	w.newLine()
 }
 
+// margin is the indentation of 128 levels.
+const (
+	spaces = "                                                                "
+	margin = spaces + spaces + spaces + spaces
+)
+
 func (w *Writer) newLine() {
-	const spaces = "                                                                "
 	if w.compact {
 		return
 	}
 	w.buf = append(w.buf, '\n')
-	for n := 2 * w.depth; n > 0; n -= len(spaces) {
-		w.buf = append(w.buf, spaces[:min(n, len(spaces))]...)
+	for n := 2 * w.depth; n > 0; n -= len(margin) {
+		w.buf = append(w.buf, margin[:min(n, len(margin))]...)
 	}
 }
 
@@ -136,44 +141,6 @@ func (w *Writer) Value(v Value) {
 	default:
 		w.String(fmt.Sprint(v))
 	}
-}
-
-// mayEscape has the bytes that are escaped, and those that start U+0085, U+2028 and U+2029.
-var mayEscape = [256]bool{
-	true, true, true, true, true, true, true, true, true, true, true, true, true, true, true, true,
-	true, true, true, true, true, true, true, true, true, true, true, true, true, true, true, true,
-	'"': true, '\\': true, 0xC2: true, 0xE2: true,
-}
-
-func appendQuoted[S string | []byte](buf []byte, s S) []byte {
-	const hex = "0123456789abcdef"
-	buf = append(buf, '"')
-	start := 0
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if !mayEscape[c] {
-			continue
-		}
-		buf = append(buf, s[start:i]...)
-		switch {
-		case c == '"' || c == '\\':
-			buf = append(buf, '\\', c)
-		case '\b' <= c && c <= '\r' && c != '\v':
-			buf = append(buf, '\\', "btn.fr"[c-'\b'])
-		case c < ' ':
-			buf = append(buf, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-		case c == 0xC2 && i+1 < len(s) && s[i+1] == 0x85:
-			buf = append(buf, `\u0085`...)
-			i++
-		case c == 0xE2 && i+2 < len(s) && s[i+1] == 0x80 && s[i+2]&^1 == 0xA8:
-			buf = append(append(buf, `\u202`...), hex[s[i+2]&15])
-			i += 2
-		default:
-			buf = append(buf, c)
-		}
-		start = i + 1
-	}
-	return append(append(buf, s[start:]...), '"')
 }
 
 // Marshal returns v as compact JSON.

@@ -12,6 +12,7 @@ import (
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/emit"
 	"github.com/bicepx/bicepx/internal/cli"
+	"github.com/bicepx/bicepx/internal/cli/heap"
 	"github.com/bicepx/bicepx/internal/cli/inputs"
 	"github.com/bicepx/bicepx/internal/cli/report"
 	"github.com/bicepx/bicepx/internal/lang/messages"
@@ -53,6 +54,7 @@ type outcome struct {
 // Run loads the files and acts on each as soon as it is checked. What it prints, diagnostics to out, is in the order
 // of the files whatever the order of the work. The verb, such as "built", is for the summary in a terminal.
 func (b Batch) Run(ctx context.Context, files []inputs.File, out io.Writer, verb string, act Action) error {
+	heap.Expect(len(files))
 	reporter := report.New(out, b.Format)
 	progress := newProgress(b.Stderr, len(files))
 	var (

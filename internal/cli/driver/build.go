@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/emit"
-	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli/inputs"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -53,7 +52,7 @@ func Build(ctx context.Context, batch Batch, to inputs.Destination, check bool) 
 // TemplateOf returns the template that a Bicep file without errors compiles to, or that a JSON file holds.
 func TemplateOf(file *model.File) (string, error) {
 	if file.Tree == nil {
-		return ojson.MarshalIndent(file.JSON), nil
+		return file.Document.Indented(), nil
 	}
 	var text strings.Builder
 	err := emit.Template(&text, (*semantic.Program)(model.NewProgram(file)))

@@ -4,7 +4,6 @@ package inputs
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -61,7 +60,6 @@ type selection struct {
 	extensions []string
 	files      []File
 	seen       map[string]bool
-	found      int // counts repeats too
 }
 
 func (s *selection) absolute(path string) string {
@@ -83,7 +81,6 @@ func (s *selection) kinds() string { return strings.Join(s.extensions, " or ") }
 func (s *selection) add(folder, relative string) {
 	relative = filepath.FromSlash(relative)
 	path := filepath.Join(folder, relative)
-	s.found++
 	if !s.seen[path] {
 		s.seen[path] = true
 		s.files = append(s.files, File{path, relative})
@@ -106,29 +103,25 @@ func (s *selection) addArgument(arg string) error {
 }
 
 func (s *selection) addFolder(folder string) error {
-	before := s.found
-	err := fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return fmt.Errorf("cannot search %s: %s", filepath.Join(folder, path), source.Reason(err))
-		case entry.IsDir() && path != "." && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
-			return fs.SkipDir
-		case !entry.IsDir() && s.wants(path):
-			s.add(folder, path)
-		}
-		return nil
-	})
-	if err == nil && s.found == before {
+	isHidden := func(name string) bool { return name[0] == '.' || name == "node_modules" }
+	paths, err := search(folder, isHidden, s.wants)
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 {
 		return fmt.Errorf("there is no %s file in %s", s.kinds(), folder)
 	}
-	return err
+	slices.SortFunc(paths, func(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) })
+	for _, path := range paths {
+		s.add(folder, path)
+	}
+	return nil
 }
 
 func (s *selection) addMatches(pattern string) error {
 	base, glob := doublestar.SplitPattern(filepath.ToSlash(pattern))
 	folder := s.absolute(filepath.FromSlash(base))
-	matches, err := doublestar.Glob(os.DirFS(folder), glob,
-		doublestar.WithFilesOnly(), doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
+	matches, err := matching(folder, glob)
 	if err != nil {
 		return fmt.Errorf("--pattern %s: %w", pattern, err)
 	}
@@ -138,7 +131,7 @@ func (s *selection) addMatches(pattern string) error {
 			s.add(folder, match)
 		}
 	}
-	if s.found == 0 {
+	if len(s.files) == 0 {
 		return fmt.Errorf("no %s file matches %s", s.kinds(), pattern)
 	}
 	return nil

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/version"
@@ -54,7 +53,7 @@ func packSources(program *model.Program) ([]byte, error) {
 		if file.Tree != nil {
 			packed.Kind, packed.text = "bicep", file.Tree.Source
 		} else {
-			packed.Kind, packed.text = "armTemplate", ojson.MarshalIndent(file.JSON)
+			packed.Kind, packed.text = "armTemplate", file.Document.Indented()
 		}
 		index.SourceFiles = append(index.SourceFiles, packed)
 	}

@@ -37,7 +37,7 @@ func (o *Options) compile(ctx context.Context, stderr io.Writer) (*payload, erro
 }
 
 func newPayload(file *model.File, template string, parameters ojson.Object) (*payload, error) {
-	p := &payload{file: file, template: file.JSON, parameters: append(ojson.Object{}, parameters...)}
+	p := &payload{file: file, template: file.JSON(), parameters: append(ojson.Object{}, parameters...)}
 	if p.template != nil {
 		return p, nil
 	}

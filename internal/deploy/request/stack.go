@@ -63,7 +63,7 @@ func (o *Options) checkRisks(p *payload, deletes, instead string) error {
 	for file := range model.NewProgram(p.file).Files() {
 		if file.Kind == model.TemplateSpecFile && file != p.file && err == nil { // it is linked, and not in the template
 			var more []annotations.Risk
-			more, err = annotations.Risks(file.JSON)
+			more, err = annotations.Risks(file.JSON())
 			risks = append(risks, more...)
 		}
 	}

@@ -50,7 +50,7 @@ func (s *suite) prepareTarget(file *model.File) {
 		return
 	}
 	s.targets[file] = sync.OnceValues(func() (*target, error) {
-		t := &target{file: file, template: file.JSON, types: snapshot.TypesOf(file, s.Azure), secure: map[string]types.Candidates{}}
+		t := &target{file: file, template: file.JSON(), types: snapshot.TypesOf(file, s.Azure), secure: map[string]types.Candidates{}}
 		secrets := types.Secrets{InVariants: true}
 		for _, parameter := range file.Parameters {
 			if parameter.Secure {

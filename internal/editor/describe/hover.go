@@ -165,7 +165,7 @@ func fileDescription(file *model.File) string {
 		description, _ := file.Constant(metadata.Symbol.Decl.(*ast.Metadata).Value)
 		return description
 	}
-	return schemaDescription(file.JSON)
+	return schemaDescription(file.JSON())
 }
 
 func schemaDescription(schema ojson.Value) string {
@@ -174,7 +174,7 @@ func schemaDescription(schema ojson.Value) string {
 
 func fromTemplate(target *navigate.Target) Doc {
 	file, name := target.File, target.Name
-	described := func(section string) string { return schemaDescription(ojson.At(file.JSON, section, name)) }
+	described := func(section string) string { return schemaDescription(ojson.At(file.JSON(), section, name)) }
 	for _, p := range file.Parameters {
 		if target.Kind == model.Param && p.Name == name {
 			if p.Secure {

@@ -19,7 +19,7 @@ type Inputs map[string]ojson.Value
 // InputsOf reads a .bicepparam file, or a parameters file in JSON, for the template at a path. A file with errors gives
 // nil, since its mistakes are shown where it is edited.
 func InputsOf(parameters *model.File, template string) (Inputs, error) {
-	values := parameters.JSON
+	values := parameters.JSON()
 	if parameters.Tree != nil {
 		if _, used := parameters.Using(); used == nil || used.Path != template {
 			return nil, fmt.Errorf("%s is not for %s: its using must name that file", filepath.Base(parameters.Path), filepath.Base(template))

@@ -118,7 +118,7 @@ func (s *server) inputs(r request, template, path string) (hints.Inputs, error) 
 	if ojson.At(document, "parameters") == nil {
 		return nil, fmt.Errorf(`%s is no parameters file: it must be a .bicepparam file, or JSON with "parameters"`, filepath.Base(path))
 	}
-	return hints.InputsOf(&model.File{Path: path, JSON: ojson.ObjectAt(document)}, template)
+	return hints.InputsOf(&model.File{Path: path, Document: ojson.DocumentOf(ojson.ObjectAt(document))}, template)
 }
 
 func (s *server) inlayHints(r request, params *protocol.InlayHintParams) (all []protocol.InlayHint, err error) {

@@ -37,7 +37,7 @@ func OriginOf(file *model.File, object *types.Object) Origin {
 	}
 	for _, file := range sourcesOfTypes(file) {
 		if file.Tree == nil {
-			if schemas := findSchemas(file.JSON, object); alike.File == nil && schemas != nil {
+			if schemas := findSchemas(file.JSON(), object); alike.File == nil && schemas != nil {
 				alike = Origin{File: file, Schemas: schemas}
 			}
 			continue

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -35,13 +36,15 @@ func ReadText(files Files, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return Decode(data), nil
+	return decode(unsafe.String(unsafe.SliceData(data), len(data))), nil // nothing else has the data, so it needs no copy
 }
 
 // Decode turns UTF-8, or UTF-16 with a byte-order mark, into text without the mark. Bytes that are neither are
 // kept, so that the parser can point at them.
-func Decode(data []byte) string {
-	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // these decoders never fail
+func Decode(data []byte) string { return decode(string(data)) }
+
+func decode(data string) string {
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), data) // these decoders never fail
 	return text
 }
 

@@ -18,7 +18,7 @@ import (
 // FileKind says what a File was read from.
 type FileKind uint8
 
-// The kinds of File. The last two have JSON and no Tree.
+// The kinds of File. The last two have a Document and no Tree.
 const (
 	BicepFile FileKind = iota
 	ParamsFile
@@ -31,12 +31,12 @@ type File struct {
 	Diagnostics []diag.Diagnostic
 
 	// From the workspace, before checking.
-	Kind   FileKind
-	Path   string
-	Config *config.Config
-	Tree   *ast.File
-	JSON   ojson.Object // the ARM template
-	SpecID string       // the resource id of a template spec's version
+	Kind     FileKind
+	Path     string
+	Config   *config.Config
+	Tree     *ast.File
+	Document *ojson.Document // the ARM template, whose bulk is its resources
+	SpecID   string          // the resource id of a template spec's version
 	// Reference is the br: or ts: reference of a restored file, without an alias.
 	Reference string
 	// Targets holds the file that each of the Links names. One that could not be loaded is absent, and has been reported.
@@ -97,6 +97,14 @@ type Call struct {
 	Function *builtins.Function
 	// Value is the result where the compiler works it out and emits that instead: the load functions and nameof.
 	Value ojson.Value
+}
+
+// JSON returns the whole of an ARM template, or nil for any other file.
+func (f *File) JSON() ojson.Object {
+	if f.Document == nil {
+		return nil
+	}
+	return f.Document.Whole()
 }
 
 // Report adds a diagnostic at a node.

@@ -35,7 +35,7 @@ func (f *File) relinked(replaced map[*File]*File) *File {
 	}
 	// Every field but those that are filled on first use.
 	file := &File{
-		Kind: f.Kind, Path: f.Path, Config: f.Config, Tree: f.Tree, JSON: f.JSON, Values: f.Values, SpecID: f.SpecID,
+		Kind: f.Kind, Path: f.Path, Config: f.Config, Tree: f.Tree, Document: f.Document, Values: f.Values, SpecID: f.SpecID,
 		Reference: f.Reference, Interface: f.Interface, Diagnostics: f.Diagnostics, Extensions: f.Extensions,
 		ImplicitExtensions: f.ImplicitExtensions, Symbols: f.Symbols, Resources: f.Resources, Modules: f.Modules,
 		UsesAdditions: f.UsesAdditions, Additions: f.Additions, Origin: f.Origin, Facts: f.Facts, Calls: f.Calls, original: f.Original(),

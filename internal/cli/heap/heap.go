@@ -1,0 +1,49 @@
+// Package heap tunes the garbage collector of the bicepx process, whose runs are mostly short. It leaves alone a process
+// that has GOGC set.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+)
+
+const (
+	// usualGrowth is by how many percent the heap may outgrow what is alive.
+	usualGrowth = 100
+	// manyFiles is where preparing for a batch starts to pay.
+	manyFiles = 16
+)
+
+var (
+	delayed atomic.Bool
+	// ballast counts as alive, and so puts collections further apart. It is never touched, and so takes no memory.
+	ballast []byte
+)
+
+// DelayCollection lets the heap reach 80 MB before the first garbage collection, so that most runs need none. After
+// that it grows in step with what is alive.
+func DelayCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	debug.SetGCPercent(2000) // the first goal is that share of 4 MB
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usualGrowth)
+	delayed.Store(true)
+}
+
+// Expect prepares, in the background, for compiling a number of files. It does nothing unless DelayCollection came first.
+func Expect(files int) {
+	if files < manyFiles || !delayed.Swap(false) {
+		return
+	}
+	go func() {
+		// Go cannot be asked for huge pages, but it allocates from the lowest free addresses, and these keep the advice.
+		debug.SetGCPercent(-1)
+		adviseHugePages(make([]byte, 128<<20))
+		ballast = make([]byte, 48<<20)
+		runtime.GC()
+		debug.SetGCPercent(usualGrowth)
+	}()
+}
