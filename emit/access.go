@@ -16,7 +16,7 @@ func (f frame) selection(x *ast.Select) operand {
 	}
 	if outputs, ok := x.X.(*ast.Select); ok && outputs.Name.Name == "outputs" && isAll[*types.Module](f.file.TypeOf(outputs.X)) {
 		module := f.operand(outputs.X)
-		v := f.moduleOutput(module, translate.StepOf(outputs), x.Name.Name, x.Safe)
+		v := f.moduleOutput(module, translate.StepOf(outputs), x.Name.Name, x.Safe || f.facts.AwaitsNull(x))
 		if module.symbol == nil {
 			f.noteDeepRead(v, outputs.X, "outputs")
 		}
@@ -84,6 +84,9 @@ func (f frame) itemIndex(loop *model.Symbol, x *ast.Index) *value {
 
 // property reads a key that is known now.
 func (f frame) property(link translate.Step, name string) operand {
+	if name == "value" && f.facts.OpensRecord(f.file.Parent(link.From)) {
+		return operand{plain: f.common.Access(f.record(link.From.(*ast.Index)), link, f.Str(name))}
+	}
 	base := f.operand(link.From)
 	var v *value
 	switch {

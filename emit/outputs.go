@@ -2,6 +2,8 @@ package emit
 
 import (
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/translate"
@@ -44,6 +46,11 @@ func (f frame) outputsType(x ast.Expr) types.Type {
 	return types.Any
 }
 
+// record returns that of module.outputs['name'].
+func (f frame) record(output *ast.Index) *value {
+	return f.common.Access(f.records[f.Value(output.X)], translate.StepOf(output), f.Value(output.Key))
+}
+
 // valueIn takes the value from a record. That of a null output has none.
 func (a *arena) valueIn(record *value) *value { return a.Call("tryGet", record, a.Str("value")) }
 
@@ -71,6 +78,10 @@ func (b *builder) withRecords(call *value) *value {
 		if call.Items[1].Kind != armexpr.Null {
 			return call
 		}
+	case "objectKeys":
+		if first.Kind != armexpr.Object || !keepsCase(first) {
+			return call
+		}
 	case "contains", "empty", "length":
 	default:
 		return call
@@ -79,4 +90,14 @@ func (b *builder) withRecords(call *value) *value {
 		return b.Call(call.Text, slices.Concat([]*value{records}, call.Items[1:])...)
 	}
 	return call
+}
+
+// keepsCase reports whether ARM spells the names of some outputs as they are declared.
+func keepsCase(outputs *value) bool {
+	for output := range slices.Chunk(outputs.Items, 2) {
+		if initial, _ := utf8.DecodeRuneInString(output[0].Text); unicode.IsUpper(initial) {
+			return false
+		}
+	}
+	return true
 }

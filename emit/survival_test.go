@@ -163,6 +163,11 @@ output got array = %s
 ---
 output Host string = 'h'
 output none string? = null`
+	const quoted = `module m 'part.bicep' = { name: 'm' }
+output got array = %s
+---
+output size object = { value: 3 }
+output pair { value: int } = { value: 4 }`
 	const resources = `param no bool = false
 param one int = 1
 resource a ACCOUNT = { name: 'aaa' }
@@ -185,6 +190,8 @@ output got array = %s`
 		{modules, "[b.?outputs, b.?outputs[key], b.?outputs.?Host, contains(held, key), held == null]", `[null,null,null,true,false]`},
 		{modules, "[map(many, m => m.outputs), map([a], m => m.outputs[key]), (no ? a : other).outputs]", `[[{"Host":"h","none":null}],["h"],{"p":[]}]`},
 		{modules, "[map(items(held), o => o.value), (no ? other : a).name, any(a).outputs.Host.value]", `[["h",null],"a","h"]`},
+		{modules, "[a.outputs.none, a.outputs.none ?? 'd', empty(a.outputs.none), no ? null : many[0].outputs.none, map(many, m => m.outputs.none)]", `[null,"d",true,null,[null]]`},
+		{quoted, "[m.outputs['size'].value, m.outputs.size.value, m.outputs['size'], m.outputs['pair'].value]", `[{"value":3},3,{"value":3},4]`},
 		{resources, "[(no ? a : b).name, both[one].name, { k: a }.k.type, (no ? off : null).?name]", `["bbb","bbb","Microsoft.Storage/storageAccounts",null]`},
 		{resources, "[[off, a][one]!.id == a.id, (off ?? b).name, first(filter(both, r => r.name == 'bbb'))!.name]", `[true,"bbb","bbb"]`},
 		{resources, "[map(both, r => r.name), map([route, child], r => r.name), map([t, child], r => r.type)]",

@@ -68,7 +68,7 @@ func (c checked) holdsFor(next checked) bool {
 			}
 		default:
 			pair := [2]*model.File{before, target}
-			if before != target && !alike[pair] && (before == nil || lint.ReadsModuleBodies(was) || !before.LooksLike(target)) {
+			if before != target && !alike[pair] && (before == nil || was.RestsOnBodies || lint.ReadsModuleBodies(was) || !before.LooksLike(target)) {
 				return false
 			}
 			alike[pair] = true

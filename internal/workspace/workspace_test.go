@@ -87,6 +87,21 @@ func TestARuleThatReadsModulesSeesTheirNewBodies(t *testing.T) {
 	assert.Contains(t, f.outcome("top/main.bicep"), "what-if")
 }
 
+func TestOutputsAreFollowedThroughNewBodies(t *testing.T) {
+	f := newFixture(t, map[string]string{
+		"passes.bicep": "module a 'leaf.bicep' = {}\nmodule b 'takes.bicep' = {params: {all: a.outputs}}\n",
+		"reads.bicep":  "module m 'gives.bicep' = {}\noutput o string = m.outputs.all.name.value\n",
+		"takes.bicep":  "param all object\noutput o string = all.name\n",
+		"gives.bicep":  "output all object = {}\n",
+		"leaf.bicep":   "output name string = 'a'\n",
+	})
+	assert.NotContains(t, f.outcome("passes.bicep")+f.outcome("reads.bicep"), "BCX16")
+	f.SetText(at("takes.bicep"), "param all object\noutput o string = all.name.value\n")
+	f.SetText(at("gives.bicep"), "module a 'leaf.bicep' = {}\noutput all object = a.outputs\n")
+	assert.Contains(t, f.outcome("passes.bicep"), "BCX166")
+	assert.Contains(t, f.outcome("reads.bicep"), "BCX161")
+}
+
 func TestAnArmFollowsTheNameInItsModule(t *testing.T) {
 	const table = "'Microsoft.Network/routeTables@2023-11-01'"
 	named := func(name string) string { return "resource r " + table + " = {name: " + name + "}\n" }

@@ -111,6 +111,9 @@ var _ = register(&rule{
 		}
 		brackets := ast.Span{Start: a.base.Span().End, End: a.Span().End}
 		p.report(brackets, form)
+		if next := p.Parent(a.Expr); facts.Of(p.File).OpensRecord(next) {
+			brackets.End = next.Span().End // without the brackets, .value would be a property of the output
+		}
 		if _, isNumber := a.base.(*ast.Int); !isNumber {
 			// Of a resource or module, or a variable that stands for one, the two forms can be different reads.
 			safe := !model.Contains(a.base, func(n ast.Node) bool {

@@ -72,7 +72,7 @@ func (m *moduleArms) replace(node ast.Node) (ast.Node, bool) {
 		alias := &ast.Var{Name: builder.Name(m.names.Fresh(ref.Symbols[0].Name + "_item")), Value: module}
 		m.aliases, module = append(m.aliases, alias), alias.Name
 	}
-	return &ast.Select{X: module, Name: builder.Name("outputs"), Safe: isSafe(node.(ast.Expr))}, true
+	return &ast.Select{X: module, Name: builder.Name("outputs"), Safe: model.IsSafe(node)}, true
 }
 
 // each returns arms as the value of a declaration that has the loop of a resource, if any.

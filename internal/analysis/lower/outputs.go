@@ -31,7 +31,7 @@ func (l *lowerer) readModule(u *use, arm *model.Arm, instance ast.Expr) ast.Expr
 	}
 	// any() ends the chain, so a safe step before it has to be carried on.
 	step := l.graft(next, output, builder.Sys("any", l.graft(output, u.Accessor, outputs)))
-	if isSafe(output) {
+	if model.IsSafe(output) {
 		switch plain := step.(type) {
 		case *ast.Select:
 			step = &ast.Select{X: plain.X, Name: plain.Name, Safe: true}
@@ -53,5 +53,3 @@ func (l *lowerer) accessAfter(link ast.Expr, u *use) ast.Expr {
 	}
 	return nil
 }
-
-func isSafe(access ast.Expr) bool { return builder.LabelOf(access).Flags[0] }

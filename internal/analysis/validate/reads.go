@@ -92,6 +92,7 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 	if v.at.unevaluated {
 		return
 	}
+	v.noteRecords(access)
 	if symbol := v.instance(base); symbol != nil {
 		if v.file.IsInline(symbol) {
 			names, fixed := v.file.KeysOf(access)
@@ -104,9 +105,8 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 	if name, _ := ast.KeyName(key); !model.IsIdentity(name) && v.isOutputResource(base) {
 		v.file.Report(messages.OutputResourceRead, access)
 	}
-	v.checkRecordRead(access, base)
 	v.checkWholeOutputs(access, key)
-	if module := v.outputsOf(base); module != nil && v.instance(module) == nil {
+	if module := v.file.ModuleOf(base); module != nil && v.instance(module) == nil {
 		if _, secure := v.secrets.Path(v.file.TypeOf(access)); secure {
 			v.file.Report(messages.SecureOutputIndirect, key)
 		}
@@ -115,7 +115,7 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 
 // checkWholeOutputs refuses all outputs of a module that has become a value, if some are secure and so left out.
 func (v *validator) checkWholeOutputs(access, key ast.Expr) {
-	module := v.outputsOf(access)
+	module := v.file.ModuleOf(access)
 	if parent, child := v.holder(access); module == nil || model.BaseOf(parent) == child || len(v.file.RefOf(module).Symbols) > 0 {
 		return
 	}
@@ -133,20 +133,6 @@ func (v *validator) refuseLateIdentity(read ast.Node, symbol *model.Symbol) {
 	}
 }
 
-// outputsOf returns the module in module.outputs, or nil if x is something else.
-func (v *validator) outputsOf(x ast.Expr) ast.Expr {
-	module, key := accessOf(ast.Unwrap(x))
-	if key != "outputs" {
-		return nil
-	}
-	for _, member := range types.Members(v.file.TypeOf(module)) {
-		if _, ok := member.(*types.Module); ok {
-			return module
-		}
-	}
-	return nil
-}
-
 // isOutputResource reports whether x is a resource that a module outputs, of which only the id is at hand.
 func (v *validator) isOutputResource(x ast.Expr) bool {
 	if !v.file.Config.Features.ResourceTypedParamsAndOutputs {
@@ -156,5 +142,5 @@ func (v *validator) isOutputResource(x ast.Expr) bool {
 		return false
 	}
 	output, ok := v.file.Resolve(x).(*ast.Select)
-	return ok && v.outputsOf(output.X) != nil
+	return ok && v.file.ModuleOf(output.X) != nil
 }

@@ -1,7 +1,9 @@
 package validate
 
 import (
+	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/messages"
@@ -10,81 +12,18 @@ import (
 )
 
 // Unless an output is written as module.outputs.name, Microsoft's compiler gives ARM's record of its type and value.
-// Code that has noticed goes on to read value, which would now be something else.
+// Code that has noticed goes on to read value, which would now be something else. It may lie in any file.
 
-// trail leads from a value to such records, with "" for any key or index. It is empty for a record, and nil for none.
-type trail []string
-
-// checkRecordRead refuses .value on what used to be a record.
-func (v *validator) checkRecordRead(access, base ast.Expr) {
-	if _, key := accessOf(access); key != "value" || len(v.file.Modules) == 0 && !v.file.UsesAdditions || v.file.Origin != nil {
-		return
-	}
-	if path := v.records(base); path == nil || len(path) > 0 {
-		return
-	}
-	if declared, isObject := types.NonNull(v.file.TypeOf(base)).(*types.Object); isObject && declared.Property("value") != nil {
-		return
-	}
-	suffix := ast.Span{Start: base.Span().End, End: access.Span().End}
-	v.file.Diagnostics = append(v.file.Diagnostics, messages.Offer(messages.OutputRecord.At(suffix), "Remove .value", suffix, ""))
-}
-
-func (v *validator) records(x ast.Expr) trail {
-	if x == nil {
-		return nil
-	}
-	x = ast.Unwrap(x)
-	path, seen := v.trails[x]
-	if !seen {
-		if v.trails == nil {
-			v.trails = map[ast.Expr]trail{}
+// noteRecords remembers an access to outputs that gives records in Microsoft's compiler.
+func (v *validator) noteRecords(access ast.Expr) {
+	if _, byName := v.file.Parent(access).(*ast.Select); byName {
+		if _, direct := access.(*ast.Select); direct {
+			return
 		}
-		v.trails[x] = nil // in a cycle
-		path = v.findRecords(x)
-		v.trails[x] = path
 	}
-	return path
-}
-
-func (v *validator) findRecords(x ast.Expr) trail {
-	switch x := x.(type) {
-	case *ast.Select, *ast.Index:
-		if module := v.outputsOf(x); module != nil {
-			if v.givesBareOutputs(module) {
-				return nil
-			}
-			return trail{""}
-		}
-		base, key := accessOf(x)
-		_, byName := x.(*ast.Select)
-		if _, direct := base.(*ast.Select); byName && direct && v.outputsOf(base) != nil {
-			return nil
-		}
-		return v.records(base).after(key)
-	case *ast.Ident:
-		return v.recordsBehind(v.file.Named(x))
-	case *ast.Ternary:
-		return v.firstRecords(x.Then, x.Else)
-	case *ast.Binary:
-		if x.Op == ast.Coalesce {
-			return v.firstRecords(x.X, x.Y)
-		}
-	case *ast.For:
-		_, item := model.ItemOf(x)
-		return v.records(item).under("")
-	case *ast.Lambda:
-		return v.records(x.Body)
-	case *ast.Spread:
-		return v.records(x.X).after("")
-	case *ast.Array:
-		return v.firstRecords(x.Items...).under("")
-	case *ast.Object:
-		return v.recordsInMembers(x)
-	case *ast.Call:
-		return v.recordsFromCall(x)
+	if module := v.file.ModuleOf(access); module != nil && !v.givesBareOutputs(module) {
+		v.wholeOutputs = append(v.wholeOutputs, access)
 	}
-	return nil
 }
 
 // givesBareOutputs reports whether a module has a secure output, so that all of them come without records.
@@ -95,84 +34,70 @@ func (v *validator) givesBareOutputs(module ast.Expr) bool {
 	})
 }
 
-func (v *validator) recordsBehind(symbol *model.Symbol) trail {
-	switch {
-	case symbol == nil:
-	case symbol.Kind == model.LoopItem:
-		return v.records(symbol.Decl.(*ast.For).Source).after("")
-	case symbol.Kind == model.LambdaParam:
-		lambda := symbol.Decl.(*ast.Lambda)
-		call, isCall := v.file.Parent(v.file.Wrapped(lambda)).(*ast.Call)
-		if !isCall || len(call.Args) == 0 {
-			return nil
-		}
-		at := slices.IndexFunc(lambda.Params, func(param *ast.Ident) bool { return param.Name == symbol.Name })
-		if name := call.Name.Name; at == 0 && name != "reduce" || at == 1 && (name == "reduce" || name == "sort") {
-			return v.records(call.Args[0]).after("")
-		}
-	default:
-		return v.records(symbol.Value())
+// checkRecordReads refuses .value on what used to be a record, and notes which outputs hand such values on.
+func (v *validator) checkRecordReads() {
+	if v.file.Origin != nil {
+		return
 	}
-	return nil
-}
-
-func (v *validator) recordsInMembers(object *ast.Object) (path trail) {
-	for i := 0; i < len(object.Members) && path == nil; i++ {
-		switch member := object.Members[i].(type) {
-		case *ast.Spread:
-			path = v.records(member.X)
-		case *ast.Property:
-			key, _ := ast.KeyName(member.Key)
-			path = v.records(member.Value).under(key)
+	t := &tracer{}
+	for _, outputs := range v.wholeOutputs {
+		module, f := v.file.ModuleOf(outputs), t.newFlow(v.file)
+		for _, output := range v.file.DeclaredOutputs(module) {
+			if object, ok := types.NonNull(output.Type.Resolve()).(*types.Object); !ok || object.Property("value") == nil {
+				f.fromWhole(outputs, output.Name)
+			}
+		}
+		v.reportReads(f, module)
+	}
+	for _, blocks := range [...][]*model.Symbol{v.file.Modules, v.file.Resources} {
+		for _, symbol := range blocks {
+			for _, arm := range symbol.Block.Arms {
+				if arm.Target != nil && len(arm.Target.Records) > 0 {
+					f := t.newFlow(v.file)
+					f.fromModule(symbol, arm.Target.Records)
+					v.reportReads(f, nil)
+				}
+			}
 		}
 	}
-	return path
+	v.file.RestsOnBodies = t.enteredModule
 }
 
-func (v *validator) recordsFromCall(call *ast.Call) trail {
-	if len(call.Args) == 0 || v.file.Calls[call].Function == nil {
-		return nil
-	}
-	first := call.Args[0]
-	switch call.Name.Name {
-	case "any", "filter", "sort", "take", "skip":
-		return v.records(first)
-	case "union", "intersection", "concat", "coalesce":
-		return v.firstRecords(call.Args...)
-	case "first", "last", "flatten", "shallowMerge":
-		return v.records(first).after("")
-	case "items":
-		return v.records(first).after("").under("value").under("")
-	case "toObject":
-		if len(call.Args) == 2 {
-			return v.records(first)
+// reportReads reports what a flow has found. module is the one whose outputs are taken whole, if that is in this file.
+func (v *validator) reportReads(f *flow, module ast.Expr) {
+	v.file.Records = append(v.file.Records, f.results...)
+	if argument := f.passed.At; argument != nil {
+		// The reader may have other callers, so the fix gives it records again.
+		d := messages.OutputRecordPassed.At(argument.Span(), f.beyond.String())
+		switch text := v.file.Tree.Text; {
+		case module != nil: // and so to the readers here as well
+			d, f.reads = messages.Offer(d, "Pass the records", module.Span(), "any("+text(module.Span())+")"), nil
+		case len(f.passed.Trail) == 1:
+			d = messages.Offer(d, "Pass the records", argument.Span(), "mapValues("+text(argument.Span())+", output => { value: output })")
+		case len(f.passed.Trail) == 0:
+			d = messages.Offer(d, "Pass the record", argument.Span(), "{ value: "+text(argument.Span())+" }")
 		}
-		fallthrough
-	case "map", "mapValues":
-		return v.records(call.Args[len(call.Args)-1]).under("")
+		v.file.Diagnostics = append(v.file.Diagnostics, d)
 	}
-	return nil
+	for _, access := range f.reads {
+		suffix := ast.Span{Start: model.BaseOf(access).Span().End, End: access.Span().End}
+		if !slices.Contains(v.recordReads, access) {
+			v.recordReads = append(v.recordReads, access)
+			v.file.Diagnostics = append(v.file.Diagnostics, messages.Offer(messages.OutputRecord.At(suffix), "Remove .value", suffix, ""))
+		}
+	}
 }
 
-func (v *validator) firstRecords(xs ...ast.Expr) (path trail) {
-	for i := 0; i < len(xs) && path == nil; i++ {
-		path = v.records(xs[i])
-	}
-	return path
+// reader is where .value is read. It has no access in an ARM template.
+type reader struct {
+	file   *model.File
+	access ast.Expr
 }
 
-// after returns the trail from one part of the value.
-func (t trail) after(key string) trail {
-	if len(t) == 0 || key != "" && t[0] != "" && t[0] != key {
-		return nil
+func (r reader) String() string {
+	name := filepath.Base(r.file.Path)
+	if r.access == nil {
+		return name
 	}
-	return t[1:]
-}
-
-// under returns the trail from what holds the value at a key.
-func (t trail) under(key string) trail {
-	if t == nil {
-		return nil
-	}
-	return append(trail{key}, t...)
+	return "line " + strconv.Itoa(r.file.Tree.Line(r.access.Span().End)) + " of " + name
 }

@@ -24,15 +24,3 @@ func (v *validator) holder(x ast.Expr) (parent ast.Node, child ast.Expr) {
 	child = v.file.Wrapped(x)
 	return v.file.Parent(child), child
 }
-
-// accessOf takes base.key or base['key'] apart. The key is empty if it is computed, and base is nil for other nodes.
-func accessOf(node ast.Node) (base ast.Expr, key string) {
-	switch n := node.(type) {
-	case *ast.Select:
-		return n.X, n.Name.Name
-	case *ast.Index:
-		key, _ = ast.Literal(n.Key)
-		return n.X, key
-	}
-	return nil, ""
-}

@@ -24,6 +24,7 @@ func File(file *model.File) {
 	}
 	v.checkIdentities()
 	v.checkSymbolNames()
+	v.checkRecordReads()
 }
 
 type validator struct {
@@ -33,7 +34,8 @@ type validator struct {
 
 	collections map[*model.Symbol]*model.Symbol
 	secrets     types.Secrets
-	trails      map[ast.Expr]trail
+
+	wholeOutputs, recordReads []ast.Expr // records.go
 }
 
 // position is what the walk knows about the nodes above the current one.

@@ -10,6 +10,10 @@ var (
 		"Move long text that has no placeholder into a variable of its own.")
 )
 
-// OutputRecord is for code that works around Microsoft's compiler.
-var OutputRecord = newError("BCX161", `This is already the output's value. Microsoft's compiler gives a record of type and value here, which needs ".value".`,
-	`Remove ".value". For a property of that name, declare it in the output's type, or write module.outputs.name.value.`)
+// Code that works around the records which Microsoft's compiler gives for outputs.
+var (
+	OutputRecord = newError("BCX161", `This is already the output's value. Microsoft's compiler gives a record of type and value here, which needs ".value".`,
+		`Remove ".value". For a property of that name, declare it in the output's type, or write module.outputs.name.value.`)
+	OutputRecordPassed = newError("BCX166", `This passes the values of a module's outputs, but {reader} reads ".value" from one, as from the record that Microsoft's compiler gives.`,
+		`Remove that ".value", or pass any(module).outputs, which gives the records.`)
+)

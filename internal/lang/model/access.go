@@ -40,6 +40,29 @@ func BaseOf(access ast.Node) ast.Expr {
 	return nil
 }
 
+// AccessOf takes base.key or base['key'] apart. The key is empty if it is computed, and base is nil for other nodes.
+func AccessOf(node ast.Node) (base ast.Expr, key string) {
+	switch n := node.(type) {
+	case *ast.Select:
+		return n.X, n.Name.Name
+	case *ast.Index:
+		key, _ = ast.Literal(n.Key)
+		return n.X, key
+	}
+	return nil, ""
+}
+
+// IsSafe reports whether a node is an access with .? or [?].
+func IsSafe(node ast.Node) bool {
+	switch n := node.(type) {
+	case *ast.Select:
+		return n.Safe
+	case *ast.Index:
+		return n.Safe
+	}
+	return false
+}
+
 // KeysOf returns the properties that a Select or Index may read. They are not fixed if the key can be anything.
 func (f *File) KeysOf(access ast.Expr) (names []string, fixed bool) {
 	if selection, ok := access.(*ast.Select); ok {

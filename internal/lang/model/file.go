@@ -57,6 +57,9 @@ type File struct {
 	// Additions says where. Validation adds to it.
 	Additions map[ast.Node]Addition
 
+	// From validation: it has looked into a module, beyond its Interface.
+	RestsOnBodies bool
+
 	// From lowering.
 	Lowered *File   // the same file as plain Bicep, which is what is emitted; nil if it uses no addition
 	Origin  *Origin // of a generated file; nil for any other

@@ -8,6 +8,9 @@ type Interface struct {
 	Parameters  []Parameter
 	Outputs     []Output
 	Exports     []*Export
+	// Records lead from the outputs to those of other modules, where Microsoft's compiler gives a record of type and value
+	// in the place of each. Validation finds them.
+	Records []Trail
 }
 
 // Parameter is a parameter of a file.
