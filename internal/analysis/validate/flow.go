@@ -120,7 +120,7 @@ func (f *flow) intoModule(argument facts.Holder, module *model.File, name string
 		return nil
 	}
 	if module.Tree == nil {
-		inner := followInTemplate(module.JSON, name, argument.Trail)
+		inner := followInTemplate(module.JSON(), name, argument.Trail)
 		if inner.isRead {
 			f.notePassed(argument, reader{file: module})
 		}
