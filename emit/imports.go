@@ -170,11 +170,14 @@ func (b *builder) include(file *model.File, kind model.SymbolKind, name string) 
 
 // sourceName returns a file's registry reference, or its path from the host.
 func (b *builder) sourceName(file *model.File) string {
+	if file.Reference != "" {
+		return file.Reference
+	}
 	path, err := filepath.Rel(filepath.Dir(b.written.Path), file.Path)
 	if err != nil {
 		path = file.Path
 	}
-	return cmp.Or(file.Reference, filepath.ToSlash(path))
+	return filepath.ToSlash(path)
 }
 
 func (b *builder) includeUses(o *origin) {

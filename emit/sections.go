@@ -195,7 +195,7 @@ func (u *unit) description(decorators []*ast.Decorator) *value {
 		return nil
 	}
 	text := u.top().Value(call.Args[0])
-	if text.Kind == armexpr.String && strings.ContainsAny(text.Text, "\r\n") {
+	if text.Kind == armexpr.String && (strings.Contains(text.Text, "\n") || strings.Contains(text.Text, "\r")) {
 		return u.Str(outdent(text.Text))
 	}
 	return text

@@ -133,12 +133,6 @@ func (p *parser) decoratorCall() ast.Expr {
 	return x
 }
 
-// identIn returns the name in a slot, or nil if the slot is optional and was left out.
-func identIn(slot nameSlot) *ast.Ident {
-	name, _ := slot.(*ast.Ident)
-	return name
-}
-
 func (p *parser) targetScope(h head) ast.Decl {
 	p.expect(tAssign, false, toLineEnd)
 	value := p.exprOr(anyValue, false, toLineEnd)
@@ -146,76 +140,76 @@ func (p *parser) targetScope(h head) ast.Decl {
 }
 
 func (p *parser) metadata(h head) ast.Decl {
-	r := produce(p, &p.valueRule, form{noName: messages.SyntaxNoMetadataName, afterName: toAssign})
-	return &ast.Metadata{DeclBase: p.finish(h), Name: identIn(r.Name), Value: r.Value}
+	r := produce(p, valueProduction, form{noName: messages.SyntaxNoMetadataName, afterName: toAssign})
+	return &ast.Metadata{DeclBase: p.finish(h), Name: r.Name.node, Value: r.Value.node}
 }
 
 func (p *parser) assert(h head) ast.Decl {
-	r := produce(p, &p.valueRule, form{noName: messages.SyntaxNoAssertName, afterName: toAssign})
-	return &ast.Assert{DeclBase: p.finish(h), Name: identIn(r.Name), Value: r.Value}
+	r := produce(p, valueProduction, form{noName: messages.SyntaxNoAssertName, afterName: toAssign})
+	return &ast.Assert{DeclBase: p.finish(h), Name: r.Name.node, Value: r.Value.node}
 }
 
 func (p *parser) assignment(h head) ast.Decl {
-	r := produce(p, &p.valueRule, form{noName: messages.SyntaxNoParamName, afterName: toName})
-	return &ast.Assignment{DeclBase: p.finish(h), Name: identIn(r.Name), Value: r.Value}
+	r := produce(p, valueProduction, form{noName: messages.SyntaxNoParamName, afterName: toName})
+	return &ast.Assignment{DeclBase: p.finish(h), Name: r.Name.node, Value: r.Value.node}
 }
 
 func (p *parser) param(h head) ast.Decl {
-	r := produce(p, &p.paramRule, form{
+	r := produce(p, paramProduction, form{
 		noName: messages.SyntaxNoParamName, afterName: toName,
 		parseType: (*parser).declaredType, afterType: toAssign | toOpening,
 	})
-	return &ast.Param{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type, Default: r.Default}
+	return &ast.Param{DeclBase: p.finish(h), Name: r.Name.node, Type: r.Type.node, Default: r.Default.node}
 }
 
 func (p *parser) variable(h head) ast.Decl {
-	r := produce(p, &p.typedValueRule, form{
+	r := produce(p, typedValueProduction, form{
 		noName: messages.SyntaxNoVariableName, afterName: toName,
 		parseType: (*parser).declaredType, afterType: toAssign, optionalType: true,
 	})
-	return &ast.Var{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type, Value: r.Value}
+	return &ast.Var{DeclBase: p.finish(h), Name: r.Name.node, Type: r.Type.node, Value: r.Value.node}
 }
 
 func (p *parser) output(h head) ast.Decl {
-	r := produce(p, &p.typedValueRule, form{noName: messages.SyntaxNoOutputName, afterName: toName, parseType: (*parser).outputType, afterType: toAssign})
-	return &ast.Output{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type, Value: r.Value}
+	r := produce(p, typedValueProduction, form{noName: messages.SyntaxNoOutputName, afterName: toName, parseType: (*parser).outputType, afterType: toAssign})
+	return &ast.Output{DeclBase: p.finish(h), Name: r.Name.node, Type: r.Type.node, Value: r.Value.node}
 }
 
 func (p *parser) typeDecl(h head) ast.Decl {
-	r := produce(p, &p.typeRule, form{noName: messages.SyntaxNoTypeName, afterName: toAssign})
-	return &ast.TypeDecl{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Type}
+	r := produce(p, typeProduction, form{noName: messages.SyntaxNoTypeName, afterName: toAssign})
+	return &ast.TypeDecl{DeclBase: p.finish(h), Name: r.Name.node, Type: r.Type.node}
 }
 
 func (p *parser) funcDecl(h head) ast.Decl {
-	r := produce(p, &p.funcRule, form{noName: messages.SyntaxNoVariableName, afterName: toAssign})
-	fn, _ := r.Function.(*ast.Func)
-	fn.DeclBase, fn.Name = p.finish(h), identIn(r.Name)
+	r := produce(p, funcProduction, form{noName: messages.SyntaxNoVariableName, afterName: toAssign})
+	fn := r.Function.node
+	fn.DeclBase, fn.Name = p.finish(h), r.Name.node
 	return fn
 }
 
 func (p *parser) extension(h head) ast.Decl {
-	r := produce(p, &p.extensionRule, form{noName: messages.SyntaxNoExtensionAlias, afterName: toLineEnd})
-	if r.Alias == nil {
+	r := produce(p, extensionProduction, form{noName: messages.SyntaxNoExtensionAlias, afterName: toLineEnd})
+	if r.Alias.node == nil {
 		p.endLine(messages.SyntaxAfterExtension, false)
 	}
-	return &ast.Extension{DeclBase: p.finish(h), Spec: r.Spec, Config: r.Config, Alias: identIn(r.Alias)}
+	return &ast.Extension{DeclBase: p.finish(h), Spec: r.Spec.node, Config: r.Config.node, Alias: r.Alias.node}
 }
 
 func (p *parser) extensionConfig(h head) ast.Decl {
-	r := produce(p, &p.extensionConfigRule, form{noName: messages.SyntaxNoExtensionAlias, afterName: toName})
-	if r.Config == nil {
+	r := produce(p, extensionConfigProduction, form{noName: messages.SyntaxNoExtensionAlias, afterName: toName})
+	if r.Config.node == nil {
 		p.requireWord("with")
-		r.Config = p.skip(p.mark(), p.muted, toLineEnd)
+		r.Config.node = p.skip(p.mark(), p.muted, toLineEnd)
 	}
-	return &ast.ExtensionConfig{DeclBase: p.finish(h), Alias: identIn(r.Alias), Config: r.Config}
+	return &ast.ExtensionConfig{DeclBase: p.finish(h), Alias: r.Alias.node, Config: r.Config.node}
 }
 
 func (p *parser) using(h head) ast.Decl {
-	r := produce(p, &p.usingRule, form{})
-	if r.Config == nil {
-		p.endLine(messages.SyntaxAfterUsing, r.Path != nil && isAbsent(r.Path))
+	r := produce(p, usingProduction, form{})
+	if r.Config.node == nil {
+		p.endLine(messages.SyntaxAfterUsing, r.Path.node != nil && isAbsent(r.Path.node))
 	}
-	return &ast.Using{DeclBase: p.finish(h), Path: r.Path, Config: r.Config}
+	return &ast.Using{DeclBase: p.finish(h), Path: r.Path.node, Config: r.Config.node}
 }
 
 func (p *parser) extends(h head) ast.Decl {

@@ -2,11 +2,11 @@ package parser
 
 import (
 	"fmt"
+	"sync"
+	"sync/atomic"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
-
-	"github.com/bicepx/bicepx/ast"
 )
 
 // The grammar of declarations. Each production starts after the keyword that chose it.
@@ -63,36 +63,22 @@ type (
 	}
 )
 
-// The slots. participle tells them apart by type; slots.go fills them.
-type (
-	nameSlot         ast.Expr
-	typeSlot         ast.Type
-	defaultSlot      ast.Expr
-	assignedSlot     ast.Expr
-	assignedTypeSlot ast.Type
-	functionSlot     ast.Decl
-	targetSlot       ast.Expr
-	conditionSlot    ast.Expr
-	armPathSlot      ast.Expr
-	armBodySlot      ast.Expr
-	specSlot         ast.Expr
-	configSlot       ast.Expr
-	usingSlot        ast.Expr
+// The productions are built when a file first needs them, which keeps a small file's start-up short.
+var (
+	valueProduction           = production[valueRule]()
+	paramProduction           = production[paramRule]()
+	typedValueProduction      = production[typedValueRule]()
+	typeProduction            = production[typeRule]()
+	funcProduction            = production[funcRule]()
+	headProduction            = production[headRule]()
+	armProduction             = production[armRule]()
+	extensionProduction       = production[extensionRule]()
+	extensionConfigProduction = production[extensionConfigRule]()
+	usingProduction           = production[usingRule]()
 )
 
-// productions are built when a file first needs them, which keeps a small file's start-up short.
-type productions struct {
-	slots               []participle.Option
-	valueRule           *participle.Parser[valueRule]
-	paramRule           *participle.Parser[paramRule]
-	typedValueRule      *participle.Parser[typedValueRule]
-	typeRule            *participle.Parser[typeRule]
-	funcRule            *participle.Parser[funcRule]
-	headRule            *participle.Parser[headRule]
-	armRule             *participle.Parser[armRule]
-	extensionRule       *participle.Parser[extensionRule]
-	extensionConfigRule *participle.Parser[extensionConfigRule]
-	usingRule           *participle.Parser[usingRule]
+func production[Rule any]() func() *participle.Parser[Rule] {
+	return sync.OnceValue(func() *participle.Parser[Rule] { return participle.MustBuild[Rule]() })
 }
 
 // grammarState is what the slots of a production share.
@@ -102,47 +88,38 @@ type grammarState struct {
 	muted   bool // the slot before was absent, and has said so
 }
 
-func (p *parser) startGrammar() {
-	p.outline, _ = lexer.Upgrade(&outline{p: p}) // an outline never fails
-	if p.slots != nil {
-		return
-	}
-	p.slots = []participle.Option{
-		slot(p, func() nameSlot { return p.declaredName() }),
-		slot(p, func() typeSlot { return p.typeOfValue() }),
-		slot(p, func() defaultSlot { return p.defaultValue() }),
-		slot(p, func() assignedSlot { return p.assignedValue() }),
-		slot(p, func() assignedTypeSlot { return p.assignedType() }),
-		slot(p, func() functionSlot { return p.function() }),
-		slot(p, func() targetSlot { return p.target() }),
-		slot(p, func() conditionSlot { return p.condition() }),
-		slot(p, func() armPathSlot { return p.armPath() }),
-		slot(p, func() armBodySlot { return p.armBody() }),
-		slot(p, func() specSlot { return p.extensionSpec() }),
-		slot(p, func() configSlot { return p.config() }),
-		slot(p, func() usingSlot { return p.usingPath() }),
-	}
+// atWork has the parsers by the number that the tokens of their outlines bear as Line, since participle gives a slot
+// nothing but tokens. Binding slots to a parser instead would have each called through reflection.
+var (
+	atWork  sync.Map
+	started atomic.Int32
+)
+
+// startGrammar makes the outline, and returns the number under which the parser is at work.
+func (p *parser) startGrammar() int {
+	number := int(started.Add(1))
+	atWork.Store(number, p)
+	p.outline, _ = lexer.Upgrade(&outline{p: p, number: number}) // an outline never fails
+	return number
 }
 
-func slot[T any](p *parser, fill func() T) participle.Option {
-	return participle.ParseTypeWith(func(cursor *lexer.PeekingLexer) (T, error) {
-		p.follow(cursor)
-		value := fill()
-		p.lead(cursor)
-		return value, nil
-	})
+// fill parses a slot with the parser whose outline the cursor is in.
+func fill[T any](cursor *lexer.PeekingLexer, slot *T, parse func(*parser) T) error {
+	found, _ := atWork.Load(cursor.Peek().Pos.Line)
+	p := found.(*parser)
+	p.follow(cursor)
+	*slot = parse(p)
+	p.lead(cursor)
+	return nil
 }
 
 var allowTrailing = []participle.ParseOption{participle.AllowTrailing(true)}
 
 // produce parses one production at the parser's position.
-func produce[Rule any](p *parser, production **participle.Parser[Rule], f form) *Rule {
-	if *production == nil {
-		*production = participle.MustBuild[Rule](p.slots...)
-	}
+func produce[Rule any](p *parser, production func() *participle.Parser[Rule], f form) *Rule {
 	p.form, p.muted = f, false
 	p.lead(p.outline)
-	rule, err := (*production).ParseFromLexer(p.outline, allowTrailing...)
+	rule, err := production().ParseFromLexer(p.outline, allowTrailing...)
 	if err != nil {
 		panic(fmt.Errorf("a production failed, though slots never do and words are optional: %w", err))
 	}
@@ -153,24 +130,25 @@ func produce[Rule any](p *parser, production **participle.Parser[Rule], f form) 
 // outline is the source as participle sees it: the words that the grammar spells out, and one blank token for each run
 // of other tokens, which only slots read. A token's Offset is the position of the last token that it stands for.
 type outline struct {
-	p   *parser
-	pos int
+	p      *parser
+	number int
+	pos    int
 }
 
 // Next implements [lexer.Lexer].
 func (o *outline) Next() (lexer.Token, error) {
 	tokens, first := o.p.tokens, o.pos
 	if tokens[first].kind == tEnd {
-		return lexer.EOFToken(lexer.Position{Offset: first}), nil
+		return lexer.EOFToken(lexer.Position{Offset: first, Line: o.number}), nil
 	}
 	for t := &tokens[first]; t.kind != tEnd && (t.kind != tName || !spelledOut(o.p.text(*t))); t = &tokens[o.pos] {
 		o.pos++
 	}
 	if o.pos > first {
-		return lexer.Token{Pos: lexer.Position{Offset: o.pos - 1}}, nil
+		return lexer.Token{Pos: lexer.Position{Offset: o.pos - 1, Line: o.number}}, nil
 	}
 	o.pos++
-	return lexer.Token{Value: o.p.text(tokens[first]), Pos: lexer.Position{Offset: first}}, nil
+	return lexer.Token{Value: o.p.text(tokens[first]), Pos: lexer.Position{Offset: first, Line: o.number}}, nil
 }
 
 func spelledOut(word string) bool {

@@ -47,16 +47,15 @@ func Parse(path, source string) (*ast.File, []diag.Diagnostic) {
 		Params: strings.EqualFold(filepath.Ext(path), ".bicepparam"),
 	}
 	diagnostics := p.parseFile(file)
-	*p = parser{productions: p.productions, tokens: p.tokens[:0]}
+	*p = parser{tokens: p.tokens[:0]}
 	idle.Put(p)
 	return file, diagnostics
 }
 
-// idle holds parsers between files. A built production is bound to its parser, because a slot is given no context.
+// idle holds parsers between files, for their room for tokens.
 var idle sync.Pool
 
 type parser struct {
-	productions
 	grammarState
 	nodes
 
@@ -82,7 +81,7 @@ func (p *parser) parseFile(file *ast.File) []diag.Diagnostic {
 	s.scan()
 	s.supplyClosers(file)
 	p.source, p.params, p.tokens, file.Comments = file.Source, file.Params, s.tokens, s.comments
-	p.startGrammar()
+	defer atWork.Delete(p.startGrammar())
 	file.Decls, file.Nodes = p.declarations(), int(p.count)
 
 	diagnostics := slices.Concat(s.errors, p.errors)

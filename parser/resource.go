@@ -15,12 +15,12 @@ type armPlace struct {
 }
 
 func (p *parser) resource(h head) ast.Decl {
-	r := produce(p, &p.headRule, form{noName: messages.SyntaxNoResourceName, afterName: toString, noTarget: messages.SyntaxNoResourceType})
+	r := produce(p, headProduction, form{noName: messages.SyntaxNoResourceName, afterName: toString, noTarget: messages.SyntaxNoResourceType})
 	place := armPlace{resource: true}
 	mode, modeSpan := p.mode(r.Modes, place)
 	place.mode = p.source[modeSpan.Start:modeSpan.End]
 	value := p.assignedBody(place)
-	return &ast.Resource{DeclBase: p.finish(h), Name: identIn(r.Name), Type: r.Target, Mode: mode, ModeSpan: modeSpan, Value: value}
+	return &ast.Resource{DeclBase: p.finish(h), Name: r.Name.node, Type: r.Target.node, Mode: mode, ModeSpan: modeSpan, Value: value}
 }
 
 func (p *parser) nestedResource() ast.Member {
@@ -41,19 +41,19 @@ func (p *parser) nestedResource() ast.Member {
 }
 
 func (p *parser) module(h head) ast.Decl {
-	r := produce(p, &p.headRule, form{noName: messages.SyntaxNoModuleName, afterName: toString, noTarget: messages.SyntaxNoModulePath})
+	r := produce(p, headProduction, form{noName: messages.SyntaxNoModuleName, afterName: toString, noTarget: messages.SyntaxNoModulePath})
 	p.mode(r.Modes, armPlace{})
 	value := p.assignedBody(armPlace{})
-	return &ast.Module{DeclBase: p.finish(h), Name: identIn(r.Name), Path: r.Target, Value: value}
+	return &ast.Module{DeclBase: p.finish(h), Name: r.Name.node, Path: r.Target.node, Value: value}
 }
 
 func (p *parser) test(h head) ast.Decl {
-	r := produce(p, &p.headRule, form{noName: messages.SyntaxNoTestName, afterName: toString, noTarget: messages.SyntaxNoTestPath})
+	r := produce(p, headProduction, form{noName: messages.SyntaxNoTestName, afterName: toString, noTarget: messages.SyntaxNoTestPath})
 	if len(r.Modes) > 0 {
 		p.report(messages.SyntaxNoCharacter, p.tokens[r.Modes[0].Pos.Offset].span(), "=")
 	}
 	value := p.objectOr(false, p.expect(tAssign, p.muted, toOpening), toLineEnd)
-	return &ast.Test{DeclBase: p.finish(h), Name: identIn(r.Name), Path: r.Target, Value: value}
+	return &ast.Test{DeclBase: p.finish(h), Name: r.Name.node, Path: r.Target.node, Value: value}
 }
 
 // mode returns the mode that the words name. One that is not allowed in the place is reported and left out.
@@ -174,17 +174,17 @@ func (p *parser) acceptElse() bool {
 
 func (p *parser) arm(place armPlace) *ast.Arm {
 	start := p.start()
-	r := produce(p, &p.armRule, form{place: place})
+	r := produce(p, armProduction, form{place: place})
 	mode, modeSpan := p.mode(r.Modes, place)
 	switch {
-	case r.Path == nil:
+	case r.Path.node == nil:
 	case mode != ast.Deploy:
 		p.report(messages.SyntaxModuleMode, modeSpan, r.Modes[0].Value)
 		mode, modeSpan = ast.Deploy, ast.Span{}
 	case place.mode != "":
-		p.report(messages.SyntaxModeTwice, r.Path.Span(), place.mode)
+		p.report(messages.SyntaxModeTwice, r.Path.node.Span(), place.mode)
 	}
-	return &ast.Arm{Base: p.base(start), Cond: r.Cond, Mode: mode, ModeSpan: modeSpan, Path: r.Path, Body: r.Body}
+	return &ast.Arm{Base: p.base(start), Cond: r.Cond.node, Mode: mode, ModeSpan: modeSpan, Path: r.Path.node, Body: r.Body.node}
 }
 
 // armPath parses the path after module. The body that follows is a module's.

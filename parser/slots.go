@@ -1,9 +1,44 @@
 package parser
 
 import (
+	"github.com/alecthomas/participle/v2/lexer"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 )
+
+// The slots. Each holds its node, or nil if it is optional and was left out.
+type (
+	nameSlot         struct{ node *ast.Ident }
+	typeSlot         struct{ node ast.Type }
+	defaultSlot      struct{ node ast.Expr }
+	assignedSlot     struct{ node ast.Expr }
+	assignedTypeSlot struct{ node ast.Type }
+	functionSlot     struct{ node *ast.Func }
+	targetSlot       struct{ node ast.Expr }
+	conditionSlot    struct{ node ast.Expr }
+	armPathSlot      struct{ node ast.Expr }
+	armBodySlot      struct{ node ast.Expr }
+	specSlot         struct{ node ast.Expr }
+	configSlot       struct{ node ast.Expr }
+	usingSlot        struct{ node ast.Expr }
+)
+
+type cursor = *lexer.PeekingLexer
+
+func (s *nameSlot) Parse(c cursor) error         { return fill(c, &s.node, (*parser).declaredName) }
+func (s *typeSlot) Parse(c cursor) error         { return fill(c, &s.node, (*parser).typeOfValue) }
+func (s *defaultSlot) Parse(c cursor) error      { return fill(c, &s.node, (*parser).defaultValue) }
+func (s *assignedSlot) Parse(c cursor) error     { return fill(c, &s.node, (*parser).assignedValue) }
+func (s *assignedTypeSlot) Parse(c cursor) error { return fill(c, &s.node, (*parser).assignedType) }
+func (s *functionSlot) Parse(c cursor) error     { return fill(c, &s.node, (*parser).function) }
+func (s *targetSlot) Parse(c cursor) error       { return fill(c, &s.node, (*parser).target) }
+func (s *conditionSlot) Parse(c cursor) error    { return fill(c, &s.node, (*parser).condition) }
+func (s *armPathSlot) Parse(c cursor) error      { return fill(c, &s.node, (*parser).armPath) }
+func (s *armBodySlot) Parse(c cursor) error      { return fill(c, &s.node, (*parser).armBody) }
+func (s *specSlot) Parse(c cursor) error         { return fill(c, &s.node, (*parser).extensionSpec) }
+func (s *configSlot) Parse(c cursor) error       { return fill(c, &s.node, (*parser).config) }
+func (s *usingSlot) Parse(c cursor) error        { return fill(c, &s.node, (*parser).usingPath) }
 
 // form holds what differs between declarations that share a slot.
 type form struct {
@@ -16,7 +51,7 @@ type form struct {
 	place        armPlace
 }
 
-func (p *parser) declaredName() ast.Expr {
+func (p *parser) declaredName() *ast.Ident {
 	name := p.nameOr(p.form.noName, p.form.afterName)
 	p.muted = isAbsent(name)
 	return name

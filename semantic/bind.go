@@ -18,6 +18,23 @@ type binder struct {
 	// mayRecur is set in a part of an object or array type, where naming the enclosing type is no cycle.
 	mayRecur bool
 	visit    func(ast.Node)
+
+	spareUses  spare[ast.Node]
+	spareReads spare[*model.Symbol]
+}
+
+// spare is room for the starts of many lists, of which few grow long.
+type spare[T any] []T
+
+func (s *spare[T]) add(list []T, item T) []T {
+	const each, lists = 2, 32
+	if list == nil {
+		if len(*s) == 0 {
+			*s = make([]T, each*lists)
+		}
+		list, *s = (*s)[:0:each], (*s)[each:]
+	}
+	return append(list, item)
 }
 
 // container is the body of a resource. Its nested resources hide the locals that were in scope where it starts.
@@ -225,7 +242,7 @@ func (b *binder) refer(use ast.Node, symbol *model.Symbol) {
 		return
 	}
 	b.fact(use).Symbol = symbol
-	symbol.Uses = append(symbol.Uses, use)
+	symbol.Uses = b.spareUses.add(symbol.Uses, use)
 	if b.current == nil || isLocal(symbol) || symbol.Kind == model.Namespace {
 		return
 	}
@@ -233,13 +250,13 @@ func (b *binder) refer(use ast.Node, symbol *model.Symbol) {
 	// A nested resource interrupts its container, so for that the last reader alone does not tell.
 	interrupted := b.current.Kind == model.Resource && state.lastRead != nil && state.lastRead.Number > b.current.Number
 	if state.lastRead != b.current && (!interrupted || !slices.Contains(b.current.Reads, symbol)) {
-		b.current.Reads = append(b.current.Reads, symbol)
+		b.current.Reads = b.spareReads.add(b.current.Reads, symbol)
 	}
 	state.lastRead = b.current
 	if _, throughContainer := use.(*ast.Nested); throughContainer {
 		reader.needs = append(reader.needs, twinsOf(symbol)...)
 	} else if !b.mayRecur {
-		reader.needs = append(reader.needs, symbol)
+		reader.needs = b.spareReads.add(reader.needs, symbol)
 	}
 }
 

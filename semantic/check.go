@@ -92,6 +92,9 @@ const (
 	finished
 )
 
+// nodesPerCall is about what real code has.
+const nodesPerCall = 32
+
 // check binds and types a parsed file whose Targets and Extensions are loaded.
 func check(file *model.File, env workspace.Env) {
 	c := &checker{File: file, env: env, globals: make(map[string]*model.Symbol, len(file.Tree.Decls))}
@@ -105,7 +108,7 @@ func check(file *model.File, env workspace.Env) {
 	c.Facts = make([]model.Fact, file.Tree.Nodes)
 	c.symbols = make([]*symbolState, 0, 2*len(file.Tree.Decls))
 	c.Symbols = make([]*model.Symbol, 0, len(file.Tree.Decls))
-	c.Calls = map[*ast.Call]model.Call{}
+	c.Calls = make(map[*ast.Call]model.Call, file.Tree.Nodes/nodesPerCall)
 	c.TargetScope = c.targetScope()
 	c.functions = builtins.Context{Params: file.Tree.Params, TargetScope: c.TargetScope, Features: file.Config.Features}
 

@@ -34,10 +34,31 @@ type rule struct {
 	field            func(*pass, *ast.Field)
 }
 
-// rules is complete once the package is initialised.
-var rules []*rule
+// The rules, and their hooks by kind, are complete once the package is initialised.
+var (
+	rules                      []*rule
+	symbolHooks                hooks[*model.Symbol]
+	resourceHooks, moduleHooks hooks[*model.Arm]
+	callHooks                  hooks[*ast.Call]
+	propertyHooks              hooks[*ast.Property]
+	accessHooks                hooks[access]
+	textHooks                  hooks[*ast.String]
+	choiceHooks                hooks[*ast.Ternary]
+	typeNameHooks              hooks[ast.Type]
+	fieldHooks                 hooks[*ast.Field]
+)
 
 func register(r *rule) *rule {
+	symbolHooks.add(r.symbol)
+	resourceHooks.add(r.resource)
+	moduleHooks.add(r.module)
+	callHooks.add(r.call)
+	propertyHooks.add(r.property)
+	accessHooks.add(r.access)
+	textHooks.add(r.text)
+	choiceHooks.add(r.choice)
+	typeNameHooks.add(r.typeName)
+	fieldHooks.add(r.field)
 	rules = append(rules, r)
 	return r
 }
@@ -73,16 +94,8 @@ type linter struct {
 	secrets   types.Secrets
 	locations map[*model.File][]*model.Symbol
 
-	visit              func(ast.Node) // node, bound once
-	symbols            hooks[*model.Symbol]
-	resources, modules hooks[*model.Arm]
-	calls              hooks[*ast.Call]
-	properties         hooks[*ast.Property]
-	accesses           hooks[access]
-	texts              hooks[*ast.String]
-	choices            hooks[*ast.Ternary]
-	typeNames          hooks[ast.Type]
-	fields             hooks[*ast.Field]
+	visit  func(ast.Node) // node, bound once
+	passes []pass         // one for each of the rules
 }
 
 // pass is one rule's part in a run.
@@ -94,21 +107,24 @@ type pass struct {
 }
 
 type hook[T any] struct {
-	pass *pass
+	rule int // its index
 	call func(*pass, T)
 }
 
 type hooks[T any] []hook[T]
 
-func (h *hooks[T]) add(p *pass, call func(*pass, T)) {
+// add takes a hook, or nil, of the rule that is being registered.
+func (h *hooks[T]) add(call func(*pass, T)) {
 	if call != nil {
-		*h = append(*h, hook[T]{p, call})
+		*h = append(*h, hook[T]{len(rules), call})
 	}
 }
 
-func (h hooks[T]) run(x T) {
+func (h hooks[T]) run(l *linter, x T) {
 	for _, hook := range h {
-		hook.call(hook.pass, x)
+		if p := &l.passes[hook.rule]; p.level != config.Off {
+			hook.call(p, x)
+		}
 	}
 }
 
@@ -116,46 +132,30 @@ func (l *linter) run() {
 	if !l.Config.Analyzers.Core.Enabled {
 		return
 	}
-	passes := make([]pass, len(rules))
+	l.passes = make([]pass, len(rules))
 	for i, r := range rules {
-		if level := l.Config.Level(r.Code, r.Severity); level != config.Off {
-			passes[i] = pass{linter: l, rule: r, level: level}
-			l.start(&passes[i])
+		p := &l.passes[i]
+		if *p = (pass{linter: l, rule: r, level: l.Config.Level(r.Code, r.Severity)}); p.level != config.Off && r.file != nil {
+			r.file(p)
 		}
 	}
 	for _, symbol := range l.Symbols {
 		if symbol.Name != "" {
-			l.symbols.run(symbol)
+			symbolHooks.run(l, symbol)
 		}
 	}
 	eachArm(l.Resources, func(arm *model.Arm) {
 		if arm.CallsModule() {
-			l.modules.run(arm)
+			moduleHooks.run(l, arm)
 		} else {
-			l.resources.run(arm)
+			resourceHooks.run(l, arm)
 		}
 	})
-	eachArm(l.Modules, l.modules.run)
+	eachArm(l.Modules, func(arm *model.Arm) { moduleHooks.run(l, arm) })
 	l.visit = l.node
 	for _, decl := range l.Tree.Decls {
 		l.node(decl)
 	}
-}
-
-func (l *linter) start(p *pass) {
-	if p.rule.file != nil {
-		p.rule.file(p)
-	}
-	l.symbols.add(p, p.rule.symbol)
-	l.resources.add(p, p.rule.resource)
-	l.modules.add(p, p.rule.module)
-	l.calls.add(p, p.rule.call)
-	l.properties.add(p, p.rule.property)
-	l.accesses.add(p, p.rule.access)
-	l.texts.add(p, p.rule.text)
-	l.choices.add(p, p.rule.choice)
-	l.typeNames.add(p, p.rule.typeName)
-	l.fields.add(p, p.rule.field)
 }
 
 func (l *linter) node(node ast.Node) {
@@ -164,24 +164,24 @@ func (l *linter) node(node ast.Node) {
 		return
 	case *ast.Call:
 		if l.Calls[n].Function != nil {
-			l.calls.run(n)
+			callHooks.run(l, n)
 		}
 	case *ast.Property:
-		l.properties.run(n)
+		propertyHooks.run(l, n)
 	case *ast.Select:
-		l.accesses.run(access{n, n.X, n.Name, n.Safe})
+		accessHooks.run(l, access{n, n.X, n.Name, n.Safe})
 	case *ast.Index:
-		l.accesses.run(access{n, n.X, n.Key, n.Safe})
+		accessHooks.run(l, access{n, n.X, n.Key, n.Safe})
 	case *ast.String:
-		l.texts.run(n)
+		textHooks.run(l, n)
 	case *ast.Ternary:
-		l.choices.run(n)
+		choiceHooks.run(l, n)
 	case *ast.TypeName:
-		l.typeNames.run(n)
+		typeNameHooks.run(l, n)
 	case *ast.TypeSelect:
-		l.typeNames.run(n)
+		typeNameHooks.run(l, n)
 	case *ast.Field:
-		l.fields.run(n)
+		fieldHooks.run(l, n)
 	}
 	ast.Children(node, l.visit)
 }

@@ -2,8 +2,11 @@ package lint
 
 import (
 	"cmp"
+	"math"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -21,30 +24,60 @@ var _ = register(&rule{
 type hostLists struct {
 	disallowed, excluded []string // in lower case
 	shortest             int
-	allDotted            bool
+	endings              []string // of the disallowed from their last dots on, each once; nil if one has no dot
 }
 
-func readHostLists(p *pass) *hostLists {
-	read := func(option string, hosts ...string) []string {
-		hosts = slices.DeleteFunc(config.Option(p.Config, p.rule.Code, option, hosts), func(host string) bool { return host == "" })
-		for i, host := range hosts {
-			hosts[i] = lowerASCII(host)
+func newHostLists(disallowed, excluded []string) *hostLists {
+	tidy := func(hosts []string) (tidied []string) {
+		for _, host := range hosts {
+			if host != "" {
+				tidied = append(tidied, lowerASCII(host))
+			}
 		}
-		return hosts
+		return tidied
 	}
-	lists := &hostLists{
-		disallowed: read("disallowedhosts", "azuredatalakeanalytics.net", "azuredatalakestore.net", "batch.core.windows.net",
-			"core.windows.net", "database.windows.net", "datalake.azure.net", "gallery.azure.com", "graph.windows.net",
-			"login.microsoftonline.com", "management.azure.com", "management.core.windows.net", "vault.azure.net"),
-		excluded:  read("excludedhosts", "schema.management.azure.com"),
-		shortest:  len(p.Tree.Source) + 1,
-		allDotted: true,
-	}
+	lists := &hostLists{disallowed: tidy(disallowed), excluded: tidy(excluded), shortest: math.MaxInt}
 	for _, host := range lists.disallowed {
 		lists.shortest = min(lists.shortest, len(host))
-		lists.allDotted = lists.allDotted && strings.Contains(host, ".")
+		if ending := path.Ext(host); !slices.Contains(lists.endings, ending) {
+			lists.endings = append(lists.endings, ending)
+		}
+	}
+	if slices.Contains(lists.endings, "") {
+		lists.endings = nil
 	}
 	return lists
+}
+
+var defaultHosts = sync.OnceValue(func() *hostLists {
+	return newHostLists([]string{
+		"azuredatalakeanalytics.net", "azuredatalakestore.net", "batch.core.windows.net", "core.windows.net",
+		"database.windows.net", "datalake.azure.net", "gallery.azure.com", "graph.windows.net",
+		"login.microsoftonline.com", "management.azure.com", "management.core.windows.net", "vault.azure.net",
+	}, []string{"schema.management.azure.com"})
+})
+
+func readHostLists(p *pass) *hostLists {
+	usual := defaultHosts()
+	disallowed := config.Option(p.Config, p.rule.Code, "disallowedhosts", usual.disallowed)
+	excluded := config.Option(p.Config, p.rule.Code, "excludedhosts", usual.excluded)
+	if slices.Equal(disallowed, usual.disallowed) && slices.Equal(excluded, usual.excluded) {
+		return usual
+	}
+	return newHostLists(disallowed, excluded)
+}
+
+// mayBeIn is a quick test, which spares most strings the search for each host.
+func (h *hostLists) mayBeIn(text string) bool {
+	for dot := strings.IndexByte(text, '.'); dot >= 0; dot = strings.IndexByte(text, '.') {
+		for _, ending := range h.endings {
+			if end := dot + len(ending); end <= len(text) && strings.EqualFold(text[dot:end], ending) {
+				return true
+			}
+		}
+		text = text[dot+1:]
+	}
+	return h.endings == nil
 }
 
 func checkHosts(p *pass, text *ast.String) {
@@ -86,7 +119,7 @@ func (l *linter) isProse(text *ast.String) bool {
 // reportHosts returns whether a part of a string names a disallowed host, be it excluded or not.
 func (p *pass) reportHosts(lists *hostLists, part ast.Span) bool {
 	text := p.Tree.Text(part)
-	if lists.allDotted && !strings.Contains(text, ".") {
+	if !lists.mayBeIn(text) {
 		return false
 	}
 	text = lowerASCII(text)

@@ -5,16 +5,23 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // IndexFold returns where a key is, whatever its case, or -1. An exact match wins.
 func (o Object) IndexFold(key string) int {
+	alike := -1
 	for i := range o {
-		if o[i].Key == key {
+		switch other := o[i].Key; {
+		case len(other) > 0 && len(key) > 0 && other[0]|key[0] < utf8.RuneSelf && (other[0]^key[0])&^0x20 != 0:
+			// most keys differ in their first letter
+		case other == key:
 			return i
+		case alike < 0 && strings.EqualFold(other, key):
+			alike = i
 		}
 	}
-	return slices.IndexFunc(o, func(m Member) bool { return strings.EqualFold(m.Key, key) })
+	return alike
 }
 
 // GetFold returns the value of a key as ARM finds it, whatever its case, or nil.

@@ -38,6 +38,7 @@ type parser struct {
 	// The items and members of the containers still open, so that each is allocated once, at its final size.
 	items   []Value
 	members []Member
+	room    []Member // for the objects to come, which are mostly small
 }
 
 // fail keeps the first error and moves to the end, which unwinds every loop.
@@ -205,9 +206,14 @@ func (p *parser) object(depth int) Value {
 		value := p.value(depth)
 		p.members = append(p.members, Member{key, value})
 	}
-	members := append(make(Object, 0, len(p.members)-base), p.members[base:]...)
-	p.members = p.members[:base]
-	return withoutRepeats(members)
+	members := withoutRepeats(p.members[base:])
+	if len(members) > len(p.room) || p.room == nil {
+		const bytesPerMember = 64
+		p.room = make([]Member, max(len(members), min((len(p.text)-p.pos)/bytesPerMember, 64)))
+	}
+	count := copy(p.room, members)
+	members, p.room, p.members = p.room[:count:count], p.room[count:], p.members[:base]
+	return members
 }
 
 // more passes the comma before the next item, or the closing bracket after the last.

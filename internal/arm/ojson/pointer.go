@@ -15,6 +15,9 @@ func EscapeSegment(key string) string {
 // Segments splits such a pointer into its keys.
 func Segments(pointer string) []string {
 	path := strings.Split(pointer, "/")
+	if !strings.Contains(pointer, "%") && !strings.Contains(pointer, "~") {
+		return path
+	}
 	for i, segment := range path {
 		if decoded, err := url.PathUnescape(segment); err == nil {
 			segment = decoded

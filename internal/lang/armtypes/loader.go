@@ -38,10 +38,14 @@ func (l *loader) withoutCatalog() *loader {
 	return &loader{template: l.template, definitions: l.definitions, allRequired: l.allRequired, known: map[*ojson.Member]*types.Lazy{}}
 }
 
-func (l *loader) typeOf(node ojson.Object) types.Type { return l.ref(node).Resolve() }
+func (l *loader) typeOf(node ojson.Object) types.Type { return l.refTo(node).Resolve() }
 
 func (l *loader) ref(value ojson.Value) types.Ref {
 	node, _ := value.(ojson.Object)
+	return l.refTo(node)
+}
+
+func (l *loader) refTo(node ojson.Object) types.Ref {
 	if len(node) == 0 {
 		return types.Any
 	}

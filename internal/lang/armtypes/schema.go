@@ -13,9 +13,9 @@ const maxReferences = 1000
 // schema is a type's node followed by those that its $ref leads to. The first that has a key decides.
 type schema []ojson.Object
 
-func (s schema) get(keys ...string) ojson.Value {
+func (s schema) get(key string, below ...string) ojson.Value {
 	for _, node := range s {
-		if value := ojson.At(node, keys...); !ojson.IsNull(value) {
+		if value := ojson.At(node.GetFold(key), below...); !ojson.IsNull(value) {
 			return value
 		}
 	}

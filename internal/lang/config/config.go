@@ -10,9 +10,10 @@ import (
 
 // Config is the settings that apply to one file. It is shared, and never changed once read.
 type Config struct {
-	Path     string   `json:"-"` // empty for the defaults
-	Chosen   bool     `json:"-"` // it takes the place of every bicepconfig.json
-	extended []string // the files that Path extends, directly or not
+	Path     string                   `json:"-"` // empty for the defaults
+	Chosen   bool                     `json:"-"` // it takes the place of every bicepconfig.json
+	extended []string                 // the files that Path extends, directly or not
+	levels   map[string]diag.Severity // of the rules that have one
 	// Problem is why the file could not be used, for the start of each file that it applies to. The settings are then
 	// the defaults.
 	Problem *diag.Diagnostic `json:"-"`
@@ -72,17 +73,20 @@ const Off diag.Severity = 0
 
 // Level returns the configured severity of a linter rule or a code, which may be Off, or else fallback.
 func (c *Config) Level(rule string, fallback diag.Severity) diag.Severity {
-	switch strings.ToLower(Option(c, rule, "level", "")) {
-	case "off":
-		return Off
-	case "info":
-		return diag.Info
-	case "warning":
-		return diag.Warning
-	case "error":
-		return diag.Error
+	if level, set := c.levels[rule]; set {
+		return level
 	}
 	return fallback
+}
+
+func (c *Config) readLevels() {
+	byName := map[string]diag.Severity{"off": Off, "info": diag.Info, "warning": diag.Warning, "error": diag.Error}
+	c.levels = make(map[string]diag.Severity, len(c.Analyzers.Core.Rules))
+	for rule := range c.Analyzers.Core.Rules {
+		if level, set := byName[strings.ToLower(Option(c, rule, "level", ""))]; set {
+			c.levels[rule] = level
+		}
+	}
 }
 
 // Option returns a linter rule's option, or fallback where it is not set. The schema holds the options' types.

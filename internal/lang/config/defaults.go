@@ -33,6 +33,7 @@ func scalarDefaults() *Config {
 
 // complete adds the built-in entries, of which a file may replace single fields, and checks what a schema cannot.
 func (c *Config) complete() error {
+	c.readLevels()
 	public := c.ModuleAliases.Registries["public"]
 	c.ModuleAliases.Registries["public"] = RegistryAlias{
 		cmp.Or(public.Registry, "mcr.microsoft.com"), cmp.Or(public.ModulePath, "bicep"),

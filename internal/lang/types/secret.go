@@ -44,6 +44,9 @@ func (s *Secrets) search(t Type, visited *[]Type) (string, bool) {
 	if t.Has(Secure) {
 		return "", true
 	}
+	if rank(t) < rankOfComposites {
+		return "", false
+	}
 	if path, secure := s.found[t]; secure {
 		return path, true
 	}

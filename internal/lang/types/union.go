@@ -12,6 +12,9 @@ func UnionOf(all ...Type) Type {
 	if len(all) == 1 || len(all) == 2 && all[0] == all[1] {
 		return all[0]
 	}
+	if len(all) == 2 && all[1] == Null && isOrdinary(all[0]) { // as most unions are
+		return &Union{Members: []Type{Null, all[0]}}
+	}
 	members := make([]Type, 0, len(all)+1)
 	for _, t := range all {
 		switch union, isUnion := t.(*Union); {
@@ -38,6 +41,14 @@ func UnionOf(all ...Type) Type {
 		return members[0]
 	}
 	return &Union{Members: members}
+}
+
+func isOrdinary(t Type) bool {
+	switch t.(type) {
+	case *Special, *Union:
+		return false
+	}
+	return true
 }
 
 // Members returns the members of a union, or else the type alone. The result must not be changed.
