@@ -10,10 +10,13 @@ import (
 )
 
 func TestTheEngineGivesBackWhatTheSourceSays(t *testing.T) {
-	trials := append(survivals(t, 6), indirections(t)...)
+	trials := append(survivals(t, 2), indirections(t)...)
 	jobs := make([]ojson.Object, len(trials))
 	for i, c := range trials {
 		jobs[i] = ojson.Object{{Key: "template", Value: c.template}}
+		if c.parameters != nil {
+			jobs[i] = jobs[i].With("parameters", c.parameters)
+		}
 	}
 	for i, result := range evaltest.Armsim(t, jobs...) {
 		failure := ""

@@ -2,12 +2,14 @@ package emit
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
+	"github.com/bicepx/bicepx/internal/arm/looptext"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -54,9 +56,9 @@ type builder struct {
 	declared *sections
 	entries  []entry
 	// Text in brackets (looptext.go, literaltypes.go).
-	bracketedParts map[partOfValue]bool
-	takesBracketed map[string]bool // the parameters whose types have some
-	widened        bool
+	text                     looptext.Finder
+	allowsBracketed, widened bool
+	warnings                 []diag.Diagnostic
 	// ARM's limits (limits.go).
 	tooLong                      *value
 	variableCount, countingSteps int
@@ -106,6 +108,9 @@ func build(file *model.File) (result *template) {
 	}
 
 	b := &builder{workspace: workspaces.Get().(*workspace), written: file, nested: nested}
+	for _, module := range plain.Modules {
+		b.warn(nested[module.Name].warnings)
+	}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -120,9 +125,11 @@ func build(file *model.File) (result *template) {
 	}()
 	b.out.Reset()
 	whole := b.translate(plain)
+	b.mendModules()
 	b.at = nil
 	b.json(whole)
 	result = b.freeze()
+	result.outputs, result.warnings = b.outputsShape(), b.warnings
 	if result.size > maxTemplateSize {
 		b.at = result.heaviestModule(plain)
 		b.refuseAsTooLarge()
@@ -143,6 +150,15 @@ func (b *builder) translate(plain *model.File) *value {
 func (b *builder) spend() {
 	if b.steps--; b.steps < 0 {
 		b.refuseAsTooLarge()
+	}
+}
+
+// warn adds warnings, each once.
+func (b *builder) warn(warnings []diag.Diagnostic) {
+	for _, warning := range warnings {
+		if !slices.ContainsFunc(b.warnings, func(d diag.Diagnostic) bool { return d.Path == warning.Path && d.Start == warning.Start }) {
+			b.warnings = append(b.warnings, warning)
+		}
 	}
 }
 

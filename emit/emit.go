@@ -7,6 +7,7 @@ package emit
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -32,11 +33,16 @@ func Template(w io.Writer, program *semantic.Program) error {
 }
 
 // Check returns what can only be found by building the template: an error if it is too large to write or depends on an
-// unknown resource type, or a warning if it nears the size that ARM accepts. [Template] reuses the work. A program
-// with errors, or one that is no .bicep file, gives nothing.
+// unknown resource type, or warnings, as when it nears the size that ARM accepts. [Template] reuses the work. A program
+// with errors gives nothing.
 func Check(program *semantic.Program) []diag.Diagnostic {
 	entry := (*model.Program)(program).Entry()
-	if entry.Kind != model.BicepFile || program.HasErrors() {
+	switch {
+	case program.HasErrors():
+		return nil
+	case entry.Kind == model.ParamsFile:
+		return checkParameters(entry)
+	case entry.Kind != model.BicepFile:
 		return nil
 	}
 	t := templateOf(entry)
@@ -44,7 +50,7 @@ func Check(program *semantic.Program) []diag.Diagnostic {
 		return []diag.Diagnostic{*t.refusal}
 	}
 	if warning := weightWarning(entry, t); warning != nil {
-		return []diag.Diagnostic{*warning}
+		return append(slices.Clone(t.warnings), *warning)
 	}
-	return nil
+	return slices.Clone(t.warnings)
 }

@@ -147,8 +147,7 @@ func (b *builder) needsOnlyIdentities(v *value) bool {
 		found = found || isWhole
 		return b.deepReads[part] || isWhole && p.isWholeLoop() || part.IsCall("lambdaVariables") && !bound[part.Items[0].Text] ||
 			!isWhole && part.IsRead() && part.Items[len(part.Items)-1].Text == "full"
-	}) &&
-		found
+	}) && found
 }
 
 // noteDeepRead remembers an access that may take more than the identity from a resource that has become a value.

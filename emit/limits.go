@@ -37,8 +37,8 @@ func (b *builder) checkLimits() {
 			continue
 		}
 		count := 1
-		if loop := memberOf(e.value, "copy"); loop != nil && e.symbol.Block.Loop != nil {
-			count = max(0, b.number(memberOf(loop, "count")))
+		if loop := e.value.Get("copy"); loop != nil && e.symbol.Block.Loop != nil {
+			count = max(0, b.number(loop.Get("count")))
 		}
 		if total += count; total > maxResources && b.at == nil {
 			b.at = e.symbol
@@ -122,9 +122,9 @@ func (b *builder) resolved(v *value) *value {
 	}
 	var behind *value
 	if v.IsCall("variables") {
-		behind = b.declared.variable(v.Items[0].Text)
+		behind = b.declared.Variable(v.Items[0].Text)
 	} else if v.Kind == armexpr.Access && v.Items[1].Kind == armexpr.String {
-		behind = memberOf(b.resolved(v.Items[0]), v.Items[1].Text)
+		behind = b.resolved(v.Items[0]).Get(v.Items[1].Text)
 	}
 	if behind == nil {
 		return v
@@ -146,7 +146,7 @@ func (b *builder) ownerOf(part *value) *model.Symbol {
 		model.Function: b.declared.namespaces["__bicep"],
 	}
 	for _, symbol := range b.host.file.Symbols {
-		if holds(cmp.Or(memberOf(sections[symbol.Kind], symbol.Name), armexpr.NullValue)) {
+		if holds(cmp.Or(sections[symbol.Kind].Get(symbol.Name), armexpr.NullValue)) {
 			return symbol
 		}
 	}

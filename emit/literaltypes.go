@@ -20,24 +20,25 @@ func (u *unit) settleTypes(s *sections) {
 	}
 	for _, members := range s.namespaces {
 		for member := range slices.Chunk(members.Items, 2) {
-			u.settleEach(memberOf(member[1], "parameters"))
-			u.settle(memberOf(member[1], "output"))
+			u.settleEach(member[1].Get("parameters"))
+			u.settle(member[1].Get("output"))
 		}
 	}
-	if !u.widened {
+	if !u.allowsBracketed && !u.widened {
 		return
 	}
-	u.takesBracketed = map[string]bool{}
+	samples, made := u.Object(0), map[types.Type]*value{}
 	for _, symbol := range u.file.Symbols {
 		if symbol.Kind != model.Param {
 			continue
 		}
+		u.add(samples, symbol.Name, u.sampleOf(symbol.Type, made))
 		if fits := u.fits(u.Call("parameters", u.Str(symbol.Name)), symbol.Type, nil); fits != nil {
-			u.takesBracketed[symbol.Name] = true
 			refusal := u.Call("fail", u.Str("The value of the parameter '"+symbol.Name+"' is not one that its type allows."))
 			u.add(s.variables, "$allowed#"+symbol.Name, u.Call("if", fits, armexpr.True, refusal))
 		}
 	}
+	u.text.Given = u.text.ShapeOf(samples)
 }
 
 // settleEach settles the items of an array, or the members of an object.
@@ -53,22 +54,23 @@ func (b *builder) settle(schema *value) {
 	if schema == nil || schema.Kind != armexpr.Object {
 		return
 	}
-	if allowed := memberOf(schema, "allowedValues"); allowed != nil && allowed.Contains(isEscaped) {
+	if allowed := schema.Get("allowedValues"); allowed != nil && allowed.Contains(isEscaped) {
+		b.allowsBracketed = true
 		if allowed.Contains(looksLikeExpression) {
 			b.widen(schema, "allowedValues")
 		} else {
 			b.set(schema, "allowedValues", b.Substitute(allowed, b.unescaped))
 		}
 	}
-	if properties := memberOf(schema, "properties"); b.settleNamed(properties) {
+	if properties := schema.Get("properties"); b.settleNamed(properties) {
 		b.widen(schema, "additionalProperties")
 	}
-	if b.settleNamed(memberOf(memberOf(schema, "discriminator"), "mapping")) {
+	if b.settleNamed(schema.Get("discriminator").Get("mapping")) {
 		b.widen(schema, "discriminator")
 	}
-	b.settle(memberOf(schema, "items"))
-	b.settle(memberOf(schema, "additionalProperties"))
-	b.settleEach(memberOf(schema, "prefixItems"))
+	b.settle(schema.Get("items"))
+	b.settle(schema.Get("additionalProperties"))
+	b.settleEach(schema.Get("prefixItems"))
 }
 
 // settleNamed settles properties or variants, and reports whether any had to go for its name.
@@ -80,7 +82,7 @@ func (b *builder) settleNamed(members *value) (dropped bool) {
 		if key := members.Items[i]; looksLikeExpression(key) {
 			members.Items, dropped = slices.Delete(members.Items, i, i+2), true
 		} else if isEscaped(key) {
-			members.Items[i] = b.unescaped(key)
+			members.Items[i], b.allowsBracketed = b.unescaped(key), true
 		}
 	}
 	b.settleEach(members)
@@ -93,6 +95,8 @@ func (b *builder) widen(schema *value, key string) {
 	}
 	b.widened = true
 }
+
+func isBracketed(v *value) bool { return v.Kind == armexpr.String && armexpr.Escape(v.Text) != v.Text }
 
 // isEscaped reports whether a value is text that is written in another way, at least as a key.
 func isEscaped(v *value) bool {
@@ -196,4 +200,42 @@ func (b *builder) literalsOf(t types.Type) *value {
 		b.Push(values, b.Constant(literal))
 	}
 	return values
+}
+
+// sampleOf returns an expression that has each text of a type where a value of that type may have it.
+func (b *builder) sampleOf(t types.Type, made map[types.Type]*value) *value {
+	if made[t] != nil {
+		return made[t]
+	}
+	made[t] = armexpr.NullValue // where it recurs
+	sample := b.Call("coalesce")
+	switch t := t.(type) {
+	case *types.StringLiteral:
+		sample = b.Str(t.Value)
+	case *types.Union:
+		for _, member := range t.Members {
+			b.Push(sample, b.sampleOf(member, made))
+		}
+	case *types.Tagged:
+		for _, variant := range t.Variants {
+			b.Push(sample, b.sampleOf(variant.Body.Resolve(), made))
+		}
+	case *types.Array:
+		sample = b.Push(b.Array(1), b.sampleOf(t.Item.Resolve(), made))
+	case *types.Tuple:
+		sample = b.Array(len(t.Items))
+		for _, item := range t.Items {
+			b.Push(sample, b.sampleOf(item.Resolve(), made))
+		}
+	case *types.Object:
+		sample = b.Object(len(t.Properties) + 1)
+		for _, property := range t.Properties {
+			b.Push(sample, b.Str(property.Name), b.sampleOf(property.Type.Resolve(), made))
+		}
+		if t.Rest != nil {
+			b.Push(sample, armexpr.NullValue, b.sampleOf(t.Rest.Type.Resolve(), made))
+		}
+	}
+	made[t] = sample
+	return sample
 }

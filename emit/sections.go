@@ -22,7 +22,10 @@ type sections struct {
 	variablesByName map[string]*value
 }
 
-type outputLoop struct{ schema, loop *value }
+type outputLoop struct {
+	symbol       *model.Symbol
+	schema, loop *value
+}
 
 // template returns the whole template of the host.
 func (u *unit) template() *value {
@@ -41,7 +44,7 @@ func (u *unit) template() *value {
 	}
 	u.at = nil
 	u.declareImports(s)
-	u.declared = s
+	u.declared, u.text.Declarations = s, s
 	u.settleSections(s)
 
 	whole := u.pair("$schema", u.Str(schemaURL(u.file.TargetScope)))
@@ -119,7 +122,7 @@ func (u *unit) output(s *sections, decl *ast.Output) *value {
 	}
 	u.constrain(schema, u.constraintsOf(decl.Decorators, false))
 	if loop, isLoop := decl.Value.(*ast.For); isLoop {
-		s.outputLoops = append(s.outputLoops, outputLoop{schema, u.top().loop(loop, u.Call("copyIndex"))})
+		s.outputLoops = append(s.outputLoops, outputLoop{u.at, schema, u.top().loop(loop, u.Call("copyIndex"))})
 		return schema
 	}
 	if _, isResource := decl.Type.(*ast.ResourceType); isResource {

@@ -10,11 +10,17 @@ import (
 // settleSections gives another form to what ARM would refuse or misread. It needs all declarations.
 func (u *unit) settleSections(s *sections) {
 	u.settleTypes(s)
+	for parameter := range slices.Chunk(s.parameters.Items, 2) {
+		if fallback := parameter[1].Get("defaultValue"); u.symbolic && fallback != nil && fallback.Kind == armexpr.Null && s.isAny(parameter[1]) {
+			u.add(parameter[1], "nullable", armexpr.True)
+		}
+	}
 	u.settleVariables(s.variables)
 	for output := range slices.Chunk(s.outputs.Items, 2) {
 		u.settleOutput(output[1])
 	}
 	for _, output := range s.outputLoops {
+		u.at = output.symbol
 		if loop := u.keepingText("", output.loop); loop.Kind == armexpr.Loop {
 			u.add(output.schema, "copy", u.copyLoop("", loop))
 		} else {
@@ -23,28 +29,39 @@ func (u *unit) settleSections(s *sections) {
 	}
 	for _, members := range s.namespaces {
 		for member := range slices.Chunk(members.Items, 2) {
-			output := memberOf(member[1], "output")
-			u.set(output, "value", u.present(memberOf(output, "value")))
+			output := member[1].Get("output")
+			u.set(output, "value", u.present(output.Get("value")))
 		}
 	}
 }
 
-// settleOutput hides a value in an expression where ARM would check its JSON against the type, and find it wrong.
-func (b *builder) settleOutput(output *value) {
-	v, schema := memberOf(output, "value"), output
-	if v == nil {
-		return
-	}
-	for range len(b.declared.definitions.Items) {
-		link := memberOf(schema, "$ref")
+// followed returns the definition behind a schema, or nil if there is none.
+func (s *sections) followed(schema *value) *value {
+	for range len(s.definitions.Items) {
+		link := schema.Get("$ref")
 		if link == nil {
 			break
 		}
-		schema = memberOf(b.declared.definitions, strings.TrimPrefix(link.Text, "#/definitions/"))
+		schema = s.definitions.Get(strings.TrimPrefix(link.Text, "#/definitions/"))
 	}
-	isAny := schema != nil && schema.Find("type") < 0 && schema.Find("nullable") < 0 && output.Find("nullable") < 0
+	return schema
+}
+
+// isAny reports whether a schema allows null only because it allows everything. ARM then takes null for a missing value.
+func (s *sections) isAny(schema *value) bool {
+	behind := s.followed(schema)
+	return behind != nil && behind.Find("type") < 0 && behind.Find("nullable") < 0 && schema.Find("nullable") < 0
+}
+
+// settleOutput hides a value in an expression where ARM would check its JSON against the type, and find it wrong.
+func (b *builder) settleOutput(output *value) {
+	v := output.Get("value")
+	if v == nil {
+		return
+	}
 	isComputed := func(part *value) bool { return part.Kind == armexpr.Call || isBracketed(part) }
-	if v.Kind == armexpr.Null && isAny || memberOf(schema, "allowedValues") != nil && v.Kind != armexpr.Call && v.Kind != armexpr.Access && v.Contains(isComputed) {
+	if v.Kind == armexpr.Null && b.declared.isAny(output) ||
+		b.declared.followed(output).Get("allowedValues") != nil && v.Kind != armexpr.Call && v.Kind != armexpr.Access && v.Contains(isComputed) {
 		b.set(output, "value", b.asExpression(b.AsCall(v)))
 	}
 }
@@ -53,6 +70,7 @@ func (b *builder) settleVariables(variables *value) {
 	plain, loops := 0, 0
 	for member := range slices.Chunk(variables.Items, 2) {
 		if member[1].Kind == armexpr.Loop {
+			b.declared.indexVariables()
 			member[1] = b.keepingText(member[0].Text, member[1])
 		}
 		if member[1] = b.present(member[1]); member[1].Kind == armexpr.Loop {
@@ -72,13 +90,27 @@ func (b *builder) present(v *value) *value {
 	return v
 }
 
-// variable returns the value of a variable of the template, or nil.
-func (s *sections) variable(name string) *value {
+// indexVariables notes the value of each variable as it was declared, before it gets its final form.
+func (s *sections) indexVariables() {
 	if s.variablesByName == nil {
 		s.variablesByName = make(map[string]*value, len(s.variables.Items)/2)
 		for member := range slices.Chunk(s.variables.Items, 2) {
 			s.variablesByName[member[0].Text] = member[1]
 		}
 	}
+}
+
+// Variable implements looptext.Declarations.
+func (s *sections) Variable(name string) *value {
+	s.indexVariables()
 	return s.variablesByName[name]
+}
+
+// Parameter implements looptext.Declarations.
+func (s *sections) Parameter(name string) *value { return s.parameters.Get(name) }
+
+// Function implements looptext.Declarations.
+func (s *sections) Function(name string) *value {
+	namespace, name, _ := strings.Cut(name, ".")
+	return s.namespaces[namespace].Get(name).Get("output").Get("value")
 }

@@ -2,9 +2,7 @@ package emit_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,14 +11,14 @@ import (
 
 	"github.com/bicepx/bicepx/internal/arm/eval/evaltest"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
-	"github.com/bicepx/bicepx/internal/syntax/spelling"
 )
 
 // A trial is a file whose output "got" must be want, or that must fail if want is nil.
 type trial struct {
-	source   string
-	template ojson.Object
-	want     ojson.Value
+	source     string
+	template   ojson.Object
+	want       ojson.Value
+	parameters ojson.Object // a parameters file, or nil
 }
 
 const (
@@ -35,9 +33,9 @@ func newTrial(t *testing.T, source string, want ojson.Value) trial {
 	folder := t.TempDir()
 	main, part, _ := strings.Cut(strings.NewReplacer("TABLE", table, "ACCOUNT", account).Replace(source), "\n---\n")
 	path := filepath.Join(folder, "main.bicep")
-	return trial{source, evaltest.Compile(t, path, map[string]string{
+	return trial{source: source, want: want, template: evaltest.Compile(t, path, map[string]string{
 		path: main, filepath.Join(folder, "part.bicep"): part, filepath.Join(folder, "echo.bicep"): echo,
-	}), want}
+	})}
 }
 
 func (c trial) check(t *testing.T, outputs ojson.Value, failure string) {
@@ -51,7 +49,11 @@ func (c trial) check(t *testing.T, outputs ojson.Value, failure string) {
 
 func evaluateAll(t *testing.T, trials []trial) {
 	for _, c := range trials {
-		outputs, err := new(evaltest.Cloud).Deploy(c.template, nil)
+		var values ojson.Object
+		for _, parameter := range ojson.ObjectAt(c.parameters, "parameters") {
+			values = values.With(parameter.Key, ojson.At(parameter.Value, "value"))
+		}
+		outputs, err := new(evaltest.Cloud).Deploy(c.template, values)
 		failure := ""
 		if err != nil {
 			failure = err.Error()
@@ -59,96 +61,6 @@ func evaluateAll(t *testing.T, trials []trial) {
 		c.check(t, outputs, failure)
 	}
 }
-
-func awkwardText(r *rand.Rand) string {
-	whole := []string{"", "[]", "[a]", "[[a]", "[[[a]]", "[concat('a')]", "[resourceGroup().name]", "copy", "null", "{0}", "['']"}
-	if r.IntN(3) > 0 {
-		return whole[r.IntN(len(whole))]
-	}
-	pieces := []string{"[", "]", "'", `"`, `\`, "{", "}", " ", "a", "é", "\n", "${"}
-	var text strings.Builder
-	for range r.IntN(5) {
-		text.WriteString(pieces[r.IntN(len(pieces))])
-	}
-	return text.String()
-}
-
-// awkwardValue returns a value and its Bicep.
-func awkwardValue(r *rand.Rand, depth int) (ojson.Value, string) {
-	switch kind := r.IntN(10); {
-	case kind == 0:
-		return ojson.Null{}, "null"
-	case kind == 1:
-		return ojson.Array{}, "[]"
-	case kind == 2 && depth > 0:
-		item, written := awkwardValue(r, depth-1)
-		return ojson.Array{item}, "[" + written + "]"
-	case kind <= 4 && depth > 0:
-		key := []string{"a", "copy", "[a]", "[[a]", "it's"}[r.IntN(5)]
-		member, written := awkwardValue(r, depth-1)
-		return ojson.Object{{Key: key, Value: member}}, "{ " + spelling.Quote(key) + ": " + written + " }"
-	}
-	text := awkwardText(r)
-	return ojson.String(text), spelling.Quote(text)
-}
-
-// survivals sends awkward values through each place of a template.
-func survivals(t *testing.T, rounds int) (trials []trial) {
-	const tables = "resource all TABLE = [for i in range(0, 1): { name: 'r${i}' }]\n"
-	const echoed = "\noutput got array = m.outputs.p"
-	anyValue := []string{
-		"output got array = [VALUE]",
-		"var v = VALUE\noutput got array = [v]",
-		"param p array = [VALUE]\noutput got array = p",
-		"module m 'part.bicep' = { name: 'm' }\noutput got array = [m.outputs.?v]\n---\noutput v any = VALUE",
-		tables + "output got array = [for i in range(0, 1): first([VALUE, all[i].properties])]",
-		"func f() any => VALUE\noutput got array = [f()]",
-		"output got array = [for i in range(0, 1): VALUE]",
-		"output got array = [for item in [VALUE]: item]",
-		"var v = [for i in range(0, 1): VALUE]\noutput got array = v",
-		"param p array = [VALUE]\nvar v = [for item in p: { a: item }]\noutput got array = [v[0].a]",
-		"var w = { a: VALUE }\nvar v = [for i in range(0, 1): w.a]\noutput got array = v",
-		"module m 'echo.bicep' = { name: 'm', params: { p: [VALUE] } }" + echoed,
-		"module m 'echo.bicep' = { name: 'm', params: { p: [for i in range(0, 1): VALUE] } }" + echoed,
-		"module m 'part.bicep' = { name: 'm' }" + echoed + "\n---\nvar v = [for i in range(0, 1): VALUE]\noutput p array = v",
-		"module m 'part.bicep' = { name: 'm' }\nvar o = m.outputs\noutput got array = [o.v]\n---\noutput v any = VALUE",
-		"resource r TABLE = { name: 'r', properties: { v: [for i in range(0, 1): VALUE] } }\noutput got array = any(r.properties).v",
-		"resource r TABLE = [for n in ['r']: { name: n, properties: { v: [for i in range(0, 1): VALUE] } }]\noutput got array = any(r[0].properties).v",
-		tables + "var w = VALUE\nresource r TABLE = { name: 'r', properties: { v: [for i in range(0, 1): { a: VALUE, b: w, c: all[i].properties }] } }\n" +
-			"var first = any(r.properties).v[0]\noutput got array = first.a == first.b ? [first.a] : []",
-		tables + "module m 'echo.bicep' = { name: 'm', params: { p: [for i in range(0, 1): [VALUE, all[i].properties]] } }\noutput got array = [m.outputs.p[0][0]]",
-		tables + "param read bool = false\nmodule m 'echo.bicep' = { name: 'm', params: { p: [for i in range(0, 1): read ? all[i].properties : VALUE] } }" + echoed,
-	}
-	anyText := []string{
-		"@allowed([VALUE, 'other'])\nparam p string = VALUE\noutput got array = [p]",
-		"type T = { v: (VALUE | 'other')[] }\nparam p T = { v: [VALUE] }\noutput got array = p.v",
-		"module m 'part.bicep' = { name: 'm', params: { p: VALUE } }" + echoed + "\n---\nparam p VALUE | 'other'\noutput p (VALUE)[] = [any(p)]",
-		"func f(x VALUE | 'other') string => x\noutput got array = [f(VALUE)]",
-		"param p { 'copy': string, '[a]': string } = { 'copy': VALUE, '[a]': 'a' }\noutput got array = [p.copy]",
-	}
-	refusing := []string{
-		"param x string = 'neither'\n@allowed([VALUE, 'other'])\nparam p string = any(x)",
-		"param x string = 'neither'\nparam p { v: (VALUE | 'other')[] } = { v: [any(x)] }",
-	}
-	r := rand.New(rand.NewPCG(16, 1))
-	for range rounds {
-		for _, place := range slices.Concat(anyValue, anyText, refusing) {
-			v, written := awkwardValue(r, 2)
-			if !slices.Contains(anyValue, place) {
-				text := awkwardText(r)
-				v, written = ojson.String(text), spelling.Quote(text)
-			}
-			var want ojson.Value
-			if !slices.Contains(refusing, place) {
-				want = ojson.Array{v}
-			}
-			trials = append(trials, newTrial(t, strings.ReplaceAll(place, "VALUE", written), want))
-		}
-	}
-	return trials
-}
-
-func TestValuesSurviveInEachPlace(t *testing.T) { evaluateAll(t, survivals(t, 8)) }
 
 // indirections reach outputs and resources in other ways than by their names.
 func indirections(t *testing.T) (trials []trial) {

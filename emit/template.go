@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/bicepx/bicepx/diag"
+	"github.com/bicepx/bicepx/internal/arm/looptext"
 )
 
 const (
@@ -31,6 +32,9 @@ type template struct {
 	size, lineEnds int64
 	// refusal is why there is no template. It may come from a nested one.
 	refusal *diag.Diagnostic
+	// warnings include those of the nested templates.
+	warnings []diag.Diagnostic
+	outputs  *looptext.Shape
 
 	compactOnce sync.Once
 	compact     int64

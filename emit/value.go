@@ -75,13 +75,3 @@ func (a *arena) opaque(v *value) *value {
 	copied.Ternary, copied.Computed = false, true
 	return copied
 }
-
-// memberOf returns the value of a literal key, or nil. object may be any value, or nil.
-func memberOf(object *value, key string) *value {
-	if object != nil && object.Kind == armexpr.Object {
-		if at := object.Find(key); at >= 0 {
-			return object.Items[at]
-		}
-	}
-	return nil
-}

@@ -41,9 +41,9 @@ func configProblems(file *model.File) (problems []diag.Diagnostic) {
 	return append(problems, file.Config.Distrust...)
 }
 
-// settled drops repeats and what is switched off, gives the compiler's warnings their configured levels, and
+// Settled drops repeats and what is switched off, gives the compiler's warnings their configured levels, and
 // locates the rest. Nothing switches off one of the compiler's errors.
-func settled(file *model.File, found []diag.Diagnostic) []diag.Diagnostic {
+func Settled(file *model.File, found []diag.Diagnostic) []diag.Diagnostic {
 	if len(found) == 0 {
 		return nil
 	}

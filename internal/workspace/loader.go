@@ -103,7 +103,7 @@ func (l *loader) program(u *unit) *model.Program {
 		// The file may be a module of another entry too, which these do not concern.
 		if findings := lint.Entry(file); len(findings) > 0 {
 			file = file.WithTargets(file.Targets)
-			file.Diagnostics = settled(file, slices.Concat(file.Diagnostics, findings))
+			file.Diagnostics = Settled(file, slices.Concat(file.Diagnostics, findings))
 		}
 	}
 	return model.NewProgram(file)

@@ -40,5 +40,5 @@ func (l *loader) runPhases(file *model.File, env Env) {
 	}
 	params.WithholdSecrets(file)
 	lint.File(file, env.Azure, env.Host.Now)
-	file.Diagnostics = settled(file, append(file.Diagnostics, configProblems(file)...))
+	file.Diagnostics = Settled(file, append(file.Diagnostics, configProblems(file)...))
 }

@@ -7,5 +7,5 @@ import (
 
 // Settle applies a file's directives and configuration to what a later analysis has found in it, and locates the rest.
 func Settle(file *model.File, found ...diag.Diagnostic) []diag.Diagnostic {
-	return settled(file, found)
+	return Settled(file, found)
 }

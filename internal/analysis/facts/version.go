@@ -27,7 +27,8 @@ func declNeedsVersion2(decl ast.Decl) bool {
 	case *ast.Var:
 		return decl.Type != nil
 	case *ast.Param:
-		return isCompound(decl.Type)
+		_, defaultsToNull := decl.Default.(*ast.Null) // which ARM takes only for a nullable one
+		return isCompound(decl.Type) || defaultsToNull
 	case *ast.Output:
 		return isCompound(decl.Type)
 	}

@@ -75,6 +75,16 @@ func (e *Expr) Find(key string) int {
 	return -1
 }
 
+// Get returns the value of a literal key, or nil. e may be any value, or nil.
+func (e *Expr) Get(key string) *Expr {
+	if e != nil && e.Kind == Object {
+		if at := e.Find(key); at >= 0 {
+			return e.Items[at]
+		}
+	}
+	return nil
+}
+
 // IsRead reports whether e is a call that reads a resource while the deployment runs.
 func (e *Expr) IsRead() bool {
 	return e.IsCall("reference") || e.IsCall("references") ||

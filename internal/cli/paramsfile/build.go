@@ -11,6 +11,7 @@ import (
 
 	"github.com/bicepx/bicepx/emit"
 	"github.com/bicepx/bicepx/internal/analysis/params"
+	"github.com/bicepx/bicepx/internal/arm/looptext"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/cli/driver"
 	"github.com/bicepx/bicepx/internal/cli/inputs"
@@ -76,9 +77,22 @@ func DeploymentOf(program *semantic.Program) (d *Deployment, err error) {
 	case d.Using.Kind == model.TemplateSpecFile:
 		d.SpecID = d.Using.SpecID
 	default:
-		d.Template, err = driver.TemplateOf(d.Using)
+		if d.Template, err = driver.TemplateOf(d.Using); err == nil {
+			d.keepText()
+		}
 	}
 	return d, err
+}
+
+// keepText mends each loop of the template that would run text in brackets from the parameters.
+func (d *Deployment) keepText() {
+	template := func() ojson.Object {
+		data, _ := ojson.Parse(d.Template)
+		return ojson.ObjectAt(data)
+	}
+	if mended := looptext.MendFor(template, ojson.ObjectAt(d.Parameters, "parameters")); mended.JSON != nil {
+		d.Template = ojson.MarshalIndent(mended.JSON)
+	}
 }
 
 // BuildAll writes each selected parameters file as JSON. If bicepFile is set, using must name it.

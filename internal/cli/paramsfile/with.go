@@ -56,6 +56,7 @@ func (g *Given) layOver(d *Deployment) error {
 		all = all.With(m.Key, m.Value)
 	}
 	d.Parameters, d.Places = d.Parameters.With("parameters", all), places
+	d.keepText()
 	return err
 }
 

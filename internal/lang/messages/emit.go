@@ -14,6 +14,9 @@ var (
 	BadImportedTemplate = newError("BCX063",
 		"The import from {template} cannot be copied into this template: {cause}.",
 		"")
+	DoubledBracket = newWarning("BCX170",
+		"Text that starts with [[ reaches a loop and stays as it is written. Microsoft's compiler lets ARM take one bracket off.",
+		"Remove the bracket if it was doubled to get the text through the loop.")
 	TemplateNearsLimit = newWarning("BCX064",
 		"The template is {size} without its layout, close to ARM's limit of 4 MB. {modules}.",
 		"Build with --slim, split the deployment, or publish large modules as template specs, which are linked and not copied.")
