@@ -48,11 +48,18 @@ func release(vsix string) error {
 	assets := map[string][]byte{"bicepx_" + version.Bicepx + ".vsix": extension}
 	for _, system := range []string{"darwin", "linux", "windows"} {
 		for _, arch := range []string{"amd64", "arm64"} {
-			program, err := compile(system, arch)
+			env := []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch}
+			program, err := compile(env)
 			if err != nil {
 				return fmt.Errorf("%s/%s: %w", system, arch, err)
 			}
-			name, archive, err := pack(system, arch, program, maps.Clone(common))
+			linked, err := licences(env, "./cmd/bicepx")
+			if err != nil {
+				return err
+			}
+			files := maps.Clone(common)
+			files["THIRD-PARTY-LICENSES"] = file(linked, 0o644)
+			name, archive, err := pack(system, arch, program, files)
 			if err != nil {
 				return err
 			}
@@ -110,14 +117,13 @@ func goCommand(env []string, args ...string) ([]byte, error) {
 	return cmd.Output()
 }
 
-func compile(system, arch string) (*fstest.MapFile, error) {
+func compile(env []string) (*fstest.MapFile, error) {
 	folder, err := os.MkdirTemp("", "bicepx-dist")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "bicepx")
-	env := []string{"CGO_ENABLED=0", "GOOS=" + system, "GOARCH=" + arch}
 	if _, err := goCommand(env, "build", "-trimpath", "-ldflags=-s -w", "-o", path, "./cmd/bicepx"); err != nil {
 		return nil, err
 	}

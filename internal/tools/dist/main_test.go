@@ -77,3 +77,10 @@ func TestTheChangelogStartsWithThisVersion(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, bytes.HasPrefix(changelog, []byte("# Changelog\n\n## "+version.Bicepx+"\n")))
 }
+
+func TestEveryLinkedModuleBringsItsLicence(t *testing.T) {
+	text, err := licences(nil, "../../../cmd/bicepx")
+	require.NoError(t, err)
+	assert.Equal(t, 1, bytes.Count(text, []byte("==== github.com/spf13/cobra: LICENSE.txt\n")))
+	assert.False(t, bytes.Contains(text, []byte("==== github.com/stretchr/testify")), "only tests use it")
+}
