@@ -1,7 +1,6 @@
 package jsonrpc
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"io"
@@ -9,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/bicepx/bicepx/internal/cli/rpc"
 )
 
 func FuzzEveryReplyIsJSON(f *testing.F) {
@@ -22,8 +23,8 @@ func FuzzEveryReplyIsJSON(f *testing.F) {
 		var out bytes.Buffer
 		require.NoError(t, Serve(t.Context(), strings.NewReader(frame(body)+frame(message("version", "{}"))), &out))
 		var last []byte
-		for replies := bufio.NewReader(&out); ; {
-			reply, err := readFrame(replies)
+		for replies := rpc.NewReader(&out); ; {
+			reply, err := replies.Body()
 			if err != nil {
 				require.ErrorIs(t, err, io.EOF)
 				break

@@ -1,13 +1,14 @@
 package jsonrpc
 
 import (
-	"bufio"
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
+	"github.com/bicepx/bicepx/internal/cli/rpc"
 	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/tools/sourcetest"
 )
@@ -65,10 +67,9 @@ func parse(t *testing.T, text string) ojson.Value {
 
 func (s *server) result(t *testing.T, method, params string) ojson.Value {
 	t.Helper()
-	reply := string(s.answer(t.Context(), []byte(message(method, params))))
-	result := ojson.At(parse(t, reply), "result")
-	require.NotNil(t, result, reply)
-	return result
+	result, err := s.call(t.Context(), "bicep/"+method, []byte(params))
+	require.NoError(t, err)
+	return parse(t, string(result))
 }
 
 func TestCompileSeesChangesAndKeepsNoSettings(t *testing.T) {
@@ -142,15 +143,58 @@ func TestABadRequestEndsNothing(t *testing.T) {
 			var out bytes.Buffer
 			notification := frame(`{"jsonrpc": "2.0", "method": "$/cancelRequest"}`)
 			require.NoError(t, Serve(t.Context(), strings.NewReader(c.input+notification+frame(message("version", "{}"))), &out))
-			replies := bufio.NewReader(&out)
-			refusal, err := readFrame(replies)
+			replies := rpc.NewReader(&out)
+			refusal, err := replies.Body()
 			require.NoError(t, err)
 			assert.Equal(t, c.code, ojson.At(parse(t, string(refusal)), "error", "code"), string(refusal))
-			next, err := readFrame(replies)
+			next, err := replies.Body()
 			require.NoError(t, err)
 			assert.Regexp(t, `^\d+\.\d+\.\d+$`, ojson.StringAt(parse(t, string(next)), "result", "version"))
 		})
 	}
+}
+
+func TestACancellationEndsARequestThatRunsOrWaits(t *testing.T) {
+	s, started := newServer(), make(chan struct{})
+	s.methods["endless"] = func(ctx context.Context, _ request) ([]byte, error) {
+		close(started) // a second start would be an internal fault
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}
+	in, client := io.Pipe()
+	go func() {
+		defer client.Close()
+		fmt.Fprint(client, frame(`{"jsonrpc": "2.0", "id": 1, "method": "endless"}`), frame(`{"jsonrpc": "2.0", "id": "b", "method": "endless"}`))
+		<-started
+		for _, id := range []string{`"b"`, "1"} {
+			fmt.Fprint(client, frame(`{"jsonrpc": "2.0", "method": "$/cancelRequest", "params": {"id": `+id+`}}`))
+		}
+		fmt.Fprint(client, frame(message("version", "{}")))
+	}()
+	var out strings.Builder
+	require.NoError(t, s.serve(t.Context(), in, &out))
+	assert.Regexp(t, `(?s)"id":1,"error":\{"code":-32800.*"id":"b","error":\{"code":-32800.*"version"`, out.String())
+}
+
+// Each request is for a file that no request before it named.
+func TestMemoryStaysLevel(t *testing.T) {
+	sourcetest.WorkIn(t, "")
+	s := newServer()
+	live := func(first, last int) int64 {
+		for i := first; i < last; i++ {
+			name := fmt.Sprintf("f%d.bicep", i)
+			require.NoError(t, os.WriteFile(name, fmt.Appendf(nil, "resource r 'A.B/c%d@2020-01-01' = { name: 'n' }", i), 0o600))
+			s.result(t, "compile", `{"path": "`+name+`"}`)
+		}
+		runtime.GC()
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		runtime.KeepAlive(s)
+		return int64(stats.HeapAlloc)
+	}
+	early := live(0, 100)
+	assert.Less(t, live(100, 1100)-early, int64(100<<10))
 }
 
 func TestTransportsReachTheClient(t *testing.T) {

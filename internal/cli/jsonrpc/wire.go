@@ -2,7 +2,6 @@
 package jsonrpc
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,13 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"syscall"
 
 	"go.lsp.dev/jsonrpc2"
 
-	"github.com/bicepx/bicepx/internal/host/source"
+	"github.com/bicepx/bicepx/internal/cli/rpc"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
@@ -44,95 +42,80 @@ func DialPipe(ctx context.Context, name string) (io.ReadWriteCloser, error) {
 
 // Serve answers requests in the order of their arrival, until the client hangs up. No request ends it.
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	s, reader := newServer(), bufio.NewReader(in)
-	for ctx.Err() == nil {
-		var reply []byte
-		body, problem := readFrame(reader)
-		err := problem
-		if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
-			reply, err = jsonrpc2.AppendResponse(nil, jsonrpc2.ID{}, nil, refusal), nil
-		} else if err == nil {
-			reply = s.answer(ctx, body)
-		}
-		if reply != nil {
-			_, err = fmt.Fprintf(out, "Content-Length: %d\r\n\r\n%s", len(reply), reply)
-		}
-		if unread, ok := errors.AsType[tooLarge](problem); ok && err == nil {
-			_, err = io.CopyN(io.Discard, reader, unread.size)
-		}
-		if hungUp(err) {
-			return nil
-		} else if err != nil {
-			return err
+	return newServer().serve(ctx, in, out)
+}
+
+// turn makes the next reply, or returns why there are no more.
+type turn func() (*jsonrpc2.Response, error)
+
+func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	turns := make(chan turn, rpc.MostWaiting)
+	go s.readAhead(ctx, rpc.NewReader(in), turns)
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case next := <-turns:
+			reply, err := next()
+			if err == nil {
+				_, err = rpc.Write(out, reply)
+			}
+			if hungUp(err) {
+				return nil
+			} else if err != nil {
+				return err
+			}
 		}
 	}
-	return ctx.Err()
+}
+
+// readAhead goes on while a request is served, so that a cancellation reaches it.
+func (s *server) readAhead(ctx context.Context, in *rpc.Reader, turns chan<- turn) {
+	backlog := rpc.NewBacklog()
+	add := func(next turn) {
+		select {
+		case turns <- next:
+		case <-ctx.Done():
+		}
+	}
+	for ctx.Err() == nil {
+		message, size, err := in.Next()
+		if refusal, refused := errors.AsType[*jsonrpc2.Error](err); refused {
+			add(func() (*jsonrpc2.Response, error) { return jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, refusal), nil })
+		} else if err != nil {
+			add(func() (*jsonrpc2.Response, error) { return nil, err })
+			return
+		}
+		switch message := message.(type) {
+		case *jsonrpc2.Notification:
+			if message.Method() == rpc.CancelMethod {
+				backlog.Cancel(message.Params())
+			}
+		case *jsonrpc2.Call:
+			work, done := backlog.Add(ctx, message.ID(), int(size))
+			add(func() (*jsonrpc2.Response, error) {
+				defer done()
+				return s.answer(work, message), nil
+			})
+		}
+	}
 }
 
 func hungUp(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }
 
-// readFrame returns the next message. Unlike the library's stream, it can go on after a *jsonrpc2.Error: it finds
-// the next header behind a body whose length was not given.
-func readFrame(in *bufio.Reader) ([]byte, error) {
-	const header = "content-length:"
-	var length string
-	for started := false; ; {
-		slice, err := in.ReadSlice('\n')
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return nil, err
-		}
-		line := strings.ToLower(strings.TrimSpace(string(slice)))
-		if line == "" && started {
-			break
-		}
-		if at := strings.LastIndex(line, header); at >= 0 {
-			length = strings.TrimSpace(line[at+len(header):])
-		}
-		started = line != ""
-	}
-	size, err := strconv.ParseUint(length, 10, 63)
-	if err != nil {
-		return nil, jsonrpc2.NewError(jsonrpc2.ParseError, "a message needs a Content-Length header with its number of bytes")
-	}
-	if size > source.MaxSize {
-		return nil, tooLarge{jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "the request has %d bytes, and the limit is 64 MB", size), int64(size)}
-	}
-	body := make([]byte, size)
-	_, err = io.ReadFull(in, body)
-	return body, err
-}
-
-// tooLarge is the refusal of a body that has yet to be read.
-type tooLarge struct {
-	error
-	size int64
-}
-
-func (t tooLarge) Unwrap() error { return t.error }
-
-// answer returns the reply to a message, or nil if it is a notification.
-func (s *server) answer(ctx context.Context, body []byte) []byte {
-	refuse := func(code jsonrpc2.Code, format string, args ...any) []byte {
-		return jsonrpc2.AppendResponse(nil, jsonrpc2.ID{}, nil, jsonrpc2.Errorf(code, format, args...))
-	}
-	if err := json.Unmarshal(body, new(json.RawMessage)); err != nil {
-		return refuse(jsonrpc2.ParseError, "the request is not JSON: %v", err)
-	}
-	message, err := jsonrpc2.DecodeMessage(body)
-	if err != nil {
-		return refuse(jsonrpc2.InvalidRequest, `a request is one object with "jsonrpc": "2.0", an id and a method: %v`, err)
-	}
-	call, isCall := message.(*jsonrpc2.Call)
-	if !isCall {
-		return nil
-	}
+func (s *server) answer(ctx context.Context, call *jsonrpc2.Call) *jsonrpc2.Response {
 	result, err := s.call(ctx, call.Method(), call.Params())
+	if ctx.Err() != nil {
+		return jsonrpc2.NewResponse(call.ID(), nil, jsonrpc2.NewError(rpc.CodeCancelled, "the request was cancelled"))
+	}
 	if _, coded := errors.AsType[*jsonrpc2.Error](err); err != nil && !coded {
 		err = jsonrpc2.NewError(codeFailed, err.Error())
 	}
-	return jsonrpc2.AppendResponse(nil, call.ID(), result, err)
+	return jsonrpc2.NewResponse(call.ID(), result, err)
 }
 
 func (s *server) call(ctx context.Context, name string, params []byte) (result []byte, err error) {
@@ -141,6 +124,9 @@ func (s *server) call(ctx context.Context, name string, params []byte) (result [
 			err = jsonrpc2.Errorf(jsonrpc2.InternalError, "internal fault in %s; please report it: %s", name, messages.DescribePanic(cause))
 		}
 	}()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	method := s.methods[name]
 	if method == nil {
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "there is no method %q", name)

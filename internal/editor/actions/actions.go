@@ -22,12 +22,19 @@ type Action struct {
 	Preferred bool
 }
 
+// mostFindings is how many get actions at once. Nobody reads a longer menu.
+const mostFindings = 100
+
 // In returns the fixes of the findings that touch a span, and then the ways to silence them.
 func In(file *model.File, span ast.Span) []Action {
 	var fixes, silencers []Action
+	touched := 0
 	for _, d := range file.Diagnostics {
 		if d.End.Offset < int(span.Start) || d.Start.Offset > int(span.End) {
 			continue
+		}
+		if touched++; touched > mostFindings {
+			break
 		}
 		for i, fix := range d.Fixes() {
 			fixes = append(fixes, Action{fix, d, i == 0})

@@ -26,7 +26,11 @@ type document struct {
 	version    int32
 }
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	// unsavedParameters ends the path of a parameters file that has no name yet.
+	unsavedParameters = ".bicepparam"
+)
 
 // pathOf gives a document that is no file, such as a new one, a folder of its own that does not exist.
 func pathOf(address uri.URI) string {
@@ -37,15 +41,19 @@ func pathOf(address uri.URI) string {
 }
 
 // find returns an open document, or nil.
-func (s *server) find(address uri.URI) (found *document) {
-	s.locked(func() {
-		for _, d := range s.documents {
-			if d.uri == address {
-				found = d
-			}
+func (s *server) find(address uri.URI) *document {
+	path := pathOf(address)
+	for _, path := range [...]string{path, path + unsavedParameters} {
+		if d := s.documentAt(path); d != nil && d.uri == address {
+			return d
 		}
-	})
-	return found
+	}
+	return nil
+}
+
+func (s *server) documentAt(path string) (d *document) {
+	s.locked(func() { d = s.documents[path] })
+	return d
 }
 
 func (s *server) openDocuments() (all map[string]*document) {
@@ -57,27 +65,27 @@ func (s *server) open(params *protocol.DidOpenTextDocumentParams) {
 	item := params.TextDocument
 	path := pathOf(item.URI)
 	if !item.URI.IsFile() && !project.IsBicep(path) && strings.Contains(string(item.LanguageID), "param") {
-		path += ".bicepparam"
+		path += unsavedParameters
 	}
 	s.store(&document{item.URI, path, item.Text, item.Version})
 }
 
 func (s *server) change(params *protocol.DidChangeTextDocumentParams) {
-	d := s.find(params.TextDocument.URI)
-	if d == nil {
-		return
+	if d := s.find(params.TextDocument.URI); d != nil {
+		s.store(&document{d.uri, d.path, changed(d.text, params.ContentChanges), params.TextDocument.Version})
 	}
-	text := d.text
-	for _, change := range params.ContentChanges {
-		switch change := change.(type) {
-		case *protocol.TextDocumentContentChangeWholeDocument:
-			text = change.Text
-		case *protocol.TextDocumentContentChangePartial:
-			start := offsetIn(text, change.Range.Start)
-			text = text[:start] + change.Text + text[max(start, offsetIn(text, change.Range.End)):]
+}
+
+// lose closes the document that a skipped edit was for. Fixes that were made for its old text would damage the new.
+func (s *server) lose(ends *string) {
+	for _, d := range s.openDocuments() {
+		if strings.Contains(*ends, `"`+string(d.uri)+`"`) {
+			s.close(&protocol.DidCloseTextDocumentParams{TextDocument: protocol.TextDocumentIdentifier{URI: d.uri}})
+			s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{
+				Type: protocol.MessageTypeError, Message: "An edit of " + filepath.Base(d.path) + " is larger than the limit of 64 MB. Close the file and open it again.",
+			})
 		}
 	}
-	s.store(&document{d.uri, d.path, text, params.TextDocument.Version})
 }
 
 func (s *server) store(d *document) {
@@ -166,11 +174,13 @@ func (v *view) position(offset int32) protocol.Position {
 	if v.tree == nil {
 		return protocol.Position{}
 	}
-	if line := uint32(v.tree.Line(offset) - 1); line != v.last.Line || offset < v.lastOffset {
+	if line := uint32(v.tree.Line(offset) - 1); line != v.last.Line {
 		v.lastOffset, v.last = v.tree.Lines[line], protocol.Position{Line: line}
 	}
-	for _, letter := range v.tree.Source[v.lastOffset:offset] {
-		v.last.Character += uint32(utf16.RuneLen(letter))
+	if offset >= v.lastOffset {
+		v.last.Character += widthOf(v.tree.Source[v.lastOffset:offset])
+	} else {
+		v.last.Character -= widthOf(v.tree.Source[offset:v.lastOffset])
 	}
 	v.lastOffset = offset
 	return v.shifted(v.last)

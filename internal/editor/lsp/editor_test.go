@@ -39,7 +39,7 @@ const capable = `{
 type editor struct {
 	*testing.T
 	conn    jsonrpc2.Conn
-	input   io.Closer
+	input   io.WriteCloser
 	ended   chan error
 	version int
 
@@ -47,6 +47,13 @@ type editor struct {
 	published map[uri.URI][]protocol.Diagnostic
 	heard     map[string]int // by method
 }
+
+type pipes struct {
+	io.Reader
+	io.Writer
+}
+
+func (pipes) Close() error { return nil }
 
 func connect(t *testing.T, archive string, prepare ...func(*server)) *editor {
 	sourcetest.WorkIn(t, archive)

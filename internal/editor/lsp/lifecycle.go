@@ -19,6 +19,7 @@ func (s *server) methods() map[string]handler {
 
 		protocol.MethodTextDocumentDidOpen:                when(s.open),
 		protocol.MethodTextDocumentDidChange:              when(s.change),
+		lostChange:                                        when(s.lose),
 		protocol.MethodTextDocumentDidSave:                when(s.save),
 		protocol.MethodTextDocumentDidClose:               when(s.close),
 		protocol.MethodWorkspaceDidChangeWatchedFiles:     when(s.filesChanged),

@@ -6,15 +6,15 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/editor/navigate"
 	"github.com/bicepx/bicepx/internal/editor/outline"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 )
 
-func locate(open map[string]*document, place navigate.Place) protocol.Location {
-	v := viewOf(open, place.Path, place.Tree)
-	return protocol.Location{URI: v.uri, Range: v.rangeOf(place.Span)}
+func (v *view) locate(span ast.Span) protocol.Location {
+	return protocol.Location{URI: v.uri, Range: v.rangeOf(span)}
 }
 
 func (s *server) definition(r request, params *protocol.DefinitionParams) (*protocol.Location, error) {
@@ -23,7 +23,7 @@ func (s *server) definition(r request, params *protocol.DefinitionParams) (*prot
 		return nil, err
 	}
 	if place := navigate.Definition(file, v.offset(params.Position)); place != nil {
-		return new(locate(s.openDocuments(), *place)), nil
+		return new(viewOf(s.openDocuments(), place.Path, place.Tree).locate(place.Span)), nil
 	}
 	return nil, nil
 }
@@ -46,9 +46,13 @@ func (s *server) references(r request, params *protocol.ReferenceParams) (locati
 	snapshot, open := s.project.Snapshot(), s.openDocuments()
 	r.yield()
 	places, err := navigate.References(r, snapshot, target)
+	var v *view
 	for _, place := range places {
+		if v == nil || v.tree != place.Tree {
+			v = viewOf(open, place.Path, place.Tree)
+		}
 		if !place.Declares || params.Context.IncludeDeclaration {
-			locations = append(locations, locate(open, place))
+			locations = append(locations, v.locate(place.Span))
 		}
 	}
 	return locations, err

@@ -18,6 +18,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/bicepx/bicepx/internal/cli"
+	"github.com/bicepx/bicepx/internal/cli/rpc"
 	"github.com/bicepx/bicepx/internal/editor/outline"
 	"github.com/bicepx/bicepx/internal/editor/project"
 	"github.com/bicepx/bicepx/internal/lang/messages"
@@ -39,6 +40,7 @@ type server struct {
 	index    outline.Index
 	handlers map[string]handler
 	pending  *queue
+	backlog  *rpc.Backlog
 	timing
 
 	lastTurn chan struct{} // only the reader of messages uses it
@@ -50,7 +52,6 @@ type server struct {
 	mutex     sync.Mutex
 	documents map[string]*document // by path
 	chosen    map[string]string    // the parameters file of a template, by path
-	running   map[jsonrpc2.ID]context.CancelFunc
 }
 
 // request is a message that has its turn.
@@ -92,13 +93,6 @@ type codec struct{}
 func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
 func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
 
-type pipes struct {
-	io.Reader
-	io.Writer
-}
-
-func (pipes) Close() error { return nil }
-
 var errExit = errors.New("exit")
 
 // Serve answers one editor until it says exit or closes the input.
@@ -110,7 +104,7 @@ func newServer(options semantic.Options) *server {
 	s := &server{
 		options: options, project: project.New(options), pending: newQueue(), timing: timing{pause: 700 * time.Millisecond, pollEvery: 2 * time.Second},
 		lastTurn:  make(chan struct{}),
-		documents: map[string]*document{}, chosen: map[string]string{}, running: map[jsonrpc2.ID]context.CancelFunc{},
+		documents: map[string]*document{}, chosen: map[string]string{}, backlog: rpc.NewBacklog(),
 	}
 	close(s.lastTurn)
 	s.handlers = s.methods()
@@ -120,7 +114,7 @@ func newServer(options semantic.Options) *server {
 func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.ctx, s.stop = context.WithCancelCause(ctx)
 	defer s.stop(nil)
-	s.conn = jsonrpc2.NewConn(jsonrpc2.NewStream(pipes{in, out}), jsonrpc2.WithCodec(codec{}))
+	s.conn = jsonrpc2.NewConn(&stream{in: rpc.NewReader(in), out: out}, jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(ctx, s.receive)
 	go s.publishAll()
 	select {
@@ -139,16 +133,12 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 
 // receive runs on the reader of messages until it calls Async.
 func (s *server) receive(ctx context.Context, message *jsonrpc2.Request) (any, error) {
-	if message.Method() == protocol.MethodCancelRequest {
-		s.cancel(message.Params())
+	if message.Method() == rpc.CancelMethod {
+		s.backlog.Cancel(message.Params())
 		return nil, nil
 	}
-	work, cancel := context.WithCancel(s.ctx)
-	defer cancel()
-	if id := message.ID(); message.IsCall() {
-		s.locked(func() { s.running[id] = cancel })
-		defer s.locked(func() { delete(s.running, id) })
-	}
+	work, done := s.backlog.Add(s.ctx, message.ID(), len(message.Params()))
+	defer done()
 	previous, own := s.lastTurn, make(chan struct{})
 	s.lastTurn = own
 	r := request{work, sync.OnceFunc(func() { close(own) })}
@@ -194,25 +184,6 @@ func recoverInto(err *error, work string) {
 	if cause := recover(); cause != nil {
 		*err = jsonrpc2.Errorf(jsonrpc2.InternalError, "internal fault in %s; please report it: %s", work, messages.DescribePanic(cause))
 	}
-}
-
-func (s *server) cancel(raw []byte) {
-	var params protocol.CancelParams
-	if protocol.Unmarshal(raw, &params) != nil {
-		return
-	}
-	var id jsonrpc2.ID
-	switch written := params.ID.(type) {
-	case protocol.Integer:
-		id = jsonrpc2.NewNumberID(int64(written))
-	case protocol.String:
-		id = jsonrpc2.NewStringID(string(written))
-	}
-	s.locked(func() {
-		if cancel := s.running[id]; cancel != nil {
-			cancel()
-		}
-	})
 }
 
 func (s *server) locked(work func()) {

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -14,7 +15,9 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"github.com/bicepx/bicepx/internal/cli/rpc"
 	"github.com/bicepx/bicepx/internal/registry/remote/remotetest"
+	"github.com/bicepx/bicepx/semantic"
 )
 
 const (
@@ -81,6 +84,45 @@ func TestAFaultOrACancellationEndsOneRequest(t *testing.T) {
 	e.tell("faulty", nil)
 	e.open("main.bicep", "param idle string\n")
 	e.shows("main.bicep", "no-unused-params")
+}
+
+func TestABadMessageIsAnsweredAndEndsNothing(t *testing.T) {
+	for input, code := range map[string]jsonrpc2.Code{
+		"Content-Length: 5\r\n\r\n{nope": jsonrpc2.ParseError,
+		"Content-Length: 0\r\n\r\n":      jsonrpc2.ParseError,
+		"Content-Length: x\r\n\r\n{}":    jsonrpc2.ParseError,
+		"Content-Length: 2\r\n\r\n[]":    jsonrpc2.InvalidRequest,
+	} {
+		in, client := io.Pipe()
+		replies, out := io.Pipe()
+		ended := make(chan error)
+		go func() { ended <- Serve(t.Context(), in, out, semantic.Options{}) }()
+		go func() {
+			fmt.Fprint(client, input)
+			_, _ = rpc.Write(client, jsonrpc2.NewCall(jsonrpc2.NewNumberID(1), "initialize", nil))
+		}()
+		reader := rpc.NewReader(replies)
+		for _, want := range []string{fmt.Sprintf(`"id":null,"error":{"code":%d`, code), "serverInfo"} {
+			body, err := reader.Body()
+			require.NoError(t, err)
+			assert.Contains(t, string(body), want)
+		}
+		require.NoError(t, client.Close())
+		require.NoError(t, <-ended)
+	}
+}
+
+func TestAnEditThatIsTooLargeClosesItsDocumentAlone(t *testing.T) {
+	e := start(t, capable, "")
+	for _, name := range []string{"main.bicep", "other.bicep"} {
+		e.open(name, "param  idle string\n")
+		e.shows(name, "no-unused-params")
+	}
+	e.edit("main.bicep", object{"text": strings.Repeat("x", rpc.MaxSize)})
+	e.hears("window/showMessage", 1)
+	e.shows("main.bicep")
+	assert.NotContains(t, e.ask("textDocument/formatting", e.at("main.bicep", 0, 0)), "idle")
+	assert.Contains(t, e.ask("textDocument/formatting", e.at("other.bicep", 0, 0)), "idle")
 }
 
 func TestDiagnosticsFollowEditsIntoCallers(t *testing.T) {
