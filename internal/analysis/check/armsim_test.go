@@ -18,7 +18,7 @@ func TestMicrosoftsEngineFailsOnEachWitness(t *testing.T) {
 	var jobs []ojson.Object
 	eachExample(t, func(t *testing.T, entry *model.File) {
 		template := templateOf(t, entry)
-		for _, f := range check.File(entry, template).Findings {
+		for _, f := range check.File(entry, template, never).Findings {
 			// The simulated cloud takes a child without its parent.
 			if f.Diagnostic.Code != messages.CheckNoAnchor.Code {
 				jobs = append(jobs, ojson.Object{

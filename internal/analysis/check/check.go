@@ -39,40 +39,60 @@ type Finding struct {
 	Masks []int
 }
 
+// MaxFindings is how many are sought for one entry. Each takes a run of the whole template.
+const MaxFindings = 100
+
 // Result is the verdict on one entry.
 type Result struct {
 	Findings   []Finding
 	Places     int
 	Undecided  []Location
 	Incomplete bool // the entry is past the limit, so nothing is decided
+	Stopped    bool // it has MaxFindings, and places that are undecided
 }
 
 // File checks an entry without errors. template is what the emitter has made of it, and is changed while this runs.
-func File(entry *model.File, template ojson.Object) Result {
+// A finding that is silenced does not count towards the limit.
+func File(entry *model.File, template ojson.Object, silenced func(Finding) bool) (result Result) {
 	s := &sources{entry: entry, traces: map[*model.File]*model.Trace{}}
-	explored := explore.Template(template, explore.MaxSteps, s.meaning)
-	result := Result{Places: explored.Places, Incomplete: explored.Incomplete}
+	counted, numbers := 0, map[*explore.Place]int{}
+	explored := explore.Template(template, explore.MaxSteps, s.meaning, func(f explore.Finding) bool {
+		found := s.finding(f)
+		numbers[f.Place], result.Findings = len(result.Findings), append(result.Findings, found)
+		if !silenced(found) {
+			counted++
+		}
+		return counted == MaxFindings
+	})
+	result.Places, result.Incomplete = explored.Places, explored.Incomplete
+	result.Stopped = counted == MaxFindings && len(explored.Undecided) > 0
 	for _, p := range explored.Undecided {
 		at, _ := s.locate(p)
 		result.Undecided = append(result.Undecided, at)
 	}
-	for _, f := range explored.Findings {
-		at, calls := s.locate(f.Place)
-		found := Finding{Location: at, Diagnostic: s.describe(f, at), Calls: calls, Witness: f.Witness}
-		if s.holder(f.Module).Reference != "" {
-			found.Diagnostic.Message += fmt.Sprintf(` That is in the %s "%s" of a published module.`, strings.TrimSuffix(string(f.Section), "s"), s.nameOf(f.Module, f.Declaration))
+	for i, f := range explored.Findings {
+		if f.Masks == nil {
+			continue
 		}
-		if f.Masks != nil {
-			found.Masks = []int{}
-			for i, other := range explored.Findings {
-				if slices.Contains(f.Masks, other.Place) {
-					found.Masks = append(found.Masks, i)
-				}
+		masks := []int{}
+		for _, mask := range f.Masks {
+			if number, found := numbers[mask]; found {
+				masks = append(masks, number)
 			}
 		}
-		result.Findings = append(result.Findings, found)
+		slices.Sort(masks)
+		result.Findings[i].Masks = masks
 	}
 	return result
+}
+
+func (s *sources) finding(f explore.Finding) Finding {
+	at, calls := s.locate(f.Place)
+	found := Finding{Location: at, Diagnostic: s.describe(f, at), Calls: calls, Witness: f.Witness}
+	if s.holder(f.Module).Reference != "" {
+		found.Diagnostic.Message += fmt.Sprintf(` That is in the %s "%s" of a published module.`, strings.TrimSuffix(string(f.Section), "s"), s.nameOf(f.Module, f.Declaration))
+	}
+	return found
 }
 
 func (s *sources) describe(f explore.Finding, at Location) diag.Diagnostic {

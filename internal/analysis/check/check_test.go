@@ -54,7 +54,7 @@ func TestExamples(t *testing.T) {
 		}
 		template := templateOf(t, entry)
 		before := ojson.Marshal(template)
-		result := check.File(entry, template)
+		result := check.File(entry, template, never)
 		for _, f := range result.Findings {
 			at := fmt.Sprint(filepath.Base(f.File.Path), ":", f.File.Tree.Line(f.Span.Start))
 			if got[at] += f.Diagnostic.Code; want[at] != f.Diagnostic.Code {
@@ -87,7 +87,7 @@ module safe 'br:registry.invalid/zoned:1' = { name: 'safe', params: { zones: ['1
 	program, err := semantic.Load(t.Context(), "main.bicep", semantic.Options{NoRestore: true})
 	require.NoError(t, err)
 	entry := (*model.Program)(program).Entry()
-	findings := check.File(entry, templateOf(t, entry)).Findings
+	findings := check.File(entry, templateOf(t, entry), never).Findings
 	require.Len(t, findings, 1)
 	require.Same(t, entry, findings[0].File)
 	assert.Equal(t, 2, entry.Tree.Line(findings[0].Span.Start))
@@ -95,6 +95,8 @@ module safe 'br:registry.invalid/zoned:1' = { name: 'safe', params: { zones: ['1
 	assert.Equal(t, ojson.Object{{Key: "spread", Value: ojson.Bool(false)}}, findings[0].Witness)
 	assert.Contains(t, findings[0].Diagnostic.Message, `That is in the output "first" of a published module.`)
 }
+
+func never(check.Finding) bool { return false }
 
 func TestOneOfSixtyFlagsCombinations(t *testing.T) {
 	var source strings.Builder
@@ -107,14 +109,14 @@ func TestOneOfSixtyFlagsCombinations(t *testing.T) {
 	}
 	fmt.Fprintf(&source, "resource r '%s' = if (!(%s)) { name: 'r', location: 'x' }\noutput o string = r!.properties.principalId\n", agentType, strings.Join(wanted, " && "))
 	entry := sourcetest.Check(t, source.String())
-	findings := check.File(entry, templateOf(t, entry)).Findings
+	findings := check.File(entry, templateOf(t, entry), never).Findings
 	require.Len(t, findings, 1)
 	assert.Equal(t, witness, findings[0].Witness)
 }
 
 func TestASecretThatIsComparedIsNeverShown(t *testing.T) {
 	entry := sourcetest.Check(t, "@secure()\nparam key string\nparam list array = []\noutput o int = key == 'hunter2' ? list[0] : 0\n")
-	result := check.File(entry, templateOf(t, entry))
+	result := check.File(entry, templateOf(t, entry), never)
 	assert.Empty(t, result.Findings)
 	assert.Len(t, result.Undecided, 1)
 }

@@ -123,7 +123,7 @@ func TestAFaultIsFoundExactlyWhenSomeCombinationFails(t *testing.T) {
 			}
 			some = fails(t, template, values)
 		}
-		result := check.File(entry, template)
+		result := check.File(entry, template, never)
 		require.Equal(t, some, len(result.Findings) > 0, entry.Tree.Source)
 		require.Empty(t, result.Undecided, entry.Tree.Source)
 		for _, f := range result.Findings {

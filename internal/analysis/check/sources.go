@@ -56,22 +56,12 @@ func place(file *model.File, n ast.Node) Location {
 	return Location{File: file, Span: span}
 }
 
-// declarationAt returns the symbol that the user declares at a location, or nil.
-func declarationAt(at Location) (innermost *model.Symbol) {
-	for _, symbol := range slices.Concat(at.File.Resources, at.File.Modules) {
-		if span := symbol.Decl.Span(); span.Contains(at.Span) && (innermost == nil || innermost.Decl.Span().Contains(span)) {
-			innermost = symbol
-		}
-	}
-	return innermost
-}
-
 // entryOf returns where a resource of a template is declared, and its name there.
 func (s *sources) entryOf(m *explore.Module, index int) Call {
 	if trace := s.trace(m); trace != nil {
 		symbol := trace.Entries[index]
 		at := place(plain(s.fileOf(m)), symbol.Decl)
-		if written := declarationAt(at); written != nil {
+		if written := at.File.DeclaredAround(at.Span); written != nil {
 			return Call{Location{File: at.File, Span: written.At}, written.QualifiedName()}
 		}
 		return Call{at, symbol.Name}

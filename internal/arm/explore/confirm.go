@@ -76,7 +76,7 @@ func (s *search) options(location string) eval.Options {
 	case !strings.Contains(schema, "/tenantdeploymenttemplate"):
 		scope.SubscriptionID, scope.ResourceGroup = sampleSubscription, sampleGroup
 	}
-	return eval.Options{Scope: scope, Strict: true}
+	return eval.Options{Scope: scope, Strict: true, Parsed: s.evaluated}
 }
 
 func (p *Place) isCauseOf(err error, expected *armexpr.Expr) (cause string, is bool) {

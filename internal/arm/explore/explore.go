@@ -8,6 +8,7 @@ package explore
 import (
 	"slices"
 
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
@@ -56,9 +57,9 @@ type Result struct {
 }
 
 // Template explores a template, which it changes while it runs. The walk may take so many steps. meaning is asked
-// about reads by id, parents and scopes.
-func Template(template ojson.Object, steps int, meaning func(*Place) Meaning) (result Result) {
-	s := &search{walk: newWalk(false, steps), template: template, meaning: meaning}
+// about reads by id, parents and scopes. enough is told of each finding, and ends the search for more.
+func Template(template ojson.Object, steps int, meaning func(*Place) Meaning, enough func(Finding) bool) (result Result) {
+	s := &search{walk: newWalk(false, steps), template: template, meaning: meaning, evaluated: map[string]*armexpr.Expr{}}
 	result.Incomplete = !s.within(steps, func() {
 		root := s.newFrame(s.newModule(template, Declaration{}), s.T)
 		offered := map[string]parameter{}
@@ -81,6 +82,7 @@ func Template(template ojson.Object, steps int, meaning func(*Place) Meaning) (r
 			result.Undecided, follows[p] = append(result.Undecided, p), v.masks
 		} else if v.finding != nil {
 			result.Findings, found[p] = append(result.Findings, *v.finding), true
+			s.enough = enough(*v.finding)
 		}
 		left -= budget - max(0, s.steps)
 	}

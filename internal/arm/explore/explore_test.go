@@ -16,7 +16,7 @@ import (
 )
 
 func explored(t *testing.T, template string) explore.Result {
-	return explore.Template(evaltest.Parse(t, template), 100_000, func(*explore.Place) explore.Meaning { return explore.Unsure })
+	return explore.Template(evaltest.Parse(t, template), 100_000, func(*explore.Place) explore.Meaning { return explore.Unsure }, func(explore.Finding) bool { return false })
 }
 
 func TestAReadByIDInATemplateThatHasNoSource(t *testing.T) {

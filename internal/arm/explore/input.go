@@ -2,7 +2,6 @@ package explore
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
@@ -17,6 +16,7 @@ type input struct {
 	used   ojson.Kind // how a value with no type is used; OtherKind until it is
 
 	members []*member
+	byKey   map[string]*member // in lower case
 	items   []*term
 	sought  []*term // what the source asks whether an array contains
 }
@@ -112,10 +112,10 @@ func (s *space) closed(in *input) bool {
 
 // member returns nil for a property that an input cannot have.
 func (s *space) member(in *input, key string) *member {
-	if at := slices.IndexFunc(in.members, func(m *member) bool { return strings.EqualFold(m.key, key) }); at >= 0 {
-		return in.members[at]
+	if m := in.byKey[strings.ToLower(key)]; m != nil {
+		return m
 	}
-	source, declared := in.schema.others, in.schema.properties.IndexFold(key)
+	source, declared := in.schema.others, in.schema.indexOf(key)
 	if declared >= 0 {
 		key, source = in.schema.properties[declared].Key, in.schema.properties[declared].Value
 	} else if s.closed(in) {
@@ -129,7 +129,10 @@ func (s *space) member(in *input, key string) *member {
 			s.atomOf(m.has).implies = s.atMost(s.length(in.term), 0, false).Not()
 		}
 	}
-	in.members = append(in.members, m)
+	if in.byKey == nil {
+		in.byKey = map[string]*member{}
+	}
+	in.members, in.byKey[strings.ToLower(key)] = append(in.members, m), m
 	return m
 }
 

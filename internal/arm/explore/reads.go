@@ -80,14 +80,16 @@ func (r *entry) result(x *armexpr.Expr, args []*term, outside *term) *term {
 	if strings.HasPrefix(strings.ToLower(x.Text), "list") {
 		return outside
 	}
-	declared := ojson.ObjectAt(r.deployment.Template, "outputs")
-	records := make([]*term, len(declared))
-	for i, m := range declared {
-		records[i] = r.record([]string{"type", "value"}, []*term{r.text(ojson.StringAt(m.Value, "type")), outputs.args[i]})
+	if r.state == nil {
+		declared := ojson.ObjectAt(r.deployment.Template, "outputs")
+		records := make([]*term, len(declared))
+		for i, m := range declared {
+			records[i] = r.record([]string{"type", "value"}, []*term{r.text(ojson.StringAt(m.Value, "type")), outputs.args[i]})
+		}
+		r.state = r.record([]string{"outputs", "provisioningState"}, []*term{r.record(outputs.keys, records), r.text("Succeeded")})
 	}
-	properties := r.record([]string{"outputs", "provisioningState"}, []*term{r.record(outputs.keys, records), r.text("Succeeded")})
 	if len(args) > 1 && strings.EqualFold(ojson.StringAt(args[len(args)-1].value), "full") {
-		return r.record([]string{"id", "name", "properties"}, []*term{outside, r.name, properties})
+		return r.record([]string{"id", "name", "properties"}, []*term{outside, r.name, r.state})
 	}
-	return properties
+	return r.state
 }

@@ -23,12 +23,14 @@ type entry struct {
 	slot       *ojson.Value
 	source     ojson.Object
 	typeName   string // in lower case
+	rank       int    // among those of its type
 	count      *term  // of its loop, or nil
 	there      lit    // the loop has this item
 	live       lit
 	name       *term
 	scope      [3]*term // scope, subscriptionId and resourceGroup; nil where not written
 	deployment *frame
+	state      *term // what a read of that deployment gives, once there is one
 	started    bool
 }
 
@@ -105,7 +107,7 @@ func (r *entry) identify() {
 		_, nonsense := r.call(nameCheck, r.name, r.number(int64(strings.Count(strings.Trim(r.typeName, "/"), "/"))))
 		r.refuse(r.Or(nonsense.fails, r.isNull(r.name)))
 	}
-	for _, first := range r.ofType[r.typeName] {
+	for _, first := range r.roster(r.typeName).namesakes(r) {
 		switch both := r.And(first.reach, r.reach); {
 		case both == r.F:
 		case !r.existing() && !first.existing():
@@ -115,7 +117,7 @@ func (r *entry) identify() {
 			r.occurs(Place{Fault: untidy, Other: first.at.Index, Argument: r.at.Name}, both, r.equalID(first))
 		}
 	}
-	r.ofType[r.typeName] = append(r.ofType[r.typeName], r)
+	r.roster(r.typeName).add(r)
 }
 
 // checkName refuses a name that has not one part for each level of its type.
@@ -148,7 +150,7 @@ func (r *entry) sameID(other *entry) risk {
 // different ids can be equal.
 func (r *entry) equalID(other *entry) risk {
 	equal := r.sameID(other).fails
-	if r.name.form == failed || other.name.form == failed || r.name.remote || other.name.remote {
+	if r.name.form == failed || other.name.form == failed || r.name.remote || other.name.remote || differAtAnEnd(r.name, other.name) {
 		return risk{equal, equal}
 	}
 	whole := r.equal(r.name, other.name, false)
@@ -169,7 +171,7 @@ func (s *space) same(a, b *term) risk {
 	x, leftKnown := a.value.(ojson.String)
 	y, rightKnown := b.value.(ojson.String)
 	switch {
-	case a.form == failed || b.form == failed:
+	case a.form == failed || b.form == failed || differAtAnEnd(a, b):
 		return s.safe()
 	case a == b:
 		return risk{s.T, s.T}
@@ -294,7 +296,7 @@ func (r *entry) checkAnchor(slot *ojson.Value) {
 		return
 	}
 	there := r.F
-	for _, twin := range r.ofType[anchor.typeName] {
+	for _, twin := range r.roster(anchor.typeName).namesakes(anchor) {
 		there = r.Or(there, r.And(twin.live, twin.sameID(anchor).fails))
 	}
 	root := r.parse(ojson.StringAt(*slot))
@@ -318,11 +320,7 @@ func (f *frame) addressed(address *term) (targets []*entry, bySymbol bool) {
 	}
 	for at, arg := range slices.Backward(address.args) {
 		if typeName := strings.ToLower(ojson.StringAt(arg.value)); strings.Contains(typeName, "/") {
-			for _, r := range f.ofType[typeName] {
-				if r.isNamed(address.args[at+1:]) {
-					targets = append(targets, r)
-				}
-			}
+			targets = f.roster(typeName).named(f.space, address.args[at+1:])
 			break
 		}
 	}
@@ -349,30 +347,6 @@ func (r *entry) liesAt(id *term) bool {
 		return scope == nil && group == nil && (subscription == nil || r.nonNull(subscription) == id.args[0])
 	case "resourceid":
 		return scope == nil && (group == nil || slices.Contains(id.args, r.nonNull(group)))
-	}
-	return true
-}
-
-// isNamed reports whether the names in an id are those of the entry, however the parameters are set.
-func (r *entry) isNamed(names []*term) bool {
-	if len(names) == 0 || r.name == nil {
-		return false
-	}
-	if len(names) == 1 {
-		return names[0] == r.nonNull(r.name)
-	}
-	var pattern []byte
-	for i := range names {
-		pattern = append(armexpr.AppendPlaceholder(pattern, i), '/')
-	}
-	if joined, _ := r.call("format", append([]*term{r.text(string(pattern[:len(pattern)-1]))}, names...)...); joined == r.name {
-		return true
-	}
-	parts, _ := r.call("split", r.name, r.text("/"))
-	for i, name := range names {
-		if r.get(parts, r.number(int64(i)), false).value != name {
-			return false
-		}
 	}
 	return true
 }

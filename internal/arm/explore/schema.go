@@ -17,6 +17,7 @@ type schema struct {
 	allowed          ojson.Array
 	low, high        int64 // of the value or the length
 	properties       ojson.Object
+	places           map[string]int // of the properties, by key in lower case
 	others, items    ojson.Value
 	prefix           ojson.Array
 	tag              string
@@ -87,6 +88,20 @@ func (t *schema) merge(layer ojson.Object) {
 			t.tag, t.variants = ojson.StringAt(m.Value, "propertyName"), ojson.ObjectAt(m.Value, "mapping")
 		}
 	}
+}
+
+// indexOf returns the place of a property, whatever the case of its key, or -1.
+func (t *schema) indexOf(key string) int {
+	if t.places == nil && len(t.properties) > 0 {
+		t.places = make(map[string]int, len(t.properties))
+		for i, m := range slices.Backward(t.properties) {
+			t.places[strings.ToLower(m.Key)] = i
+		}
+	}
+	if i, declared := t.places[strings.ToLower(key)]; declared {
+		return i
+	}
+	return -1
 }
 
 // optional reports whether null or no value will do.
@@ -198,7 +213,7 @@ func (s *space) conformObject(v *term, want *schema, depth int) risk {
 	}
 	for i, key := range v.keys {
 		switch {
-		case v.form != object || want.others == nil || want.properties.IndexFold(key) >= 0:
+		case v.form != object || want.others == nil || want.indexOf(key) >= 0:
 		case want.others == ojson.Bool(false):
 			return risk{s.T, s.T}
 		default:

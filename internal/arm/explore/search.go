@@ -1,8 +1,10 @@
 package explore
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
@@ -12,6 +14,8 @@ type search struct {
 	template   ojson.Object
 	parameters []parameter
 	meaning    func(*Place) Meaning
+	evaluated  map[string]*armexpr.Expr // the expressions that the evaluator has parsed
+	enough     bool                     // no more witnesses are sought
 }
 
 // verdict is neither open nor a finding for a place that is safe.
@@ -31,9 +35,12 @@ func (s *search) decide(p *Place) verdict {
 	if goal == s.F {
 		return verdict{}
 	}
-	a := attempt{search: s, place: p, solver: s.newSolver(), conditions: []lit{goal}, avoids: map[lit]*Place{}}
+	a := attempt{search: s, place: p, solver: s.newSolver(), conditions: []lit{goal}, avoids: map[lit]*Place{}, masked: map[*Place]bool{}, waived: map[lit]bool{}}
 	if possible, _ := a.solver.solve(goal); !possible || !s.isMeant(p) {
 		return verdict{}
+	}
+	if s.enough {
+		return verdict{open: true}
 	}
 	return a.run()
 }
@@ -65,6 +72,8 @@ type attempt struct {
 	conditions []lit
 	avoids     map[lit]*Place // what each condition but the first keeps from failing
 	masks      []*Place
+	masked     map[*Place]bool // the same
+	waived     map[lit]bool    // the conditions that cannot be kept
 	// guessed is set once solutions have been excluded that may be good, so that finding none proves nothing.
 	guessed bool
 }
@@ -73,6 +82,7 @@ func (a *attempt) run() verdict {
 	for round, runs := 0, 0; round < maxRounds && runs < maxRuns; round++ {
 		if possible, core := a.solver.solve(a.conditions...); !possible {
 			if a.waive(core) {
+				round-- // only the steps bound how many faults may come with this one
 				continue
 			}
 			return verdict{open: a.guessed, masks: a.masks}
@@ -114,10 +124,10 @@ func (a *attempt) exclude(together []lit) {
 
 // avoidOthers adds conditions against whatever else fails in a world, and reports whether anything does.
 func (a *attempt) avoidOthers(w *world) bool {
-	before := len(a.conditions)
+	added := false
 	a.spend(len(a.places) / 16)
 	for _, p := range a.places {
-		if p == a.place || slices.Contains(a.masks, p) {
+		if p == a.place || a.masked[p] {
 			continue
 		}
 		for _, o := range p.occurrences {
@@ -125,27 +135,33 @@ func (a *attempt) avoidOthers(w *world) bool {
 				continue
 			}
 			avoided := a.resolve(a.And(o.reach, o.fails)).Not()
+			if a.waived[avoided] && p.Fault != ruledOut {
+				a.mask(p)
+				break
+			}
 			if other := a.avoids[avoided]; other == nil || p.Fault == ruledOut && other.Fault != ruledOut {
-				a.conditions, a.avoids[avoided] = append(a.conditions, avoided), p
+				a.conditions, a.avoids[avoided], added = append(a.conditions, avoided), p, true
 			}
 		}
 	}
-	return len(a.conditions) > before
+	return added
 }
 
 // waive gives up avoiding a fault that comes with the one in hand. It reports false if only refusals stand in the way.
 func (a *attempt) waive(core []lit) bool {
 	for _, l := range slices.Backward(core) {
 		if p := a.avoids[l]; p != nil && p.Fault != ruledOut {
-			a.masks = append(a.masks, p)
-			a.conditions = append(a.conditions[:1], slices.DeleteFunc(a.conditions[1:], func(other lit) bool { return a.avoids[other] == p })...)
-			for avoided, q := range a.avoids {
-				if q == p {
-					delete(a.avoids, avoided)
-				}
-			}
+			a.waived[l] = true
+			a.mask(p)
 			return true
 		}
 	}
 	return false
+}
+
+func (a *attempt) mask(p *Place) {
+	a.masks, a.masked[p] = append(a.masks, p), true
+	a.spend(len(a.conditions) / 8)
+	a.conditions = append(a.conditions[:1], slices.DeleteFunc(a.conditions[1:], func(l lit) bool { return a.avoids[l] == p })...)
+	maps.DeleteFunc(a.avoids, func(_ lit, other *Place) bool { return other == p })
 }

@@ -63,7 +63,7 @@ type frame struct {
 	parameters, variables declarations
 	entries               []*entry
 	named                 map[string][]*entry // by symbol, with and without an index, and by the name of a loop
-	ofType                map[string][]*entry
+	ofType                map[string]*roster
 	outputs               *term
 }
 
@@ -95,7 +95,7 @@ func (d declarations) get(name string) *term {
 func (w *walk) newFrame(m *Module, runs lit) *frame {
 	w.frames++
 	return &frame{walk: w, Module: m, serial: w.frames, runs: runs, parameters: declarations{}, variables: declarations{},
-		named: map[string][]*entry{}, ofType: map[string][]*entry{}}
+		named: map[string][]*entry{}, ofType: map[string]*roster{}}
 }
 
 func (f *frame) site(section Section, name string, index int) *site {

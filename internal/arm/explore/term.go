@@ -81,6 +81,7 @@ type space struct {
 	resolved        map[lit]lit
 	instances       map[*term][]instance
 	inputsOf        map[*term][]*input
+	digests         map[*term]digest
 	refusesNull     map[parameterKey]bool
 	epoch           uint32
 	truths          []truth // by variable
@@ -125,6 +126,7 @@ func newSpace(exact bool, steps int) *space {
 		C: logic.NewC(), exact: exact, steps: steps, scalars: map[scalarKey]*term{}, built: map[string]*term{},
 		conditions: map[query]lit{}, values: map[query]*term{}, lookups: map[query]lookup{}, risks: map[query]risk{},
 		resolved: map[lit]lit{}, instances: map[*term][]instance{}, inputsOf: map[*term][]*input{}, refusesNull: map[parameterKey]bool{},
+		digests: map[*term]digest{},
 	}
 	s.null, s.bottom = s.constant(ojson.Null{}), s.add(term{form: failed, kind: ojson.OtherKind})
 	return s

@@ -163,7 +163,7 @@ func (w *world) buildObject(in *input, size int) ojson.Object {
 		}
 	}
 	slices.SortStableFunc(members, func(a, b ojson.Member) int {
-		return in.schema.properties.IndexFold(a.Key) - in.schema.properties.IndexFold(b.Key)
+		return in.schema.indexOf(a.Key) - in.schema.indexOf(b.Key)
 	})
 	for i := 0; len(members) < size; i++ {
 		m := w.member(in, numbered("key", i))

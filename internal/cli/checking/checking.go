@@ -94,7 +94,10 @@ func judge(program *semantic.Program) (*verdict, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot check %s: %w", entry.Path, err)
 	}
-	result := check.File(entry, ojson.ObjectAt(template))
+	result := check.File(entry, ojson.ObjectAt(template), func(f check.Finding) bool {
+		_, kept := settle(f)
+		return !kept
+	})
 	if result.Incomplete {
 		return nil, fmt.Errorf("cannot check %s: with its modules it takes more than the limit of %d million steps; check those one by one",
 			entry.Path, explore.MaxSteps/1_000_000)
@@ -104,6 +107,9 @@ func judge(program *semantic.Program) (*verdict, error) {
 		v.undecided = append(v.undecided, positionOf(at))
 	}
 	v.findings = reported(entry, result.Findings)
+	if result.Stopped {
+		return v, fmt.Errorf("the search of %s stopped at the limit of %d findings; mend those and check it again", entry.Path, check.MaxFindings)
+	}
 	return v, nil
 }
 
@@ -168,14 +174,13 @@ func settle(f check.Finding) (d diag.Diagnostic, kept bool) {
 }
 
 func positionOf(at check.Location) position {
-	var before string
-	if at.File.Tree != nil {
-		before = at.File.Tree.Source[:at.Span.Start]
-	} else {
-		// A template that cannot be read again, or that spells the string otherwise, is shown at its start.
-		text, _ := source.ReadText(host.OS{}, at.File.Path)
-		before = text[:max(0, strings.Index(text, ojson.Marshal(ojson.String(at.Text))))]
+	if tree := at.File.Tree; tree != nil {
+		line, column := tree.Position(at.Span.Start)
+		return position{at.File.Path, line, column}
 	}
+	// A template that cannot be read again, or that spells the string otherwise, is shown at its start.
+	text, _ := source.ReadText(host.OS{}, at.File.Path)
+	before := text[:max(0, strings.Index(text, ojson.Marshal(ojson.String(at.Text))))]
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	return position{at.File.Path, strings.Count(before, "\n") + 1, armfn.TextLength(line) + 1}
 }

@@ -1,6 +1,7 @@
 package checking_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -126,4 +127,51 @@ func TestAFileWithErrorsStopsOnlyItself(t *testing.T) {
 	text, _, err = run(t, "text", "wrong.bicep")
 	require.ErrorIs(t, err, cli.Failed)
 	assert.Empty(t, text, "nothing was checked, so there is no verdict")
+}
+
+func repeated(count int, format string) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format+"\n", i)
+	}
+	return text.String()
+}
+
+func TestTheSearchStopsAtTheLimitOfFindings(t *testing.T) {
+	const fault = "param on%[1]d bool = false\n%%s\nvar v%[1]d = on%[1]d ? none[%[1]d] : 0"
+	faults := repeated(120, fault)
+	sourcetest.WorkIn(t, "-- loud.bicep --\nparam none array = []\n"+strings.ReplaceAll(faults, "%s", "")+
+		"-- silenced.bicep --\nparam none array = []\n"+strings.ReplaceAll(faults, "%s", "#disable-next-line BCX232")+
+		"param last bool = false\noutput o int = last ? none[0] : 0\n")
+	text, stderr, err := run(t, "text", "loud.bicep")
+	require.ErrorIs(t, err, cli.Failed)
+	assert.Contains(t, text, "100 findings; 20 of 120 places undecided.")
+	assert.Contains(t, stderr, "stopped at the limit of 100 findings")
+
+	text, stderr, _ = run(t, "text", "silenced.bicep")
+	assert.Contains(t, text, "1 finding; 0 of 121 places undecided.")
+	assert.Empty(t, stderr)
+}
+
+func TestAFaultThatComesWithHundredsOfOthersIsFound(t *testing.T) {
+	sourcetest.WorkIn(t, "-- same.bicep --\nparam settings object = {}\n"+repeated(300, "var v%[1]d = '${settings.a}%[1]d'")+
+		"-- each.bicep --\nvar settings = json(text)\nparam text string = '{}'\n"+repeated(300, "var v%[1]d = settings.a%[1]d"))
+	for _, name := range []string{"same.bicep", "each.bicep"} {
+		text, _, err := run(t, "text", name)
+		require.ErrorIs(t, err, cli.Failed, name)
+		assert.Contains(t, text, "1 finding;", name)
+	}
+}
+
+// A pair that is compared is a place, so the count of those shows that the work does not grow with the square.
+func TestNamesThatCannotBeEqualAreNotCompared(t *testing.T) {
+	const resource = "resource %s 'Microsoft.Network/routeTables@2023-04-01' = { name: %s, location: 'x' }"
+	many := "param prefix string = 'app'\n" + repeated(200, fmt.Sprintf(resource, "a%[1]d", "'${prefix}-%[1]d-a'")) +
+		repeated(200, fmt.Sprintf(resource, "b%[1]d", "'fixed%[1]d-b'"))
+	sourcetest.WorkIn(t, "-- clean.bicep --\n"+many+"-- twice.bicep --\n"+many+fmt.Sprintf(resource, "last", "'APP-77-a'"))
+	text, _, err := run(t, "json", "clean.bicep")
+	require.NoError(t, err)
+	assert.Less(t, ojson.At(evaltest.Parse(t, text), "places"), ojson.Int(400))
+	text, _, _ = run(t, "text", "twice.bicep")
+	assert.Regexp(t, `BCX233: "last".*"a77"`, text)
 }
