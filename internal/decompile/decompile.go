@@ -100,19 +100,20 @@ func parse(text string) (ojson.Object, int, error) {
 // program is the files of one result.
 type program struct {
 	Options
-	configs *config.Finder
-	folder  string // of the modules, from that of the entry
-	files   []File
-	byText  map[string]string // the name of each module's file
-	stems   builder.Names
-	budget  int
-	hasArms bool
+	configs  *config.Finder
+	folder   string // of the modules, from that of the entry
+	files    []File
+	byText   map[string]string // the name of each module's file
+	versions map[string]string // of Azure's types
+	stems    builder.Names
+	budget   int
+	hasArms  bool
 }
 
 func newProgram(options Options, size int) *program {
 	p := &program{
 		Options: options, configs: config.NewFinder(host.OS{}), folder: "modules",
-		byText: map[string]string{}, stems: builder.Names{}, budget: spareWork + size,
+		byText: map[string]string{}, versions: map[string]string{}, stems: builder.Names{}, budget: spareWork + size,
 	}
 	// Templates that share a folder must not share their modules.
 	if stem := strings.TrimSuffix(filepath.Base(p.Path), filepath.Ext(p.Path)); stem != "main" {

@@ -198,6 +198,13 @@ func (u *unit) someVersion(kind string) string {
 	if others := u.byType[strings.ToLower(kind)]; others != nil {
 		return others[0].version
 	}
+	if u.versions[kind] == "" {
+		u.versions[kind] = latestVersion(kind)
+	}
+	return u.versions[kind]
+}
+
+func latestVersion(kind string) string {
 	if azure, err := catalog.Open(host.OS{}); err == nil {
 		versions := azure.Versions(kind)
 		for _, version := range slices.Backward(versions) {

@@ -14,6 +14,7 @@ type resourceIndex struct {
 	byID, byPath, byName, byOwnName table
 	bySymbol, byLoop, byType        map[string][]*resource
 	implied                         map[impliedKey]*resource
+	byWrittenID                     map[*expr][]target // the results of withID
 }
 
 // table finds resources by the meaning of a string.
@@ -44,7 +45,7 @@ func (u *unit) enlist(t *table, key *expr, r *resource) {
 
 func (u *unit) indexResources() {
 	u.bySymbol, u.byLoop, u.byType = map[string][]*resource{}, map[string][]*resource{}, map[string][]*resource{}
-	u.implied = map[impliedKey]*resource{}
+	u.implied, u.byWrittenID = map[impliedKey]*resource{}, map[*expr][]target{}
 	add := func(index map[string][]*resource, key string, r *resource) {
 		index[strings.ToLower(key)] = append(index[strings.ToLower(key)], r)
 	}
@@ -100,10 +101,15 @@ func (u *unit) mayBeIndex(e *expr) bool {
 
 // withID returns the resources that an id may name.
 func (u *unit) withID(e *expr) []target {
-	if id, ok := u.identify(e); ok {
-		return u.lookUp(&u.byID, u.fullPath(id, 0))
+	found, known := u.byWrittenID[e]
+	if !known {
+		if id, ok := u.identify(e); ok {
+			found = u.lookUp(&u.byID, u.fullPath(id, 0))
+		}
+		u.byWrittenID[e] = found
 	}
-	return nil
+	u.spend(len(found))
+	return found
 }
 
 // withSymbol reads 'name' and 'name[index]'. The result has no resource for anything else.

@@ -16,6 +16,7 @@ type meanings struct {
 	ofValue map[*expr]*expr
 	byKey   map[string]*expr
 	facts   map[*expr]meaningFacts
+	key     []byte // reused
 	nest    int
 }
 
@@ -36,13 +37,14 @@ func newMeanings(u *unit) *meanings {
 }
 
 func (m *meanings) node(kind armexpr.Kind, text string, items ...*expr) *expr {
-	key := binary.BigEndian.AppendUint32([]byte{byte(kind)}, uint32(len(items)))
+	key := binary.BigEndian.AppendUint32(append(m.key[:0], byte(kind)), uint32(len(items)))
 	hasIndex := kind == armexpr.Call && text == "copyindex" && len(items) == 0
 	for _, item := range items {
 		facts := m.facts[item]
 		key, hasIndex = binary.BigEndian.AppendUint32(key, facts.number), hasIndex || facts.hasIndex
 	}
 	key = append(key, text...)
+	m.key = key
 	e := m.byKey[string(key)]
 	if e == nil {
 		e = armexpr.Heap.Node(kind, text, items...)
@@ -55,6 +57,9 @@ func (m *meanings) node(kind armexpr.Kind, text string, items ...*expr) *expr {
 func (m *meanings) of(e *expr) *expr {
 	if e == nil {
 		return nil
+	}
+	if e.Kind == armexpr.String {
+		return m.node(e.Kind, e.Text) // most are made for one comparison, and must not be kept
 	}
 	meaning := m.ofValue[e]
 	if meaning == nil {

@@ -247,7 +247,8 @@ func (u *unit) hasSecureOutput() bool {
 
 func (u *unit) print(path string) string {
 	decls := u.declarations()
-	u.at = ""
+	// A caller needs only the interface from here on, and formatting needs the memory.
+	*u = unit{program: u.program, caller: u.caller, types: u.types, parameters: u.parameters, outputs: u.outputs}
 	text, err := u.format(path, nil, decls)
 	if err != nil {
 		u.refuse("the Bicep cannot be written: %w", err)

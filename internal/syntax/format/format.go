@@ -55,14 +55,19 @@ func File(tree *ast.File, options config.Formatting) (string, error) {
 // Draft returns the formatted text of a generated file, with all comments of its source.
 func Draft(draft *builder.File, options config.Formatting) (string, error) {
 	style := newStyle(options)
-	b := newWalker(&ast.File{}, style.newline)
+	// Nothing below keeps the draft, so its memory is free by the time its text is parsed.
+	path, key, sized := draft.Path, builder.Key(draft.Decls...), &ast.File{}
+	for _, decl := range draft.Decls {
+		ast.Inspect(decl, func(ast.Node) bool { sized.Nodes++; return true })
+	}
+	b := newWalker(sized, style.newline)
 	b.draft, b.free = draft, true
 	text, err := style.text(b, draft.Commented())
 	if err != nil {
 		return "", err
 	}
-	tree, problems := parser.Parse(draft.Path, text)
-	if len(problems) > 0 || builder.Key(tree.Decls...) != builder.Key(draft.Decls...) {
+	tree, problems := parser.Parse(path, text)
+	if len(problems) > 0 || builder.Key(tree.Decls...) != key {
 		return "", ErrUnsafe
 	}
 	return File(tree, options)

@@ -30,7 +30,7 @@ type walker struct {
 const noHanging = math.MaxInt
 
 func newWalker(file *ast.File, newline string) *walker {
-	pieces := make([]piece, 0, 3*file.Nodes+2*len(file.Comments))
+	pieces := make([]piece, 0, 4*file.Nodes+2*len(file.Comments))
 	return &walker{file: file, newline: newline, comments: file.Comments, hanging: noHanging, pieces: pieces}
 }
 
