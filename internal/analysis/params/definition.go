@@ -16,7 +16,7 @@ import (
 type evaluator struct {
 	file        *model.File // which takes the diagnostics; nil for none
 	arm         *eval.Evaluator
-	given       map[*model.Symbol]ojson.Value
+	given       Given
 	definitions []*definition
 	bySymbol    map[*model.Symbol]*definition
 	byExport    map[*model.Export]*definition
@@ -24,6 +24,7 @@ type evaluator struct {
 	inputs      ojson.Object      // the values that the deploying tool supplies
 	inputKeys   map[string]string // by the JSON of the arguments
 	placed      bool              // there is a scope, so a function may ask for it
+	apart       bool              // each value has the limits to itself
 	// traces, if set, says which strings from outside are masked.
 	traces func(mask, text string) bool
 
@@ -35,6 +36,7 @@ func newEvaluator(file *model.File) *evaluator {
 	e := &evaluator{
 		file: file, bySymbol: map[*model.Symbol]*definition{}, byExport: map[*model.Export]*definition{},
 		inherited: map[*model.File]map[string]model.Assigned{}, inputKeys: map[string]string{},
+		given: func(*model.Symbol) ojson.Value { return nil },
 	}
 	e.arm = eval.NewEvaluator(e.outside, mostSteps)
 	return e
@@ -91,7 +93,7 @@ func (e *evaluator) define(file *model.File, symbol *model.Symbol) *definition {
 	if d := e.bySymbol[symbol]; d != nil {
 		return d
 	}
-	if value := e.given[symbol]; value != nil {
+	if value := e.given(symbol); value != nil {
 		return e.add(&definition{done: true, value: value})
 	}
 	var source ast.Expr

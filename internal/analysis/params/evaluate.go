@@ -3,56 +3,26 @@ package params
 import (
 	"errors"
 
-	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/armfn"
-	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
-	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
 // The limits of one parameters file.
 const (
-	mostSteps     = 20_000_000
+	mostSteps     = 10_000_000
 	largestOutput = armfn.MaxSize
 )
 
 var (
 	errReported = errors.New("it depends on a declaration that has an error")
-	errTooLong  = errors.New("the file takes more than the limit of 20 million steps")
+	errTooLong  = errors.New("the file takes more than the limit of 10 million steps")
 	errTooLarge = errors.New("the parameters are larger than the limit of 16 MiB")
 )
-
-// ErrNotConstant says that an expression has a mistake, or needs something that only a deployment has.
-var ErrNotConstant = errors.New("its value is not known before the deployment")
-
-// Value evaluates one expression of any checked file, which it leaves as it is. Variables, functions and imports are
-// followed. Given has the values of other symbols, such as parameters. The result may hold a secret from the environment.
-func Value(file *model.File, x ast.Expr, given map[*model.Symbol]ojson.Value) (ojson.Value, error) {
-	return newEvaluator(nil).value(file, x, given)
-}
-
-// ValueIn is Value in a deployment to a resource group, so that x may call resourceId() and its kin.
-func ValueIn(scope eval.Scope, file *model.File, x ast.Expr, given map[*model.Symbol]ojson.Value) (ojson.Value, error) {
-	e := newEvaluator(nil)
-	e.placed = true
-	e.arm.MoveTo(scope)
-	return e.value(file, x, given)
-}
-
-func (e *evaluator) value(file *model.File, x ast.Expr, given map[*model.Symbol]ojson.Value) (ojson.Value, error) {
-	e.given = given
-	d := e.translate(file, x)
-	value, err := e.valueOf(&d)
-	if errors.Is(err, errReported) || errors.Is(err, errNeedsInput) {
-		return nil, ErrNotConstant
-	}
-	return value, e.withinLimits(value, err)
-}
 
 // withinLimits counts a result towards the output, and returns the limit that has been passed, or else err.
 func (e *evaluator) withinLimits(value ojson.Value, err error) error {
 	switch e.output += sizeOf(value, 0, largestOutput); {
-	case err != nil && e.arm.Exhausted():
+	case err != nil && (e.arm.Exhausted() || errors.Is(err, errTooLong)):
 		return errTooLong
 	case err == nil && e.output > largestOutput:
 		return errTooLarge
@@ -62,12 +32,24 @@ func (e *evaluator) withinLimits(value ojson.Value, err error) error {
 
 func (e *evaluator) valueOf(d *definition) (ojson.Value, error) {
 	if !d.done {
-		if d.value, d.err = e.apply(d, nil); d.conceal != nil && d.err == nil {
+		if d.value, d.err = e.workOut(d); d.conceal != nil && d.err == nil {
 			d.value = d.conceal(d.value)
 		}
 		d.done = true
 	}
 	return d.value, d.err
+}
+
+func (e *evaluator) workOut(d *definition) (ojson.Value, error) {
+	if !e.apart {
+		return e.apply(d, nil)
+	}
+	defer e.arm.Renew()()
+	value, err := e.apply(d, nil)
+	if err != nil && e.arm.Exhausted() {
+		err = errTooLong
+	}
+	return value, err
 }
 
 func (e *evaluator) apply(d *definition, args []ojson.Value) (ojson.Value, error) {

@@ -158,7 +158,7 @@ func TestLimits(t *testing.T) {
 		}
 		assert.Equal(t, "BCP338", entryOf(t, source+"\nparam p = v60\nparam q = v60"), first)
 	}
-	assert.Equal(t, "BCP338", entryOf(t, "param p = map(range(0, 9000), a => length(range(0, 9000 + a * 0)))"))
+	assert.Equal(t, "BCP338", entryOf(t, "param p = map(range(0, 9000), a => length(range(a, 9000)))"))
 	assert.Equal(t, "BCP338", entryOf(t, "param p = reduce(range(0, 10000), any([]), (inner, _) => [inner])"))
 	assert.Equal(t, "98890", entryOf(t, "param p = length(reduce(range(0, 10000), '', (all, i) => '${all},item-${i}'))"))
 	assert.Equal(t, "9000", entryOf(t, "var o = any({list: range(0, 9000)})\nparam p = length(map(range(0, 9000), i => o.?list[i] + (o.?list ?? [])[i]))"))

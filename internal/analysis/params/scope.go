@@ -95,7 +95,7 @@ func (s *scope) name(x *ast.Ident) *armexpr.Expr {
 		return s.fail()
 	case symbol.Kind == model.Assignment:
 		return s.parameter(x, s.define(s.File, symbol))
-	case symbol.Kind == model.Variable || symbol.Kind == model.Imported || s.given[symbol] != nil:
+	case symbol.Kind == model.Variable || symbol.Kind == model.Imported || s.given(symbol) != nil:
 		return s.link(s.define(s.File, symbol))
 	case symbol.Kind == model.Base:
 		inherited := s.Object(0)

@@ -1,7 +1,9 @@
 package params
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
@@ -15,25 +17,46 @@ import (
 // WithholdSecrets takes the details out of the diagnostics of a checked file that could quote a value which is bound
 // for a secure parameter or property.
 func WithholdSecrets(file *model.File) {
-	if !slices.ContainsFunc(file.Diagnostics, mayQuoteValue) {
+	var quoting []quoter
+	for i, d := range file.Diagnostics {
+		if mayQuoteValue(d) {
+			quoting = append(quoting, quoter{int32(d.Start.Offset), &file.Diagnostics[i]})
+		}
+	}
+	if quoting == nil {
 		return
 	}
-	w := withholder{file: file, secrets: types.Secrets{InVariants: true}, marked: map[*model.Symbol]bool{}}
+	slices.SortFunc(quoting, func(a, b quoter) int { return cmp.Compare(a.offset, b.offset) })
+	w := withholder{file: file, quoting: quoting, secrets: types.Secrets{InVariants: true}, marked: map[*model.Symbol]bool{}}
 	if file.Kind == model.ParamsFile {
 		w.markAssignments()
 	}
 	w.markValues()
-	for i, d := range file.Diagnostics {
-		isHere := func(place ast.Span) bool { return holds(place, d) }
-		if mayQuoteValue(d) && slices.ContainsFunc(w.places, isHere) && (w.fromOutside || w.isQuotedBy(d)) {
-			withhold(&file.Diagnostics[i])
+	var pairs []string
+	for _, quote := range w.quotes {
+		pairs = append(pairs, quote, "")
+	}
+	quotes := strings.NewReplacer(pairs...) // to look for them all in one pass
+	for _, place := range w.places {
+		for _, q := range w.within(place) {
+			isAnyText := q.Code == messages.ParamsEvaluation.Code || q.Code == messages.LoadBadJSON.Code
+			if w.fromOutside || isAnyText || quotes.Replace(q.Message) != q.Message {
+				withhold(q.Diagnostic)
+			}
 		}
 	}
+}
+
+// quoter is a diagnostic that may quote a value.
+type quoter struct {
+	offset int32
+	*diag.Diagnostic
 }
 
 // withholder gathers the expressions that secrets are made of.
 type withholder struct {
 	file    *model.File
+	quoting []quoter // in order
 	secrets types.Secrets
 	marked  map[*model.Symbol]bool
 
@@ -42,29 +65,33 @@ type withholder struct {
 	fromOutside bool     // they read the environment or a file, of which a message may spell any part
 }
 
-func holds(place ast.Span, d diag.Diagnostic) bool {
-	return int(place.Start) <= d.Start.Offset && d.Start.Offset < int(place.End)
+// within returns the diagnostics that start in a place and may quote a value.
+func (w *withholder) within(place ast.Span) []quoter {
+	from := func(offset int32) int {
+		return sort.Search(len(w.quoting), func(i int) bool { return w.quoting[i].offset >= offset })
+	}
+	return w.quoting[from(place.Start):from(max(place.Start, place.End))]
 }
 
 // markAssignments takes any parameter for secure while the template is unknown.
 func (w *withholder) markAssignments() {
 	_, template := w.file.Using()
-	var secure []string
+	secure := map[string]bool{}
 	for i := 0; template != nil && i < len(template.Parameters); i++ {
 		if template.Parameters[i].HoldsSecret(&w.secrets) {
-			secure = append(secure, template.Parameters[i].Name)
+			secure[template.Parameters[i].Name] = true
 		}
 	}
 	for _, symbol := range w.file.Symbols {
-		if symbol.Kind == model.Assignment && (template == nil || slices.Contains(secure, symbol.Name)) {
+		if symbol.Kind == model.Assignment && (template == nil || secure[symbol.Name]) {
 			w.markSymbol(symbol)
 		}
 	}
 	// An inherited value is reported at the extends, under the name of its parameter.
 	if extends, _ := w.file.Extends(); extends != nil {
-		for i, d := range w.file.Diagnostics {
-			if holds(extends.Span(), d) && mayQuoteValue(d) && slices.ContainsFunc(secure, func(name string) bool { return strings.Contains(d.Message, `"`+name+`"`) }) {
-				withhold(&w.file.Diagnostics[i])
+		for _, q := range w.within(extends.Span()) {
+			if slices.ContainsFunc(strings.Split(q.Message, `"`), func(quoted string) bool { return secure[quoted] }) {
+				withhold(q.Diagnostic)
 			}
 		}
 	}
@@ -74,7 +101,7 @@ func (w *withholder) markAssignments() {
 func (w *withholder) markValues() {
 	for _, decl := range w.file.Tree.Decls {
 		ast.Inspect(decl, func(node ast.Node) bool {
-			if node == nil || !slices.ContainsFunc(w.file.Diagnostics, func(d diag.Diagnostic) bool { return holds(node.Span(), d) && mayQuoteValue(d) }) {
+			if node == nil || len(w.within(node.Span())) == 0 {
 				return false
 			}
 			secret := false
@@ -162,11 +189,6 @@ func (w *withholder) addQuotes(value ojson.Value) {
 	}
 }
 
-func (w *withholder) isQuotedBy(d diag.Diagnostic) bool {
-	return d.Code == messages.ParamsEvaluation.Code || d.Code == messages.LoadBadJSON.Code ||
-		slices.ContainsFunc(w.quotes, func(quote string) bool { return strings.Contains(d.Message, quote) })
-}
-
 // namesOnly are the messages that quote names from the source, and never a value.
 var namesOnly = []*messages.Message{
 	messages.CallNoVariable, messages.WrongArgumentCount, messages.UndefinedName, messages.MisspelledName, messages.BrokenReference,
@@ -174,7 +196,17 @@ var namesOnly = []*messages.Message{
 }
 
 func mayQuoteValue(d diag.Diagnostic) bool {
-	return messages.IsCompilerCode(d.Code) && !slices.ContainsFunc(namesOnly, func(m *messages.Message) bool { return m.Code == d.Code })
+	return messages.IsCompilerCode(d.Code) && !namesALimit(d) &&
+		!slices.ContainsFunc(namesOnly, func(m *messages.Message) bool { return m.Code == d.Code })
+}
+
+// namesALimit reports whether a diagnostic says only which declaration has passed which limit.
+func namesALimit(d diag.Diagnostic) bool {
+	_, rest, _ := strings.Cut(d.Message, `"`)
+	name, _, _ := strings.Cut(rest, `"`)
+	return d.Code == messages.ParamsEvaluation.Code && slices.ContainsFunc([]error{errTooLong, errTooLarge}, func(limit error) bool {
+		return d.Message == messages.ParamsEvaluation.At(ast.Span{}, name, limit.Error()).Message
+	})
 }
 
 func withhold(d *diag.Diagnostic) {

@@ -77,3 +77,12 @@ func TestDiagnosticsOfTemplatesQuoteNoSecret(t *testing.T) {
 		assert.Equal(t, !quoted, strings.Contains(printed, "withheld"), printed)
 	}
 }
+
+func TestALimitIsNamedEvenForASecret(t *testing.T) {
+	source := "using none\nparam p = reduce(range(0, 60), any('hunter2'), (inner, _) => [inner, inner])\n"
+	sourcetest.WorkIn(t, "-- main.bicepparam --\n"+source)
+	program, err := semantic.Load(t.Context(), "main.bicepparam", semantic.Options{NoRestore: true})
+	require.NoError(t, err)
+	require.Len(t, program.Diagnostics(), 1)
+	assert.Contains(t, program.Diagnostics()[0].Message, "the limit of 16 MiB")
+}

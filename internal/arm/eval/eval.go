@@ -151,6 +151,8 @@ type run struct {
 	work int
 	// readCount is how many calls have read a resource.
 	readCount int
+	// ranges has the results of range(), since each use of an item of such a loop makes the call again.
+	ranges map[[2]ojson.Int]ojson.Value
 	// textDiscount is how many times the cost of strings is halved.
 	textDiscount uint
 	groups       map[string]*Resource       // the resource groups written so far, by key

@@ -39,7 +39,7 @@ func (b *binding) with(name string, v ojson.Value) *binding { return &binding{na
 
 func (b *binding) find(name string) ojson.Value {
 	for ; b != nil; b = b.outer {
-		if strings.EqualFold(b.name, name) {
+		if b.name == name || strings.EqualFold(b.name, name) {
 			return b.value
 		}
 	}
@@ -142,6 +142,8 @@ func (e env) invoke(name string, args []ojson.Value) (ojson.Value, error) {
 		return nil, err
 	}
 	switch {
+	case f.Name == "range" && len(args) == 2 && args[0].Kind() == ojson.IntKind && args[1].Kind() == ojson.IntKind:
+		return e.rangeOf(f, args[0].(ojson.Int), args[1].(ojson.Int))
 	case strings.HasSuffix(f.Name, "ResourceId") && slices.ContainsFunc(args, isUnknown):
 		return e.resourceID(f.Name, args)
 	case f.Name == "fail" && len(args) == 1 && isUnknown(args[0]):
@@ -152,6 +154,23 @@ func (e env) invoke(name string, args []ojson.Value) (ojson.Value, error) {
 		return v, err
 	}
 	return v, e.spend(e.sizeCost(v))
+}
+
+func (r *run) rangeOf(f *armfn.Func, start, count ojson.Int) (ojson.Value, error) {
+	const mostKept = 64
+	key := [2]ojson.Int{start, count}
+	if v := r.ranges[key]; v != nil {
+		return v, nil
+	}
+	v, err := f.Call(start, count)
+	if err != nil {
+		return nil, err
+	}
+	if r.ranges == nil || len(r.ranges) == mostKept {
+		r.ranges = map[[2]ojson.Int]ojson.Value{}
+	}
+	r.ranges[key] = v
+	return v, r.spend(r.sizeCost(v))
 }
 
 // picksPart reports a function that builds nothing, however large its result is.
@@ -307,6 +326,9 @@ func (r *run) sizeCost(v ojson.Value) int {
 // callCost is the work of reading a function's arguments.
 func (r *run) callCost(function string, args []ojson.Value) int {
 	cost := 0
+	if function == "guid" || function == "uniqueString" {
+		cost = 4 * stepCost // for the hash
+	}
 	for _, arg := range args {
 		switch arg := actual(arg).(type) {
 		case ojson.String:

@@ -10,15 +10,18 @@ import (
 type Outside func(function string, args []ojson.Value) (ojson.Value, error)
 
 // Evaluator evaluates expressions that belong to no template, under one limit for them all.
-type Evaluator struct{ env env }
+type Evaluator struct {
+	env   env
+	start int // the work that it counts as done before any
+}
 
 // NewEvaluator returns an Evaluator that takes no more than so many steps.
 func NewEvaluator(outside Outside, steps int) *Evaluator {
 	nowhere, _ := rootPlace(nil, Options{})
 	// Text is cheaper than in a deployment, so that reduce() can join ten thousand items.
-	empty := &frame{run: &run{work: maxWork - steps*stepCost, textDiscount: 2}, place: nowhere}
+	empty := &frame{run: &run{work: maxWork - steps*stepCost, textDiscount: 3}, place: nowhere}
 	// With no template around it, each expression counts as the body of a function.
-	return &Evaluator{env{frame: empty, calls: 1, outside: outside}}
+	return &Evaluator{env{frame: empty, calls: 1, outside: outside}, empty.work}
 }
 
 // MoveTo makes the functions that ask for the scope answer as in a deployment to a resource group.
@@ -36,6 +39,13 @@ func (ev *Evaluator) Evaluate(x *armexpr.Expr, arguments ojson.Object) (ojson.Va
 		e.arguments = e.arguments.with(m.Key, m.Value)
 	}
 	return e.expr(x)
+}
+
+// Renew gives the evaluations that follow the whole limit again, and returns what goes back to the count before.
+func (ev *Evaluator) Renew() (restore func()) {
+	done := ev.env.work
+	ev.env.work = ev.start
+	return func() { ev.env.work = done }
 }
 
 // Exhausted reports whether the limit has been passed. Every evaluation fails from then on.

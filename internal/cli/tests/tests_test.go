@@ -85,6 +85,43 @@ func TestTooManyTestsAreRefused(t *testing.T) {
 	assert.Contains(t, run(t, tests.Options{Format: "text"}), "the limit for one file is 10000")
 }
 
+func TestAVariableIsWorkedOutOnceForAllAssertions(t *testing.T) {
+	allocations := func(count int) float64 {
+		var table, asserts strings.Builder
+		for i := range count {
+			fmt.Fprintf(&table, "toLower('N%d')\n", i)
+			fmt.Fprintf(&asserts, "assert a%d = names[%[1]d] == 'n%[1]d'\n", i)
+		}
+		sourcetest.WorkIn(t, "-- a.test.bicep --\nvar names = [\n"+table.String()+"]\n"+asserts.String())
+		return testing.AllocsPerRun(1, func() {
+			assert.Equal(t, fmt.Sprintf("%d passed, 0 failed.\n", count), run(t, tests.Options{Format: "text"}))
+		})
+	}
+	assert.Less(t, allocations(1000), 12*allocations(100))
+}
+
+func TestAConditionThatIsReadTwiceIsExplainedOnce(t *testing.T) {
+	source := "-- a.test.bicep --\nvar v0 = length('a') == 2\nassert all = v60\n"
+	for i := range 60 {
+		source += fmt.Sprintf("var v%d = v%d || v%[2]d\n", i+1, i)
+	}
+	sourcetest.WorkIn(t, source)
+	assert.Equal(t, 1, strings.Count(run(t, tests.Options{Format: "text"}), "left:"))
+}
+
+func TestAnAssertionPastTheLimitFailsAlone(t *testing.T) {
+	sourcetest.WorkIn(t, `-- a.test.bicep --
+var long = reduce(range(0, 22), 'x', (text, _) => '${text}${text}')
+var endless = map(range(0, 9000), i => length('${long}${i}'))
+assert first = !empty(endless)
+assert second = !empty(long)
+assert third = !empty(endless)
+`)
+	report := run(t, tests.Options{Format: "text"})
+	assert.Equal(t, 2, strings.Count(report, "the limit of 10 million steps"), report)
+	assert.Contains(t, report, "1 passed, 2 failed.")
+}
+
 // largeModule has about as many parameters, resources and modules as a verified module for a storage account.
 func largeModule() string {
 	var source strings.Builder

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/params"
+	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/eval"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -17,14 +18,25 @@ import (
 	"github.com/bicepx/bicepx/internal/syntax/format"
 )
 
-// evaluator works out the expressions of a file of tests, given the results of some of them.
+// evaluator works out the expressions of a file of tests, for one goroutine.
 type evaluator struct {
-	file  *model.File
-	given map[*model.Symbol]ojson.Value
+	file    *model.File
+	session params.Session
+	parsed  map[string]*armexpr.Expr // the expressions of the templates
+}
+
+func (s *suite) newEvaluator() evaluator {
+	result := func(symbol *model.Symbol) ojson.Value {
+		if symbol.Kind != model.Test || s.cases[symbol] == nil {
+			return nil
+		}
+		return s.cases[symbol].value
+	}
+	return evaluator{s.file, params.NewSessionIn(fixedScope(types.ResourceGroupScope), s.file, result), map[string]*armexpr.Expr{}}
 }
 
 func (e evaluator) of(x ast.Expr) (ojson.Value, error) {
-	v, err := params.ValueIn(fixedScope(types.ResourceGroupScope), e.file, x, e.given)
+	v, err := e.session.Value(x)
 	if errors.Is(err, params.ErrNotConstant) {
 		return nil, errors.New("it reads a parameter, a resource or a module of the file of tests, which is not deployed")
 	}
@@ -39,15 +51,19 @@ func (c *testCase) assert(values evaluator) {
 	case eval.Decided(v) == nil:
 		c.fail("it depends on what only Azure knows", needs(v)...)
 	case eval.Decided(v) != ojson.Bool(true):
-		c.fail("it is false", values.explain(x, false)...)
+		c.fail("it is false", values.explain(x, false, map[ast.Expr]bool{})...)
 	}
 }
 
 // explain shows the values that make a condition come out as it does. It never quotes the source, which may hold a secret.
-func (e evaluator) explain(x ast.Expr, outcome ojson.Bool) []string {
-	switch x := e.file.Resolve(x).(type) {
+func (e evaluator) explain(x ast.Expr, outcome ojson.Bool, shown map[ast.Expr]bool) []string {
+	if x = e.file.Resolve(x); shown[x] {
+		return nil
+	}
+	shown[x] = true
+	switch x := x.(type) {
 	case *ast.Unary:
-		return e.explain(x.X, !outcome)
+		return e.explain(x.X, !outcome, shown)
 	case *ast.Call:
 		labels := make([]string, len(x.Args))
 		for i := range labels {
@@ -61,7 +77,7 @@ func (e evaluator) explain(x ast.Expr, outcome ojson.Bool) []string {
 		var details []string
 		for _, operand := range [...]ast.Expr{x.X, x.Y} {
 			if v, err := e.of(operand); err == nil && eval.Decided(v) == outcome {
-				details = append(details, e.explain(operand, outcome)...)
+				details = append(details, e.explain(operand, outcome, shown)...)
 			}
 		}
 		return details

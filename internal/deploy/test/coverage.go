@@ -120,8 +120,8 @@ func (c *Coverage) walk(file *model.File, d *eval.Deployment) {
 			break
 		}
 		written, span := plain.Place(entries[i].Decl.Span())
-		if symbol := innermost(written, span); symbol != nil && len(symbol.Block.Arms) == 1 {
-			c.take(written, symbol, map[bool]int{true: 1}[live])
+		if symbol := written.DeclaredAround(span); symbol != nil && len(symbol.Block.Arms) == 1 {
+			c.take(waysOf(written, symbol), map[bool]int{true: 1}[live])
 		}
 	}
 	c.noteArms(file, d)
@@ -134,31 +134,26 @@ func (c *Coverage) walk(file *model.File, d *eval.Deployment) {
 
 func (c *Coverage) noteArms(file *model.File, d *eval.Deployment) {
 	notes, _ := annotations.Read(d.Template)
+	if file.Origin != nil || len(notes.Declarations) == 0 {
+		return
+	}
+	named := map[string][]*model.Symbol{}
+	for _, symbol := range declarations(file) {
+		named[symbol.QualifiedName()] = append(named[symbol.QualifiedName()], symbol)
+	}
 	for _, declaration := range notes.Declarations {
 		instances, _ := annotations.Instances(d.Variable(declaration.Variable))
-		for _, symbol := range declarations(file) {
-			if file.Origin != nil || symbol.QualifiedName() != declaration.Symbol {
-				continue
-			}
+		for _, symbol := range named[declaration.Symbol] {
+			ways := waysOf(file, symbol)
 			for _, instance := range instances {
-				c.take(file, symbol, instance.Arm)
+				c.take(ways, instance.Arm)
 			}
 		}
 	}
 }
 
-func (c *Coverage) take(file *model.File, symbol *model.Symbol, arm int) {
-	if way, is := waysOf(file, symbol)[arm]; is {
+func (c *Coverage) take(ways map[int]Way, arm int) {
+	if way, is := ways[arm]; is {
 		c.taken[way] = true
 	}
-}
-
-// innermost returns the resource or module that is declared around a span, or nil.
-func innermost(file *model.File, span ast.Span) (found *model.Symbol) {
-	for _, symbol := range declarations(file) {
-		if around := symbol.Decl.Span(); around.Contains(span) && (found == nil || found.Decl.Span().Contains(around)) {
-			found = symbol
-		}
-	}
-	return found
 }

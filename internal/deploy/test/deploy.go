@@ -120,7 +120,7 @@ func (t *target) read(body ojson.Value) (s setting, err error) {
 	return s, err
 }
 
-func (s *suite) deploy(c *testCase, values evaluator, cache parsed) {
+func (s *suite) deploy(c *testCase, values evaluator) {
 	decl := c.symbol.Decl.(*ast.Test)
 	t, err := s.targets[s.file.Targets[decl]]()
 	if err != nil {
@@ -143,7 +143,7 @@ func (s *suite) deploy(c *testCase, values evaluator, cache parsed) {
 		c.fail(err.Error())
 		return
 	}
-	given.Parsed = cache
+	given.Parsed = values.parsed
 	taken, err := given.Take(t.template, given.parameters)
 	switch {
 	case err == nil && given.fails != "":

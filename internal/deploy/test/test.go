@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"regexp"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/bicepx/bicepx/ast"
-	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -68,18 +66,20 @@ type suite struct {
 	targets map[*model.File]func() (*target, error)
 }
 
-// testCase is a test or an assertion.
+// testCase is a test, an assertion, or a variable or function, which only hands on whether its tests have passed.
 type testCase struct {
 	Result
-	symbol  *model.Symbol
-	reads   []*model.Symbol // tests
+	symbol *model.Symbol
+	reads  []*testCase
+	// These two look through variables.
+	needsDeployment, readsMatch bool
+
+	wanted  bool
+	blocker *testCase // the test that it reads and that has not passed
 	once    sync.Once
 	value   ojson.Value // of a test that has passed
 	secrets []string
 }
-
-// parsed is one goroutine's cache of expressions.
-type parsed = map[string]*armexpr.Expr
 
 // Run runs a file without errors, and returns the results in the order of the source.
 func (r Runner) Run(ctx context.Context, file *model.File) ([]Result, error) {
@@ -92,9 +92,9 @@ func (r Runner) Run(ctx context.Context, file *model.File) ([]Result, error) {
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(chosen)) {
 		workers.Go(func() {
-			cache := parsed{}
+			values := s.newEvaluator()
 			for i := next.Add(1); int(i) <= len(chosen) && ctx.Err() == nil; i = next.Add(1) {
-				s.run(chosen[i-1], cache)
+				s.run(chosen[i-1], values)
 			}
 		})
 	}
@@ -104,87 +104,86 @@ func (r Runner) Run(ctx context.Context, file *model.File) ([]Result, error) {
 
 // choose returns what matches, the assertions about those tests, and the tests that any of them reads.
 func (s *suite) choose() (chosen []*testCase, err error) {
-	matches := func(symbol *model.Symbol) bool { return s.Only == nil || s.Only.MatchString(symbol.Name) }
-	tests, wanted := 0, map[*model.Symbol]bool{}
+	tests := 0
 	for _, symbol := range s.file.Symbols {
-		isAssertion := symbol.Kind == model.Assertion
 		if symbol.Kind == model.Test {
 			tests++
-		} else if !isAssertion {
+		} else if symbol.Kind != model.Assertion {
 			continue
 		}
-		reads, needsDeployment := testsReadBy(symbol)
-		if isAssertion && needsDeployment && !s.file.OnlyForTests(symbol) {
-			continue // it is the template's own
+		c := s.caseOf(symbol)
+		isTheTemplates := c.IsAssertion && c.needsDeployment && !s.file.OnlyForTests(symbol)
+		if !isTheTemplates && (s.matches(symbol) || c.IsAssertion && c.readsMatch) {
+			c.want()
 		}
-		s.cases[symbol] = &testCase{Result: Result{Place: placeIn(s.file, symbol.At), Name: symbol.Name, IsAssertion: isAssertion}, symbol: symbol, reads: reads}
-		wanted[symbol] = matches(symbol) || isAssertion && slices.ContainsFunc(reads, matches)
 	}
 	if tests > MaxTests {
 		return nil, fmt.Errorf("%s has %d tests, and the limit for one file is %d", s.file.Path, tests, MaxTests)
 	}
-	var want func(*model.Symbol)
-	want = func(symbol *model.Symbol) {
-		for _, read := range s.cases[symbol].reads {
-			if !wanted[read] {
-				wanted[read] = true
-				want(read)
-			}
-		}
-	}
 	for _, symbol := range s.file.Symbols {
-		if wanted[symbol] {
-			want(symbol)
-		}
-	}
-	for _, symbol := range s.file.Symbols {
-		if wanted[symbol] {
-			chosen = append(chosen, s.cases[symbol])
+		if c := s.cases[symbol]; c != nil && c.wanted && (c.IsAssertion || symbol.Kind == model.Test) {
+			chosen = append(chosen, c)
 			s.prepareTarget(s.file.Targets[symbol.Decl])
 		}
 	}
 	return chosen, nil
 }
 
-// testsReadBy looks through variables. It also reports whether a parameter, resource or module is read.
-func testsReadBy(symbol *model.Symbol) (tests []*model.Symbol, needsDeployment bool) {
-	seen := map[*model.Symbol]bool{}
-	for queue := slices.Clone(symbol.Reads); len(queue) > 0; queue = queue[1:] {
-		switch read := queue[0]; {
-		case seen[read]:
-		case read.Kind == model.Test:
-			tests = append(tests, read)
-		case read.Kind == model.Variable:
-			queue = append(queue, read.Reads...)
-		case read.Kind == model.Param || read.Block != nil:
-			needsDeployment = true
-		}
-		seen[queue[0]] = true
+func (s *suite) matches(symbol *model.Symbol) bool {
+	return s.Only == nil || s.Only.MatchString(symbol.Name)
+}
+
+func (s *suite) caseOf(symbol *model.Symbol) *testCase {
+	if c := s.cases[symbol]; c != nil {
+		return c
 	}
-	return tests, needsDeployment
+	c := &testCase{Result: Result{Place: placeIn(s.file, symbol.At), Name: symbol.Name, IsAssertion: symbol.Kind == model.Assertion}, symbol: symbol}
+	s.cases[symbol] = c
+	for _, read := range symbol.Reads {
+		switch {
+		case read.Kind == model.Test:
+			c.reads, c.readsMatch = append(c.reads, s.caseOf(read)), c.readsMatch || s.matches(read)
+		case read.Kind == model.Variable || read.Kind == model.Function:
+			variable := s.caseOf(read)
+			c.reads, c.readsMatch = append(c.reads, variable), c.readsMatch || variable.readsMatch
+			c.needsDeployment = c.needsDeployment || variable.needsDeployment
+		case read.Kind == model.Param || read.Block != nil:
+			c.needsDeployment = true
+		}
+	}
+	return c
+}
+
+func (c *testCase) want() {
+	if !c.wanted {
+		c.wanted = true
+		for _, read := range c.reads {
+			read.want()
+		}
+	}
 }
 
 // run runs a case once, after the tests that it reads.
-func (s *suite) run(c *testCase, cache parsed) {
+func (s *suite) run(c *testCase, values evaluator) {
 	c.once.Do(func() {
 		defer func() {
 			if cause := recover(); cause != nil {
 				c.fail("bicepx has a fault: " + messages.DescribePanic(cause))
 			}
 		}()
-		given := map[*model.Symbol]ojson.Value{}
-		for _, symbol := range c.reads {
-			read := s.cases[symbol]
-			if s.run(read, cache); read.Status != Passed {
-				c.Status, c.Message = Skipped, "the test "+read.Name+" has not passed"
+		for _, read := range c.reads {
+			if s.run(read, values); read.Status != Passed {
+				if c.blocker = read; read.symbol.Kind != model.Test {
+					c.blocker = read.blocker
+				}
+				c.Status, c.Message = Skipped, "the test "+c.blocker.Name+" has not passed"
 				return
 			}
-			given[symbol] = read.value
 		}
-		if values := (evaluator{s.file, given}); c.IsAssertion {
+		if c.IsAssertion {
 			c.assert(values)
-		} else {
-			s.deploy(c, values, cache)
+		} else if c.symbol.Kind == model.Test {
+			s.deploy(c, values)
 		}
 	})
 }

@@ -25,6 +25,9 @@ const (
 	longestName = 80
 )
 
+// mostSteps is for all the hints of one request. What is not worked out by then counts as unknown.
+const mostSteps = 2_000_000
+
 // Hint is a text to show after an offset.
 type Hint struct {
 	Offset int32
@@ -32,9 +35,10 @@ type Hint struct {
 }
 
 type evaluation struct {
-	ctx    context.Context
-	file   *model.File
-	values map[*model.Symbol]ojson.Value
+	ctx     context.Context
+	file    *model.File
+	values  map[*model.Symbol]ojson.Value
+	session params.Session
 }
 
 // tally is what the items of a loop, or a declaration without one, make of an arm.
@@ -45,7 +49,8 @@ type tally struct {
 
 // In returns the hints of the resources and modules that touch a span, in order.
 func In(ctx context.Context, file *model.File, inputs Inputs, span ast.Span) ([]Hint, error) {
-	e := &evaluation{ctx, file, map[*model.Symbol]ojson.Value{}}
+	e := &evaluation{ctx: ctx, file: file, values: map[*model.Symbol]ojson.Value{}}
+	e.session = params.NewSession(file, func(symbol *model.Symbol) ojson.Value { return e.values[symbol] }, mostSteps)
 	e.given(inputs)
 	var hints []Hint
 	tallies := map[*model.Arm]*tally{}
@@ -153,7 +158,7 @@ func (e *evaluation) value(x ast.Expr) ojson.Value {
 	if e.ctx.Err() != nil {
 		return nil
 	}
-	value, err := params.Value(e.file, x, e.values)
+	value, err := e.session.Value(x)
 	if err != nil {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package hints_test
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -102,4 +103,14 @@ func TestTheParametersOfAnotherTemplateAreRefused(t *testing.T) {
 	scene := editortest.Open(t, "\n-- other.bicep --\n-- p.bicepparam --\nusing 'other.bicep'")
 	_, err := hints.InputsOf(scene.Checked(t, "p.bicepparam"), scene.File.Path)
 	require.ErrorContains(t, err, "p.bicepparam is not for main.bicep")
+}
+
+func TestWhatTakesTooManyStepsGetsNoHint(t *testing.T) {
+	const resource = "resource %s 'A.B/c@2020-01-01' existing = { name: %s }\n"
+	scene := editortest.Open(t, "var all = range(0, 9000)\n"+fmt.Sprintf(resource, "quick", "toLower('Q')")+
+		fmt.Sprintf(resource, "slow", "string(length(map(all, i => length(map(all, j => j)))))"))
+	found, err := hints.In(t.Context(), scene.File, hints.Inputs{}, ast.Span{End: int32(len(scene.File.Tree.Source))})
+	require.NoError(t, err)
+	require.Len(t, found, 1)
+	assert.Equal(t, "= 'q'", found[0].Text)
 }

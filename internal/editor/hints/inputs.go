@@ -2,13 +2,13 @@ package hints
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
-	"github.com/bicepx/bicepx/internal/editor/navigate"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
@@ -45,61 +45,88 @@ func InputsOf(parameters *model.File, template string) (Inputs, error) {
 	return inputs, nil
 }
 
+// secureNames returns the parameters of a file that hold a secret.
+func secureNames(file *model.File) map[string]bool {
+	secure, secrets := map[string]bool{}, types.Secrets{InVariants: true}
+	for _, parameter := range file.Parameters {
+		secure[parameter.Name] = secure[parameter.Name] || parameter.HoldsSecret(&secrets)
+	}
+	return secure
+}
+
 // mayHoldSecrets returns the assignments that are made from a secure one, or from a variable that a secure one reads.
 func mayHoldSecrets(parameters *model.File) (names []string) {
 	_, template := parameters.Using()
-	secrets := types.Secrets{InVariants: true}
-	isSecure := func(name string) bool {
-		return slices.ContainsFunc(template.Parameters, func(p model.Parameter) bool { return p.Name == name && p.HoldsSecret(&secrets) })
-	}
-	secret := map[*model.Symbol]bool{}
+	secure := secureNames(template)
+	sources, readers := map[*model.Symbol][]*model.Symbol{}, map[*model.Symbol][]*model.Symbol{}
+	var secret []*model.Symbol
 	for file := parameters; file != nil; _, file = file.Extends() {
+		addSources(sources, file)
 		for _, symbol := range file.Symbols {
-			if symbol.Kind == model.Assignment && isSecure(symbol.Name) {
-				for _, read := range sources(model.Assigned{Symbol: symbol, File: file}) {
-					secret[read.Symbol] = secret[read.Symbol] || read.Symbol == symbol || read.Kind == model.Variable
-				}
+			if symbol.Kind == model.Assignment && secure[symbol.Name] {
+				secret = append(secret, symbol)
 			}
 		}
 	}
+	for reader, all := range sources {
+		for _, read := range all {
+			readers[read] = append(readers[read], reader)
+		}
+	}
+	for read := range reached(sources, secret) {
+		if read.Kind == model.Variable {
+			secret = append(secret, read)
+		}
+	}
+	tainted := reached(readers, secret)
 	for _, assigned := range parameters.Assignments() {
-		if slices.ContainsFunc(sources(assigned), func(read model.Assigned) bool { return secret[read.Symbol] }) {
+		if tainted[assigned.Symbol] {
 			names = append(names, strings.ToLower(assigned.Name))
 		}
 	}
 	return names
 }
 
-// sources returns a symbol of a parameters file and all that it is made from, in the files that it extends too.
-func sources(start model.Assigned) []model.Assigned {
-	all, seen := []model.Assigned{start}, map[*model.Symbol]bool{start.Symbol: true}
-	add := func(next model.Assigned) {
-		if !seen[next.Symbol] {
-			all, seen[next.Symbol] = append(all, next), true
+// addSources notes what each symbol of a parameters file is directly made from, in the file that it extends too.
+func addSources(sources map[*model.Symbol][]*model.Symbol, file *model.File) {
+	inherited := map[string]*model.Symbol{}
+	for _, base := range file.Inherited() {
+		inherited[base.Name] = base.Symbol
+	}
+	for pending := slices.Clone(file.Symbols); len(pending) > 0; pending = pending[1:] {
+		symbol := pending[0]
+		if _, done := sources[symbol]; done {
+			continue
+		}
+		reads := slices.Clip(symbol.Reads)
+		pending = append(pending, reads...)
+		if _, extends := symbol.Decl.(*ast.Extends); extends && symbol.Kind == model.Base {
+			reads = slices.AppendSeq(reads, maps.Values(inherited))
+		} else if base := inherited[symbol.Name]; extends && base != nil {
+			reads = append(reads, base)
+		}
+		sources[symbol] = reads
+	}
+}
+
+// reached returns some symbols and all that the edges lead to from them.
+func reached(edges map[*model.Symbol][]*model.Symbol, from []*model.Symbol) map[*model.Symbol]bool {
+	seen := map[*model.Symbol]bool{}
+	for pending := slices.Clone(from); len(pending) > 0; pending = pending[1:] {
+		if symbol := pending[0]; !seen[symbol] {
+			seen[symbol], pending = true, append(pending, edges[symbol]...)
 		}
 	}
-	for i := 0; i < len(all); i++ {
-		for _, read := range all[i].Reads {
-			add(model.Assigned{Symbol: read, File: all[i].File})
-		}
-		if _, inherited := all[i].Decl.(*ast.Extends); inherited {
-			for _, base := range all[i].File.Inherited() {
-				if all[i].Kind == model.Base || base.Name == all[i].Name {
-					add(base)
-				}
-			}
-		}
-	}
-	return all
+	return seen
 }
 
 // given works out the value of each parameter that is known and no secret, defaults included.
 func (e *evaluation) given(inputs Inputs) {
-	secrets, done := types.Secrets{InVariants: true}, map[*model.Symbol]bool{}
+	secure, done := secureNames(e.file), map[*model.Symbol]bool{}
 	var settle func(*model.Symbol)
 	settle = func(symbol *model.Symbol) {
 		decl, ok := symbol.Decl.(*ast.Param)
-		if !ok || done[symbol] {
+		if !ok || done[symbol] || secure[symbol.Name] {
 			return
 		}
 		done[symbol] = true
@@ -113,11 +140,6 @@ func (e *evaluation) given(inputs Inputs) {
 			e.values[symbol] = e.value(decl.Default)
 		case types.IsNullable(symbol.Type):
 			e.values[symbol] = ojson.Null{}
-		}
-	}
-	for _, parameter := range e.file.Parameters {
-		if parameter.HoldsSecret(&secrets) {
-			done[navigate.Member(e.file, model.Param, parameter.Name).Symbol] = true
 		}
 	}
 	for _, symbol := range e.file.Symbols {
