@@ -38,6 +38,7 @@ func GraphOf(file *model.File) Graph {
 	symbols := slices.Concat(file.Resources, file.Modules)
 	names := nodeNames(symbols)
 	graph, places := Graph{[]Node{}, []Edge{}}, map[string]int{}
+	needs := needs{facts.Of(file), map[*model.Symbol][]*model.Symbol{}}
 	for _, symbol := range symbols {
 		node := nodeOf(file, symbol, names[symbol])
 		if twin, seen := places[node.Name]; seen {
@@ -45,7 +46,7 @@ func GraphOf(file *model.File) Graph {
 		} else {
 			places[node.Name], graph.Nodes = len(graph.Nodes), append(graph.Nodes, node)
 		}
-		for _, needed := range needs(facts.Of(file), symbol) {
+		for _, needed := range needs.of(symbol) {
 			if target := names[needed]; target != "" && target != node.Name {
 				graph.Edges = append(graph.Edges, Edge{node.Name, target})
 			}
@@ -94,20 +95,26 @@ func IsExisting(symbol *model.Symbol) bool {
 	return !slices.ContainsFunc(symbol.Block.Arms, func(arm *model.Arm) bool { return arm.Mode != ast.Existing })
 }
 
-// needs returns the resources and modules that a declaration names, itself or through variables.
-func needs(file *facts.File, symbol *model.Symbol) (found []*model.Symbol) {
-	seen := map[*model.Symbol]bool{}
-	for pending := []*model.Symbol{symbol}; len(pending) > 0; pending = pending[1:] {
-		for _, mention := range file.Mentions(pending[0]) {
-			switch {
-			case seen[mention.To]:
-			case mention.To.Block != nil:
-				found = append(found, mention.To)
-			default:
-				pending = append(pending, mention.To)
-			}
-			seen[mention.To] = true
+// needs has the resources and modules that each declaration names, itself or through variables.
+type needs struct {
+	file  *facts.File
+	known map[*model.Symbol][]*model.Symbol
+}
+
+func (n needs) of(symbol *model.Symbol) []*model.Symbol {
+	found, known := n.known[symbol]
+	if known {
+		return found
+	}
+	n.known[symbol] = nil // ends a cycle of variables
+	for _, mention := range n.file.Mentions(symbol) {
+		if mention.To.Block != nil {
+			found = append(found, mention.To)
+		} else {
+			found = append(found, n.of(mention.To)...)
 		}
 	}
-	return found
+	slices.SortFunc(found, func(a, b *model.Symbol) int { return a.Number - b.Number })
+	n.known[symbol] = slices.Compact(found)
+	return n.known[symbol]
 }

@@ -1,6 +1,8 @@
 package actions_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -53,6 +55,15 @@ func TestActionsAtACursor(t *testing.T) {
 			assert.Equal(t, want, got)
 		})
 	}
+}
+
+func TestASelectionGetsTheActionsOfItsFirstHundredFindings(t *testing.T) {
+	var source strings.Builder
+	for i := range 150 {
+		fmt.Fprintf(&source, "var idle%d = 1\n", i)
+	}
+	found := actions.In(editortest.Open(t, source.String()).File, ast.Span{End: int32(source.Len())})
+	assert.Equal(t, 100, found[len(found)-1].For.Start.Line)
 }
 
 func TestFixAllTakesOnlyTheSafeFixes(t *testing.T) {

@@ -161,8 +161,9 @@ func (c *completer) exports(decl *ast.Import, own *ast.ImportItem) {
 // unassigned returns the template of a parameters file, and the parameters that no other assignment of the file sets.
 func (c *completer) unassigned(own *ast.Assignment) (template *model.File, parameters []model.Parameter) {
 	_, template = c.Using()
+	assignments := navigate.Members(c.File, model.Assignment)
 	for i := 0; template != nil && i < len(template.Parameters); i++ {
-		if set := navigate.Member(c.File, model.Assignment, template.Parameters[i].Name); set == nil || set.Symbol.Decl == ast.Node(own) {
+		if set := assignments[template.Parameters[i].Name]; set == nil || set.Symbol.Decl == ast.Node(own) {
 			parameters = append(parameters, template.Parameters[i])
 		}
 	}
@@ -171,10 +172,11 @@ func (c *completer) unassigned(own *ast.Assignment) (template *model.File, param
 
 func (c *completer) parameters(own *ast.Assignment) {
 	template, parameters := c.unassigned(own)
+	declared := navigate.Members(template, model.Param)
 	for _, required := range [...]bool{true, false} {
 		for _, parameter := range parameters {
 			if parameter.Required == required {
-				item := Item{Label: parameter.Name, Kind: Parameter, Doc: describe.Target(navigate.Member(template, model.Param, parameter.Name))}
+				item := Item{Label: parameter.Name, Kind: Parameter, Doc: describe.Target(declared[parameter.Name])}
 				if c.after() == "" {
 					item.Text = parameter.Name + " = "
 				}

@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func (c *completer) keys(object *ast.Object, own *ast.Property) {
 	if strings.HasPrefix(after, ":") {
 		colon = ""
 	}
-	arm, callee := cursor.Arm(c.File, object), navigate.Callee(c.File, object)
+	arm, parameters := cursor.Arm(c.File, object), navigate.Members(navigate.Callee(c.File, object), model.Param)
 	body := c.writable(object, arm)
 	unset := &types.Object{}
 	for _, property := range body.Properties {
@@ -45,7 +46,7 @@ func (c *completer) keys(object *ast.Object, own *ast.Property) {
 	describer := describe.Properties(c.File, body, true)
 	for _, property := range unset.Properties {
 		item := Item{Label: property.Name, Kind: Property, Text: types.QuoteKey(property.Name) + colon}
-		if parameter := navigate.Member(callee, model.Param, property.Name); parameter != nil {
+		if parameter := parameters[property.Name]; parameter != nil {
 			item.Doc = describe.Target(parameter)
 		} else {
 			item.Doc = describer(&property)
@@ -214,15 +215,16 @@ func (c *completer) indexKeys(index *ast.Index) {
 }
 
 func (c *completer) readable(base ast.Expr, offer func(name string, doc describe.Doc)) {
-	shape, modules := cursor.Shape(c.TypeOf(base)), navigate.OutputsOf(c.File, base)
+	shape, outputs := cursor.Shape(c.TypeOf(base)), map[string]*navigate.Target{}
+	for _, module := range navigate.OutputsOf(c.File, base) {
+		maps.Copy(outputs, navigate.Members(module, model.OutputValue))
+	}
 	if tagged, ok := shape.(*types.Tagged); ok && c.readsResource(base) { // the declaration does not say which variant it is
 		shape = &types.Object{Properties: []types.Property{{Name: tagged.Tag, Type: tagged.Tags()}}}
 	}
 	c.properties(shape, func(property *types.Property, doc describe.Doc) {
-		for _, module := range modules {
-			if output := navigate.Member(module, model.OutputValue, property.Name); output != nil {
-				doc = describe.Target(output)
-			}
+		if output := outputs[property.Name]; output != nil {
+			doc = describe.Target(output)
 		}
 		if !property.Flags.Has(types.WriteOnly) {
 			offer(property.Name, doc)

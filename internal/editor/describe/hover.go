@@ -205,6 +205,7 @@ func fromTemplate(target *navigate.Target) Doc {
 // Properties returns what describes the properties of an object type, where they are set or else where they are read.
 func Properties(file *model.File, owner *types.Object, set bool) func(*types.Property) Doc {
 	var origin *navigate.Origin
+	var fields map[string]*ast.Field
 	return func(property *types.Property) Doc {
 		t, text := property.Type.Resolve(), property.Description()
 		declared := set || text != "" && !types.IsScalar(t) // a resource's property may be narrowed to its value
@@ -213,8 +214,9 @@ func Properties(file *model.File, owner *types.Object, set bool) func(*types.Pro
 		} else if text == "" {
 			if origin == nil {
 				origin = new(navigate.OriginOf(file, owner))
+				fields = origin.Fields()
 			}
-			if field := origin.Field(property.Name); field != nil {
+			if field := fields[property.Name]; field != nil {
 				text, declared = decorated(origin.File, field.Decorators), true
 			}
 			text = cmp.Or(text, schemaDescription(origin.Schemas.Get(property.Name)))

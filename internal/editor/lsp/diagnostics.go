@@ -28,7 +28,7 @@ type timing struct {
 type queue struct {
 	mutex sync.Mutex
 	paths []string
-	edits map[string]bool // those whose users are still to be added
+	edits map[string]bool // has each of paths, and whether its users are still to be added
 	wake  chan struct{}
 
 	// These wait for the next pause.
@@ -57,8 +57,8 @@ func (q *queue) edited(path string) {
 func (q *queue) affected(paths ...string) {
 	q.change(func() {
 		for _, path := range paths {
-			if !slices.Contains(q.paths, path) {
-				q.paths = append(q.paths, path)
+			if _, queued := q.edits[path]; !queued {
+				q.paths, q.edits[path] = append(q.paths, path), false
 			}
 		}
 	})
@@ -112,10 +112,9 @@ func (s *server) publishAll() {
 
 func (p *publisher) update(path string, edited bool) (err error) {
 	defer recoverInto(&err, "diagnostics")
-	open, last := p.openDocuments(), p.shown[path]
-	d := open[path]
-	if edited && (len(open) > 1 || d == nil) {
-		p.pending.affected(slices.DeleteFunc(p.project.Users(path), func(user string) bool { return open[user] == nil })...)
+	d, last := p.documentAt(path), p.shown[path]
+	if edited && (p.countOpen() > 1 || d == nil) {
+		p.pending.affected(slices.DeleteFunc(p.project.Users(path), func(user string) bool { return p.documentAt(user) == nil })...)
 	}
 	if edited {
 		p.pending.refreshHints.Store(true)
@@ -140,7 +139,7 @@ func (p *publisher) update(path string, edited bool) (err error) {
 
 // show sends diagnostics, unless their document has changed again and so is in the queue.
 func (p *publisher) show(next *shown) {
-	if p.openDocuments()[next.path] != next.document {
+	if p.documentAt(next.path) != next.document {
 		return
 	}
 	last := p.shown[next.path]

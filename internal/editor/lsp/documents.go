@@ -16,6 +16,7 @@ import (
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/editor/project"
 	"github.com/bicepx/bicepx/internal/host"
+	"github.com/bicepx/bicepx/internal/host/source"
 	"github.com/bicepx/bicepx/internal/lang/model"
 )
 
@@ -56,6 +57,11 @@ func (s *server) documentAt(path string) (d *document) {
 	return d
 }
 
+func (s *server) countOpen() (count int) {
+	s.locked(func() { count = len(s.documents) })
+	return count
+}
+
 func (s *server) openDocuments() (all map[string]*document) {
 	s.locked(func() { all = maps.Clone(s.documents) })
 	return all
@@ -67,12 +73,24 @@ func (s *server) open(params *protocol.DidOpenTextDocumentParams) {
 	if !item.URI.IsFile() && !project.IsBicep(path) && strings.Contains(string(item.LanguageID), "param") {
 		path += unsavedParameters
 	}
-	s.store(&document{item.URI, path, item.Text, item.Version})
+	d, isNew := &document{item.URI, path, item.Text, item.Version}, s.documentAt(path) == nil
+	if s.store(d); isNew && d.isSaved() {
+		s.pending.affected(path)
+	} else {
+		s.pending.edited(path)
+	}
+}
+
+// isSaved reports whether the disk has the same text, so that no other file is affected by opening or closing this one.
+func (d *document) isSaved() bool {
+	saved, err := source.ReadText(host.OS{}, d.path)
+	return err == nil && saved == strings.TrimPrefix(d.text, byteOrderMark)
 }
 
 func (s *server) change(params *protocol.DidChangeTextDocumentParams) {
 	if d := s.find(params.TextDocument.URI); d != nil {
 		s.store(&document{d.uri, d.path, changed(d.text, params.ContentChanges), params.TextDocument.Version})
+		s.pending.edited(d.path)
 	}
 }
 
@@ -93,7 +111,6 @@ func (s *server) store(d *document) {
 		s.documents[d.path] = d
 		s.project.SetText(d.path, d.text)
 	})
-	s.pending.edited(d.path)
 }
 
 func (s *server) save(*protocol.DidSaveTextDocumentParams) {
@@ -107,7 +124,11 @@ func (s *server) close(params *protocol.DidCloseTextDocumentParams) {
 			delete(s.documents, d.path)
 			s.project.Close(d.path)
 		})
-		s.pending.edited(d.path)
+		if d.isSaved() {
+			s.pending.affected(d.path)
+		} else {
+			s.pending.edited(d.path)
+		}
 	}
 }
 

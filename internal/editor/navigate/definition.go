@@ -42,7 +42,7 @@ func Definition(file *model.File, offset int32) *Place {
 	}
 	if owner := Owner(file, n); owner != nil {
 		origin := OriginOf(file, owner)
-		if field := origin.Field(cursor.Name(n)); field != nil {
+		if field := origin.Fields()[cursor.Name(n)]; field != nil {
 			return placeIn(origin.File, field.Key.Span())
 		}
 		if property := origin.Literal.Property(cursor.Name(n)); property != nil {

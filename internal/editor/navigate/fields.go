@@ -18,14 +18,18 @@ type Origin struct {
 	Schemas ojson.Object    // by property, in an ARM template
 }
 
-// Field returns the declaration of a property, or nil.
-func (o Origin) Field(name string) *ast.Field {
-	for i := 0; o.Type != nil && i < len(o.Type.Fields); i++ {
-		if field := o.Type.Fields[i]; field.Key != nil && cursor.Name(field.Key) == name {
-			return field
+// Fields returns the declaration of each property.
+func (o Origin) Fields() map[string]*ast.Field {
+	if o.Type == nil {
+		return nil
+	}
+	fields := make(map[string]*ast.Field, len(o.Type.Fields))
+	for _, field := range slices.Backward(o.Type.Fields) {
+		if field.Key != nil {
+			fields[cursor.Name(field.Key)] = field
 		}
 	}
-	return nil
+	return fields
 }
 
 // OriginOf looks for an object type in a file and those that it uses. The very type wins. Decorators copy a type, and

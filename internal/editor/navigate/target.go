@@ -32,11 +32,30 @@ func Member(file *model.File, kind model.SymbolKind, name string) *Target {
 			return Declared(file, symbol)
 		}
 	}
-	if file.Tree == nil && (kind == model.Param && slices.ContainsFunc(file.Parameters, func(p model.Parameter) bool { return p.Name == name }) ||
-		kind == model.OutputValue && slices.ContainsFunc(file.Outputs, func(o model.Output) bool { return o.Name == name })) {
-		return &Target{File: file, Kind: kind, Name: name}
+	if file.Tree == nil {
+		return Members(file, kind)[name]
 	}
 	return nil
+}
+
+// Members is Member for all the names of a kind at once.
+func Members(file *model.File, kind model.SymbolKind) map[string]*Target {
+	if file == nil {
+		return nil
+	}
+	members := map[string]*Target{}
+	for _, symbol := range slices.Backward(file.Symbols) {
+		if symbol.Kind == kind {
+			members[symbol.Name] = Declared(file, symbol)
+		}
+	}
+	for i := 0; file.Tree == nil && kind == model.Param && i < len(file.Parameters); i++ {
+		members[file.Parameters[i].Name] = &Target{File: file, Kind: kind, Name: file.Parameters[i].Name}
+	}
+	for i := 0; file.Tree == nil && kind == model.OutputValue && i < len(file.Outputs); i++ {
+		members[file.Outputs[i].Name] = &Target{File: file, Kind: kind, Name: file.Outputs[i].Name}
+	}
+	return members
 }
 
 // Exported returns the target of one of a file's exports.

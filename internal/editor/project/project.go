@@ -26,13 +26,21 @@ type Project struct {
 	mutex     sync.Mutex
 	folders   []string
 	texts     map[string]string
+	edits     int                    // counts the changes to texts
+	loading   map[load]chan struct{} // each is closed at its end
 	refreshed time.Time
 	azure     *catalog.Catalog
 }
 
+// load is that of a file after so many edits.
+type load struct {
+	path  string
+	edits int
+}
+
 // New returns a project with no folders and no open files.
 func New(options semantic.Options) *Project {
-	return &Project{workspace: (*workspace.Workspace)(semantic.NewWorkspace(options)), texts: map[string]string{}}
+	return &Project{workspace: (*workspace.Workspace)(semantic.NewWorkspace(options)), texts: map[string]string{}, loading: map[load]chan struct{}{}}
 }
 
 // ChangeFolders adds and removes folders in which references are sought.
@@ -47,6 +55,7 @@ func (p *Project) SetText(path, text string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.texts[path] = text
+	p.edits++
 	p.workspace.SetText(path, text)
 }
 
@@ -55,6 +64,7 @@ func (p *Project) Close(path string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	delete(p.texts, path)
+	p.edits++
 	p.workspace.Close(path)
 }
 
@@ -75,12 +85,31 @@ func (p *Project) Load(ctx context.Context, path string) (*model.File, error) {
 		p.refreshed = time.Now()
 		p.Refresh()
 	}
+	key := load{path, p.edits}
+	other := p.loading[key]
+	if other == nil {
+		p.loading[key] = make(chan struct{})
+		defer p.finish(key)
+	}
 	p.mutex.Unlock()
+	if other != nil { // a request mostly arrives while the diagnostics of its edit are made, and can use that work
+		select {
+		case <-other:
+		case <-ctx.Done():
+		}
+	}
 	program, err := p.workspace.Load(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	return program.Entry(), nil
+}
+
+func (p *Project) finish(key load) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	close(p.loading[key])
+	delete(p.loading, key)
 }
 
 // Users returns the loaded files that a change to a path can affect.
