@@ -27,11 +27,27 @@ type nodes struct {
 	decoratorList list[*ast.Decorator]
 }
 
+// expect lets the commonest nodes come in one batch each, as many as there are tokens for.
+func (n *nodes) expect(tokens []token) {
+	var counts [64]int
+	for _, t := range tokens {
+		counts[t.kind%64]++
+	}
+	n.strings.reserve(counts[tString] + counts[tStringHead])
+	n.decorators.reserve(counts[tAt])
+	n.selects.reserve(counts[tDot])
+	n.idents.reserve(counts[tName] * 3 / 4) // keywords and types are names too
+	n.calls.reserve(counts[tOpenParen] * 3 / 4)
+}
+
 // slab hands out parts of ever larger arrays, so that a small file wastes little.
 type slab[T any] struct {
 	free []T
 	size int
 }
+
+// reserve has a limit, since a broken file may have any number of tokens that become no node.
+func (s *slab[T]) reserve(n int) { s.free = make([]T, min(n, 1<<12)) }
 
 func (s *slab[T]) take(n int) []T {
 	if len(s.free) < n {

@@ -81,6 +81,7 @@ func (p *parser) parseFile(file *ast.File) []diag.Diagnostic {
 	s.scan()
 	s.supplyClosers(file)
 	p.source, p.params, p.tokens, file.Comments = file.Source, file.Params, s.tokens, s.comments
+	p.nodes.expect(p.tokens)
 	defer atWork.Delete(p.startGrammar())
 	file.Decls, file.Nodes = p.declarations(), int(p.count)
 

@@ -12,6 +12,7 @@ import (
 type binder struct {
 	*checker
 	parent     ast.Node
+	place      model.Place     // of the parent
 	locals     []*model.Symbol // innermost last
 	containers []container     // the bodies that it is in, innermost last
 	inFunction bool
@@ -54,13 +55,16 @@ func (c *checker) bind() {
 }
 
 func (b *binder) node(node ast.Node) {
-	outer := b.parent
-	b.fact(node).Parent, b.parent = outer, node
-	switch n := node.(type) {
-	case *ast.Ident:
-		if b.isReference(n, outer) {
-			b.refer(n, b.lookup(n.Name))
+	place := b.Add(node, b.place)
+	if name, ok := node.(*ast.Ident); ok {
+		if b.isReference(name, b.parent) {
+			b.refer(name, b.lookup(name.Name))
 		}
+		return
+	}
+	outer, outerPlace := b.parent, b.place
+	b.parent, b.place = node, place
+	switch n := node.(type) {
 	case *ast.TypeName:
 		b.refer(n, b.lookup(n.Name))
 	case *ast.Field, *ast.ArrayType:
@@ -105,7 +109,7 @@ func (b *binder) node(node ast.Node) {
 	default:
 		ast.Children(n, b.visit)
 	}
-	b.parent = outer
+	b.parent, b.place = outer, outerPlace
 }
 
 // isReference tells a name in use from one that is declared, or that names a property or a function.
@@ -266,7 +270,7 @@ func isLocal(symbol *model.Symbol) bool {
 
 func (b *binder) declareLocal(kind model.SymbolKind, decl ast.Node, name *ast.Ident) {
 	local := b.newSymbol(kind, name.Name, decl, name.Span())
-	b.fact(name).Symbol, b.fact(name).Parent = local, decl
+	b.fact(name).Symbol = local
 	b.locals = append(b.locals, local)
 }
 
@@ -280,8 +284,10 @@ func (b *binder) within(outer int, body ast.Node) {
 func (b *binder) loop(loop *ast.For) {
 	b.node(loop.Source)
 	outer := len(b.locals)
+	b.Add(loop.Item, b.place)
 	b.declareLocal(model.LoopItem, loop, loop.Item)
 	if loop.Index != nil {
+		b.Add(loop.Index, b.place)
 		b.declareLocal(model.LoopIndex, loop, loop.Index)
 	}
 	b.within(outer, loop.Body)
@@ -290,6 +296,7 @@ func (b *binder) loop(loop *ast.For) {
 func (b *binder) lambda(lambda *ast.Lambda) {
 	outer := len(b.locals)
 	for _, param := range lambda.Params {
+		b.Add(param, b.place)
 		b.declareLocal(model.LambdaParam, lambda, param)
 	}
 	b.within(outer, lambda.Body)

@@ -105,7 +105,7 @@ func check(file *model.File, env workspace.Env) {
 	}
 	slices.Sort(c.syntaxErrors)
 	c.reportFromCall, c.expectArgument = c.add, c.assignArgument
-	c.Facts = make([]model.Fact, file.Tree.Nodes)
+	c.Nodes = model.NewNodes(file.Tree.Nodes)
 	c.symbols = make([]*symbolState, 0, 2*len(file.Tree.Decls))
 	c.Symbols = make([]*model.Symbol, 0, len(file.Tree.Decls))
 	c.Calls = make(map[*ast.Call]model.Call, file.Tree.Nodes/nodesPerCall)

@@ -11,7 +11,7 @@ func (c *checker) recordExpected(node ast.Expr, want types.Type) {
 	if want == types.Error {
 		return
 	}
-	c.fact(node).Expected = want
+	c.Expect(node, want)
 	switch x := node.(type) {
 	case *ast.Paren:
 		c.recordExpected(x.X, want)
@@ -43,7 +43,9 @@ func (c *checker) recordExpectedProperties(x *ast.Object, want types.Type) {
 	if object == nil {
 		return
 	}
-	c.fact(x).Expected = object
+	if c.Expected(x) != object {
+		c.Expect(x, object)
+	}
 	for _, member := range x.Members {
 		if property, ok := member.(*ast.Property); ok {
 			name, _ := ast.KeyName(property.Key)

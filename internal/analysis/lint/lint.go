@@ -94,8 +94,7 @@ type linter struct {
 	secrets   types.Secrets
 	locations map[*model.File][]*model.Symbol
 
-	visit  func(ast.Node) // node, bound once
-	passes []pass         // one for each of the rules
+	passes []pass // one for each of the rules
 }
 
 // pass is one rule's part in a run.
@@ -152,16 +151,13 @@ func (l *linter) run() {
 		}
 	})
 	eachArm(l.Modules, func(arm *model.Arm) { moduleHooks.run(l, arm) })
-	l.visit = l.node
-	for _, decl := range l.Tree.Decls {
-		l.node(decl)
+	for _, node := range l.All() {
+		l.node(node)
 	}
 }
 
 func (l *linter) node(node ast.Node) {
 	switch n := node.(type) {
-	case *ast.Ident:
-		return
 	case *ast.Call:
 		if l.Calls[n].Function != nil {
 			callHooks.run(l, n)
@@ -183,7 +179,6 @@ func (l *linter) node(node ast.Node) {
 	case *ast.Field:
 		fieldHooks.run(l, n)
 	}
-	ast.Children(node, l.visit)
 }
 
 func eachArm(symbols []*model.Symbol, visit func(*model.Arm)) {

@@ -62,12 +62,29 @@ func (v *validator) node(node ast.Node) {
 		return
 	case *ast.Bool, *ast.Null, *ast.TypeName, *ast.Bad:
 		return
+	case *ast.String:
+		if len(n.Holes) == 0 {
+			return
+		}
+	case *ast.Decorator:
+		if isPlainDescription(n) {
+			return
+		}
 	}
 	above := v.at
 	if v.enter(node) {
 		ast.Children(node, v.visit)
 	}
 	v.at = above
+}
+
+// isPlainDescription is true of a fifth of the nodes in real code, where nothing can be wrong.
+func isPlainDescription(decorator *ast.Decorator) bool {
+	call, ok := decorator.X.(*ast.Call)
+	if ok = ok && call.Receiver == nil && call.Name.Name == "description" && len(call.Args) == 1; ok {
+		_, ok = ast.Literal(call.Args[0])
+	}
+	return ok
 }
 
 // enter checks one node and moves the position into it. It returns false if it has walked the children itself.

@@ -51,7 +51,7 @@ type File struct {
 	Symbols       []*Symbol // those at the top level, outputs and metadata too, in source order
 	Resources     []*Symbol // every resource, nested ones too, in source order
 	Modules       []*Symbol
-	Facts         []Fact             // one for each node of Tree; read them through the methods of File
+	Nodes                            // what is known of each node of Tree
 	Calls         map[*ast.Call]Call // the resolved function of each call, decorators aside
 	UsesAdditions bool               // it has arms, update or another addition of ours
 	// Additions says where. Validation adds to it.
@@ -87,14 +87,6 @@ type ImplicitExtension struct {
 	Types *types.Extension
 }
 
-// Fact is what is known about one node.
-type Fact struct {
-	Parent   ast.Node
-	Type     types.Type
-	Expected types.Type
-	Symbol   *Symbol
-}
-
 // Call is a resolved call of a built-in function, or of a function of a resource or of this.
 type Call struct {
 	Function *builtins.Function
@@ -114,28 +106,6 @@ func (f *File) JSON() ojson.Object {
 func (f *File) Report(message *messages.Message, at ast.Node, args ...string) {
 	f.Diagnostics = append(f.Diagnostics, message.At(at.Span(), args...))
 }
-
-// Parent returns the node that holds n, or nil for a declaration at the top level.
-func (f *File) Parent(n ast.Node) ast.Node { return f.Facts[n.ID()].Parent }
-
-// TypeOf returns the type of an expression's value, or the type that a type expression stands for. For a declaration
-// or a Field that has a type expression, it is that type with what the decorators add. It is types.Error where a
-// mistake kept it from being known.
-func (f *File) TypeOf(n ast.Node) types.Type {
-	if t := f.Facts[n.ID()].Type; t != nil {
-		return t
-	}
-	return types.Error
-}
-
-// Expected returns the type that an expression was checked against, or nil: for a resource's or module's body and
-// the values in it, say, with a tagged union narrowed to the variant that the object chose.
-func (f *File) Expected(x ast.Expr) types.Type { return f.Facts[x.ID()].Expected }
-
-// SymbolOf returns the symbol that a node declares or names, or nil. Declarations, ImportItems, and the Idents that
-// name locals and wildcard imports declare one. An Ident or TypeName in use, a Nested, and a Call of a user's function
-// name one; so does a Select, Index, TypeSelect or Call that picks an export from a wildcard import.
-func (f *File) SymbolOf(n ast.Node) *Symbol { return f.Facts[n.ID()].Symbol }
 
 // Instance returns the resource or module that x is, as name, a::b or either with an index, and that index or nil.
 // It looks through parentheses and !, and through variables only to what has additions, since lowering removes those
