@@ -108,9 +108,7 @@ func (b *builder) mendModules() {
 			b.warnOfDoubled(module.Doubled, b.at)
 		}
 		if module.JSON != nil {
-			b.out.Value(module.JSON)
-			b.nested[b.at.Name] = b.freeze()
-			b.out.Reset()
+			b.nested[b.at.Name] = newTemplate(ojson.MarshalIndent(module.JSON), nil)
 		}
 	}
 }
