@@ -90,5 +90,5 @@ func TestAnUnclosedBodyHasItsTypes(t *testing.T) {
 	file := sourcetest.Check(t, "param p { a: int }\nresource r 'Microsoft.Network/routeTables@2023-11-01' = {\n  name: p.\n  properties: {\n")
 	body := file.Resources[0].Block.Arms[0].Body
 	assert.Equal(t, "{ a: int }", types.Name(file.TypeOf(body.Value("name").(*ast.Select).X)))
-	assert.NotNil(t, file.Facts[body.Value("properties").ID()].Expected.(*types.Object).Property("routes"))
+	assert.NotNil(t, file.Expected(body.Value("properties")).(*types.Object).Property("routes"))
 }
