@@ -17,9 +17,6 @@ func (f frame) selection(x *ast.Select) operand {
 	if outputs, ok := x.X.(*ast.Select); ok && outputs.Name.Name == "outputs" && isAll[*types.Module](f.file.TypeOf(outputs.X)) {
 		module := f.operand(outputs.X)
 		v := f.moduleOutput(module, translate.StepOf(outputs), x.Name.Name, x.Safe || f.facts.AwaitsNull(x))
-		if module.symbol == nil {
-			f.noteDeepRead(v, outputs.X, "outputs")
-		}
 		if resource, isResource := types.NonNull(f.file.TypeOf(x)).(*types.Resource); isResource {
 			return operand{plain: v, given: f.returnedResource(resource.Name, v, module.pick, x)}
 		}
@@ -59,11 +56,14 @@ func (f frame) indexing(x *ast.Index) operand {
 	if base.symbol != nil && base.symbol.Block.Loop != nil && base.index == nil && f.picksItem(x.X, base.symbol) {
 		return operand{pick: pick{base.symbol, f.itemIndex(base.symbol, x)}}
 	}
-	return operand{plain: f.noteDeepRead(f.access(f.force(base), link, f.Value(x.Key)), x.X, "")}
+	return operand{plain: f.access(f.valueAt(x.X, base), link, f.Value(x.Key))}
 }
 
 // picksItem reports whether an index after x names one resource or module, rather than reading from them all.
 func (f frame) picksItem(x ast.Expr, loop *model.Symbol) bool {
+	if armOf(loop).Cond != nil { // together, they lack the items that are off
+		return true
+	}
 	switch x.(type) {
 	case *ast.Ident, *ast.Nested:
 		return loop.Kind == model.Resource || f.file.SymbolOf(x) == loop || !f.symbolic
@@ -93,10 +93,10 @@ func (f frame) property(link translate.Step, name string) operand {
 	case base.given != nil:
 		v = f.opaque(f.givenProperty(base, name, link.Safe))
 	case base.symbol == nil:
-		if v = f.indirectProperty(base.plain, link.From, name, link.Safe); v != nil {
+		if v = f.pickedName(base.plain, name, link.Safe); v != nil {
 			return operand{plain: f.opaque(v)}
 		}
-		v = f.noteDeepRead(f.access(base.plain, link, f.Str(name)), link.From, name)
+		v = f.access(base.plain, link, f.Str(name))
 	case base.symbol.Kind == model.Module:
 		v = f.opaque(f.moduleProperty(base.pick, name, link.Safe))
 	default:

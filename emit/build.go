@@ -49,9 +49,8 @@ type builder struct {
 	steps, nest int
 	tracing     *model.Trace // or nil
 
-	records   map[*value]*value // for the outputs of a module, as ARM gives them (outputs.go)
-	wholes    map[*value]pick   // resources and modules that have become values (indirect.go)
-	deepReads map[*value]bool
+	records map[*value]*value // for the outputs of a module, as ARM gives them (outputs.go)
+	wholes  map[*value]pick   // resources and modules that have become values (indirect.go)
 
 	declared *sections
 	entries  []entry

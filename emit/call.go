@@ -54,16 +54,9 @@ func (f frame) resourceFunction(x *ast.Call) *value {
 	if x.Receiver != nil {
 		resource = f.receiver(x.Receiver)
 	}
-	if resource.isResource() {
-		return f.callOn(x, resource)
-	}
-	if resource.plain == nil {
+	if !resource.isResource() {
 		f.refuseNode(x, messages.NoARMForm, "a call of "+x.Name.Name+"() on this value")
 	}
-	return f.indirectCall(x, resource.plain)
-}
-
-func (f frame) callOn(x *ast.Call, resource operand) *value {
 	if resource.symbol != nil && !resource.symbol.IsAzure() {
 		arguments := f.common.Append(f.Array(0), x.Args)
 		return f.Call("invokeResourceMethod", f.entryName(resource.pick), f.Str(x.Name.Name), arguments)
@@ -90,8 +83,8 @@ func (f frame) callOn(x *ast.Call, resource operand) *value {
 
 // receiver translates what a function is called on. An index there always picks one resource, however it is wrapped.
 func (f frame) receiver(x ast.Expr) operand {
-	if symbol, index := f.file.Instance(x); symbol != nil {
-		return operand{pick: pick{symbol, f.itemIndex(symbol, index)}}
+	if ref := f.facts.RefOf(x); len(ref.Symbols) > 0 {
+		return operand{pick: pick{ref.Symbols[0], f.itemIndex(ref.Symbols[0], ref.Index)}}
 	}
 	return f.operand(x)
 }

@@ -66,7 +66,7 @@ type byID struct {
 }
 
 // Value implements translate.Scope.
-func (f frame) Value(x ast.Expr) *value { return f.force(f.operand(x)) }
+func (f frame) Value(x ast.Expr) *value { return f.valueAt(x, f.operand(x)) }
 
 // optional is Value, but nil for what is not written.
 func (f frame) optional(x ast.Expr) *value {

@@ -8,6 +8,7 @@ import (
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/translate"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
@@ -59,6 +60,8 @@ func (f frame) access(base *value, link translate.Step, key *value) *value {
 	if records := f.records[base]; records != nil {
 		return f.valueIn(f.common.Access(records, link, key))
 	}
+	// Secure outputs after .? are no call that the rest of the chain could join.
+	link.Safe = link.Safe || model.IsSafe(link.From) && base.IsCall("if") && f.facts.ModuleOf(link.From) != nil
 	return f.common.Access(base, link, key)
 }
 

@@ -50,7 +50,7 @@ func (u *unit) inside(p pick) frame {
 func (u *unit) force(o operand) *value {
 	switch {
 	case o.symbol != nil:
-		return u.noteWhole(u.reference(o.pick, o.symbol.Kind == model.Resource), o.pick)
+		return u.reference(o.pick, o.symbol.Kind == model.Resource)
 	case o.given != nil && !o.given.isOutput:
 		return u.Call("reference", o.plain, u.Str(o.given.name.Version), u.Str("full"))
 	}

@@ -128,6 +128,11 @@ func (c *checker) callMember(x *ast.Call) types.Type {
 	}
 	resource := types.OneResource(t)
 	isResource := resource != nil
+	if !isResource {
+		if result := c.callOnSeveral(x, t); result != nil {
+			return result
+		}
+	}
 	if _, isObject := types.BodyOf(t).(*types.Object); !isObject && !isResource {
 		return c.fail(messages.MethodOfNonObject, x.Name, types.Name(t))
 	}

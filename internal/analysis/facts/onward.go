@@ -119,6 +119,11 @@ func ThroughFunction(name string, at, count int, trail model.Trail) model.Trail 
 		return trail.After("")
 	case "items":
 		return trail.After("").Under("value").Under("")
+	case "array":
+		if len(trail) > 0 && trail[0] == "" {
+			return trail
+		}
+		return trail.Under("")
 	case "groupBy":
 		return trail.Under("")
 	case "toObject":

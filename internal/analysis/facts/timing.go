@@ -49,6 +49,18 @@ func (f *File) IsLate(n ast.Node) bool { return f.scan(n, nil).timing&late != 0 
 // HasLateID reports whether a resource is an existing one whose id needs the running deployment.
 func (f *File) HasLateID(resource *model.Symbol) bool { return f.timingOf(resource).timing&late != 0 }
 
+// ReadsLateID reports whether a use reads a resource that HasLateID, in a way that Bicep does not refuse.
+func (f *File) ReadsLateID(u Use) bool {
+	if len(u.Symbols) == 0 || u.Unevaluated || !u.Symbols[0].IsAzure() || !f.HasLateID(u.Symbols[0]) || f.IsLowered(u.Symbols[0].Block.Arms[0]) {
+		return false
+	}
+	if u.Kind == WholeUse {
+		_, passesID := f.Expected(u.Instance).(*types.Resource)
+		return !passesID && !f.TakenFrom(u.Instance, false).OnlyIdentity()
+	}
+	return u.Kind == ReadUse || u.Kind == ActionUse || u.Kind == LoopUse
+}
+
 // IsInline is true of a variable that ARM cannot hold as one, so that its value stands at each use, and of an
 // assignment that needs an external input. Of an existing Azure resource it says that its name or parent comes late,
 // so that it has no entry in the template and is addressed by its id.

@@ -20,8 +20,7 @@ type module struct {
 
 // analyzeAll has generated files checked like any other, and returns the last. A mistake in one is the compiler's own.
 // It is reported as such, at what the faulty code stands for, and the result is nil.
-func analyzeAll(written *model.File, modules []module, analyze func(*model.File)) (plain *model.File) {
-	generated := map[string]*model.File{}
+func analyzeAll(written *model.File, modules []module, generated map[string]*model.File, analyze func(*model.File)) (plain *model.File) {
 	for _, m := range modules {
 		plain = unchecked(written, m, generated)
 		if m.original != nil {
@@ -71,8 +70,10 @@ func faultIn(plain *model.File) (at ast.Span, fault string) {
 			return at, fmt.Sprintf("the plain form of this has the error %s (%s)", d.Code, d.Message)
 		}
 	}
-	if plain.UsesAdditions {
-		fault = "its plain form still has an addition"
+	for _, addition := range plain.Additions {
+		if addition != model.MixedResources { // as the arms of one resource are; it compiles as it is
+			fault = "its plain form still has an addition"
+		}
 	}
 	return ast.Span{}, fault
 }

@@ -3,7 +3,6 @@ package lower
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
@@ -38,7 +37,7 @@ func (l *lowerer) annotate() (decls []ast.Decl) {
 		if b := l.blockOf(symbol); b != nil {
 			note.Variable = l.liveVariable(b)
 		} else if !l.file.HasLateID(symbol) {
-			note.Variable = l.Fresh(strings.ReplaceAll(note.Symbol, "::", "_") + "_live")
+			note.Variable = l.Fresh(stemOf(symbol) + "_live")
 			decls = append(decls, unread(l.plainLiveDeclaration(symbol, note.Variable)))
 		} else {
 			continue

@@ -62,7 +62,7 @@ func (l *lowerer) variantDeclarations(v *variant) []ast.Decl {
 		decls = append(decls, l.moduleDeclaration(v))
 	}
 	if at := v.block.index; v.handle != "" {
-		body := builder.Block(builder.Property("name", v.nameInID(at, 1)), builder.Property("scope", placeOfID(v.idAt(at), v.site.Level).call()))
+		body := builder.Block(builder.Property("name", v.lastNames(v.idAt(at), 1)), builder.Property("scope", placeOfID(v.idAt(at), v.site.Level).call()))
 		handle := &ast.Resource{Name: builder.Name(v.handle), Type: builder.Text(v.resourceName().String()), Mode: ast.Existing, Value: v.block.each(builder.If(&ast.Bool{}, body))}
 		decls = append(decls, builder.Decorate(handle, builder.Note("// Only getSecret uses this, so it is never read.")))
 	}

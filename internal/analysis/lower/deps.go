@@ -28,6 +28,9 @@ func (l *lowerer) deploymentsOf(symbol *model.Symbol) []dependency {
 		if b := l.blockOf(symbol); b != nil {
 			return gather(b.variants, l.deploymentsOfVariant)
 		}
+		if v := l.late[symbol]; v != nil {
+			return merge(gather(l.reads[symbol], l.deploymentsOf), l.deploymentsOfVariant(v))
+		}
 		if startsWith(symbol, ast.Deploy) {
 			return []dependency{{symbol.Container(), symbol.Name, symbol.Block.Loop != nil}}
 		}

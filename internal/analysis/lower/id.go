@@ -81,7 +81,10 @@ func (l *lowerer) siteTest(arm *model.Arm, at site) ast.Expr {
 
 // idAt returns a variant's id.
 func (v *variant) idAt(at item) ast.Expr {
-	if v.form == declared {
+	switch {
+	case v.late:
+		return builder.Select(at.in(qualified(v.block.symbol)), "id")
+	case v.form == declared:
 		return builder.Select(at.of(v.name), "id")
 	}
 	return at.of(v.id)
@@ -89,21 +92,29 @@ func (v *variant) idAt(at item) ast.Expr {
 
 // nameAt returns a variant's name: as it is written, or the last part of an id that is given or that a module makes.
 func (v *variant) nameAt(at item) ast.Expr {
-	switch madeChild := v.arm.Made && v.resourceName().Depth() > 1; {
-	case v.form == declared && !madeChild:
+	if v.form == declared && !v.isMadeChild() {
 		return builder.Select(at.of(v.name), "name")
-	case v.site.Level == 0 || madeChild:
-		return builder.Expr("sys.last(sys.split(_0, '/'))!", v.idAt(at))
-	case v.arm.ID() != nil || v.isParent:
-		return v.nameInID(at, 1)
 	}
-	return v.nameInID(at, v.resourceName().Depth())
+	return v.nameIn(v.idAt(at))
 }
 
-// nameInID returns the last names of a variant's id, with slashes between them.
-func (v *variant) nameInID(at item, count int) ast.Expr {
+func (v *variant) isMadeChild() bool { return v.arm.Made && v.resourceName().Depth() > 1 }
+
+// nameIn returns a variant's name, given its id.
+func (v *variant) nameIn(id ast.Expr) ast.Expr {
+	switch {
+	case v.site.Level == 0 || v.isMadeChild():
+		return builder.Expr("sys.last(sys.split(_0, '/'))!", id)
+	case v.arm.ID() != nil || v.isParent:
+		return v.lastNames(id, 1)
+	}
+	return v.lastNames(id, v.resourceName().Depth())
+}
+
+// lastNames returns those of a variant's id, with slashes between them.
+func (v *variant) lastNames(id ast.Expr, count int) ast.Expr {
 	positions := v.shape().names()
-	return slashed(mapped(positions[len(positions)-count:], func(position int) ast.Expr { return segment(v.idAt(at), position) }))
+	return slashed(mapped(positions[len(positions)-count:], func(position int) ast.Expr { return segment(id, position) }))
 }
 
 // slashed returns names with slashes between them.

@@ -38,7 +38,8 @@ type lowerer struct {
 	references
 	graph
 
-	blocks    map[*model.Symbol]*block // nil for a symbol that stays as it is
+	blocks    map[*model.Symbol]*block   // nil for a symbol that stays as it is
+	late      map[*model.Symbol]*variant // late.go
 	serials   int
 	namesakes map[string]*namesakes // by resource type
 
@@ -64,19 +65,20 @@ func File(checked *model.File, analyze func(*model.File)) {
 	if check(file, condition.NewTable(checked)); messages.HasError(file.Diagnostics) {
 		return
 	}
-	simpler := runStages(checked, analyze, liftLoneModes, flattenLoops, spellScopes, splitChoices, dropOwnScopes, separateModuleArms, mapLoops)
+	generated := map[string]*model.File{} // by their names
+	simpler := runStages(checked, generated, analyze, liftLoneModes, flattenLoops, spellScopes, splitChoices, dropOwnScopes, separateModuleArms, mapLoops, spreadCalls)
 	if simpler == nil {
 		return
 	}
 	defer handBack(simpler)
 	l := &lowerer{file: facts.Of(simpler), meaning: condition.NewTable(simpler), detachedVariables: map[*model.Symbol]bool{}, refused: map[ast.Node]bool{}}
 	var decls []ast.Decl
-	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planAll, l.planUpdates, l.planDemand, l.planCalls, l.planAbsent, func() { decls = withWholeNames(l.shareModules(l.write())) }} {
+	for _, step := range []func(){l.collectNames, l.collectUses, l.buildGraph, l.planLateReads, l.planAll, l.planUpdates, l.planDemand, l.planCalls, l.planLateModules, l.planAbsent, func() { decls = withWholeNames(l.shareModules(l.write())) }} {
 		if step(); len(l.refused) > 0 {
 			return
 		}
 	}
-	file.Lowered = analyzeAll(checked, inUsersTerms(simpler, append(l.modules, module{builder.NewFile(file.Path, simpler.Tree, decls...), nil})...), analyze)
+	file.Lowered = analyzeAll(checked, inUsersTerms(simpler, append(l.modules, module{builder.NewFile(file.Path, simpler.Tree, decls...), nil})...), generated, analyze)
 }
 
 // refuse reports what cannot be lowered rightly, once for each place.
@@ -104,7 +106,7 @@ func (l *lowerer) write() (all []ast.Decl) {
 			} else if !l.isLowered(l.file.RefOf(symbol.Value())) { // each use of an alias names the resource itself
 				copies[i] = []ast.Decl{builder.Rewrite(decl, l.replace)}
 			}
-			blocks[i] = l.hoisted
+			blocks[i] = append(l.hoisted, l.writeLateReads(decl)...)
 		}
 	}
 	notes := l.annotate()

@@ -54,7 +54,7 @@ func (l *lowerer) moduleDeclaration(v *variant) ast.Decl {
 		pass(actionArguments(v, i), under([]ast.Expr{live, v.wanted[i]}, builder.Object(values), builder.Object()))
 	}
 	members = slices.Concat(members, []ast.Member{builder.Property("params", builder.Block(params...))}, l.dependsOn(v))
-	call := &ast.Module{Name: builder.Name(v.name), Path: l.addModule(v, v.name, decls), Value: l.conditional(v, builder.Block(members...))}
+	call := &ast.Module{Name: builder.Name(v.name), Path: l.addModule(v.arm.Body, v.name, decls), Value: l.conditional(v, builder.Block(members...))}
 	return builder.Decorate(call, append(l.decorators(v, func(name string) bool { return name == "description" }), l.batchSize(v)...)...)
 }
 
@@ -107,10 +107,10 @@ func contentKeys(body *ast.Object) (keys []string) {
 }
 
 // addModule returns the path of a generated file. They lie beside the lowered file, and are named after it.
-func (l *lowerer) addModule(v *variant, name string, decls []ast.Decl) ast.Expr {
+func (l *lowerer) addModule(original ast.Node, name string, decls []ast.Decl) ast.Expr {
 	return builder.Text(remember(&l.moduleNames, builder.Key(decls...), func() string {
 		file := l.freeFileName(name)
-		l.modules = append(l.modules, module{builder.NewFile(filepath.Join(filepath.Dir(l.file.Path), file), nil, builder.Apart(decls...)...), v.arm.Body})
+		l.modules = append(l.modules, module{builder.NewFile(filepath.Join(filepath.Dir(l.file.Path), file), nil, builder.Apart(decls...)...), original})
 		return file
 	}))
 }
@@ -140,11 +140,15 @@ func (l *lowerer) freeFileName(name string) string {
 
 // preamble returns the start of a generated file, up to the parameter with the id.
 func (l *lowerer) preamble(v *variant, purpose string, note annotations.Generated) []ast.Decl {
-	note.Symbol, note.Type = v.block.symbol.QualifiedName(), v.resourceName().String()
+	return append(heading(l.levelOfModule(v), purpose, v.block.symbol, note), builder.Decl("param _0 string", builder.Name(annotations.IDParameter)))
+}
+
+// heading returns the declarations that say what a generated file is.
+func heading(level types.Scope, purpose string, resource *model.Symbol, note annotations.Generated) []ast.Decl {
+	note.Symbol, note.Type = resource.QualifiedName(), resource.Block.Type.Name.String()
 	return []ast.Decl{
-		builder.Decorate(&ast.TargetScope{Value: builder.Text(l.levelOfModule(v).String())}, builder.Note(purpose)),
+		builder.Decorate(&ast.TargetScope{Value: builder.Text(level.String())}, builder.Note(purpose)),
 		metadata(annotations.Key, annotations.Template{Format: note.Format(), Generated: &note}),
-		builder.Decl("param _0 string", builder.Name(annotations.IDParameter)),
 	}
 }
 

@@ -44,7 +44,7 @@ func separateModuleArms(file *facts.File) *staged {
 			decls = append(decls, builder.Rewrite(decl, m.replace))
 		}
 	}
-	return &staged{append(decls, m.aliases...), m.reword}
+	return &staged{decls: append(decls, m.aliases...), reword: m.reword}
 }
 
 func (m *moduleArms) copy(x ast.Expr) ast.Expr {

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"strings"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/syntax/builder"
@@ -61,4 +63,9 @@ func nameIn(container *model.Symbol, name string) ast.Expr {
 		return builder.Name(name)
 	}
 	return &ast.Nested{X: qualified(container), Name: builder.Name(name)}
+}
+
+// stemOf returns the start of the names that are generated for a resource or module.
+func stemOf(symbol *model.Symbol) string {
+	return strings.ReplaceAll(symbol.QualifiedName(), "::", "_")
 }

@@ -3,7 +3,6 @@ package lower
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/condition"
@@ -85,6 +84,7 @@ type variant struct {
 	form    form
 	waits   bool       // an existing resource that may be read only after something else is deployed
 	repeats bool       // an existing declaration that may name what another does, so it is false and is read by id
+	late    bool       // the module that reads a plain resource whose id comes late
 	name    string     // of its declaration or module
 	id      string     // the variable, unless it is declared
 	handle  string     // a declaration for getSecret, unless it is declared
@@ -194,7 +194,7 @@ func (l *lowerer) enter(b *block) (within, gates []ast.Expr) {
 	}
 	above := l.blockOf(container.Owner)
 	if above == nil {
-		b.stem = strings.ReplaceAll(b.symbol.QualifiedName(), "::", "_")
+		b.stem = stemOf(b.symbol)
 		return nil, l.conditionsDownTo(container)
 	}
 	b.stem = join(above.labels[slices.Index(container.Owner.Block.Arms, container)], b.stem)

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
 	"github.com/bicepx/bicepx/internal/arm/annotations"
@@ -31,6 +33,9 @@ func (l *lowerer) copyWith(n ast.Node, old, value ast.Expr) ast.Node {
 // replace returns what stands for a node that changes.
 func (l *lowerer) replace(node ast.Node) (ast.Node, bool) {
 	if u := l.uses[node]; u != nil {
+		if l.readsLate(u) {
+			return l.lateRead(u), true
+		}
 		if !l.isLowered(u.Ref) {
 			x := l.plainUse(u)
 			return x, x != nil
@@ -57,6 +62,8 @@ func (l *lowerer) replace(node ast.Node) (ast.Node, bool) {
 		}
 		if u := l.byID[n]; u != nil && l.isLowered(u.Ref) {
 			return l.callByID(u), true
+		} else if u != nil && l.readsLate(u) {
+			return l.lateRead(u), true
 		}
 	case *ast.Decorator:
 		call, ok := n.X.(*ast.Call)
@@ -164,13 +171,17 @@ func isConditional(symbol *model.Symbol) bool {
 // readByID returns a use that does not name its resource's entry in the template. ARM reads an entry that a resource
 // depends on even if that resource's condition is false.
 func (l *lowerer) readByID(u *use, id ast.Expr, resource types.ResourceName) ast.Expr {
-	if u.Index != nil && !l.file.KnownAtStart(u.Index.Key) {
-		l.refuse(messages.LateIndex, u.Index.Key, u.Symbols[0].Name)
-	}
+	l.refuseLateIndex(u)
 	if call, isAction := u.Accessor.(*ast.Call); isAction {
 		return l.graft(u.top, call, builder.Az(call.Name.Name, append([]ast.Expr{id}, l.arguments(call, resource)...)...))
 	}
 	return l.graft(u.top, u.Instance, reference(id, resource))
+}
+
+func (l *lowerer) refuseLateIndex(u *use) {
+	if u.Index != nil && !l.file.KnownAtStart(u.Index.Key) {
+		l.refuse(messages.LateIndex, u.Index.Key, u.Symbols[0].Name)
+	}
 }
 
 // callByID returns a call that is given a resource's id. Where a generated module stands for the resource, it makes the call.
@@ -208,7 +219,35 @@ func (l *lowerer) loweredUse(u *use) ast.Expr {
 			return guard(l.exists(u.Ref), l.identity(u.Ref, u.Property), &ast.Null{})
 		}
 		return l.plainIdentity(u)
+	case facts.WholeUse:
+		return l.asValue(u, l.exists(u.Ref), l.readOfLive(u))
 	}
+	return l.readOfLive(u)
+}
+
+// asValue gives a whole resource or module what is taken of its identity, and does not read it if that is enough. read
+// is null unless exists holds.
+func (l *lowerer) asValue(u *use, exists, read ast.Expr) ast.Expr {
+	taken := l.file.TakenFrom(u.Instance, false)
+	if u.Symbols[0].Kind == model.Module {
+		taken.Identity = slices.DeleteFunc(taken.Identity, func(key string) bool { return key != "name" })
+	} else if !u.Symbols[0].IsAzure() {
+		return read
+	}
+	identity := builder.Object(mapped(taken.Identity, func(key string) ast.Member { return builder.Property(key, l.identity(u.Ref, key)) })...)
+	switch {
+	case taken.OnlyIdentity():
+		return builder.Sys("any", guard(exists, identity, &ast.Null{}))
+	case taken.Names() && u.Symbols[0].IsAzure(): // a module has to keep its type, for its outputs
+		return guard(exists, mergedWith(read, identity), &ast.Null{})
+	case taken.Eager && u.Symbols[0].IsAzure(): // Bicep takes no lambda over a choice of resources
+		return builder.Sys("any", read)
+	}
+	return read
+}
+
+// readOfLive returns a use as it applies to the variant that is live.
+func (l *lowerer) readOfLive(u *use) ast.Expr {
 	at := l.itemOf(u.Ref)
 	tested := item{at.key, len(u.Symbols) > 1} // a twin that is a loop has no items unless its container is selected
 	nullable, mayLack := u.Safe || u.Accessor == nil, l.mayBeAbsent(u.Ref)
@@ -348,7 +387,11 @@ func (l *lowerer) withIdentity(b *block, value ast.Expr, at item) ast.Expr {
 	if b.symbol.IsAzure() {
 		members = append(members, builder.Property("type", builder.Text(b.symbol.Block.Type.Name.Type)))
 	}
-	return builder.Expr("sys.any(sys.shallowMerge([sys.any(_0), _1]))", value, builder.Object(members...))
+	return mergedWith(value, builder.Object(members...))
+}
+
+func mergedWith(read, identity ast.Expr) ast.Expr {
+	return builder.Expr("sys.any(sys.shallowMerge([sys.any(_0), _1]))", read, identity)
 }
 
 func (b *block) existsAt(at item) ast.Expr {

@@ -90,21 +90,23 @@ func mayHoldSecret(t types.Type, key string, path []string) bool {
 // planCalls finds, for each list function that a module calls, the test that something needs the answer.
 func (l *lowerer) planCalls() {
 	for _, symbol := range l.file.Resources {
-		b := l.blockOf(symbol)
-		if b == nil {
-			continue
-		}
-		for _, v := range b.variants {
-			tests := make([][]ast.Expr, len(v.actions))
-			for _, u := range l.usesOf[symbol] {
-				if u.Kind == facts.ActionUse && len(v.actions) > 0 {
-					i := l.actionOf(v, u)
-					tests[i] = append(tests[i], l.neededAt(u.top, symbol, nil))
-				}
+		if b := l.blockOf(symbol); b != nil {
+			for _, v := range b.variants {
+				l.planWanted(v)
 			}
-			v.wanted = mapped(tests, anyOf)
 		}
 	}
+}
+
+func (l *lowerer) planWanted(v *variant) {
+	symbol, tests := v.block.symbol, make([][]ast.Expr, len(v.actions))
+	for _, u := range l.usesOf[symbol] {
+		if u.Kind == facts.ActionUse && len(v.actions) > 0 {
+			i := l.actionOf(v, u)
+			tests[i] = append(tests[i], l.neededAt(u.top, symbol, nil))
+		}
+	}
+	v.wanted = mapped(tests, anyOf)
 }
 
 // anyOf is either, with each test once.

@@ -19,9 +19,9 @@ type rewriter struct {
 	before []ast.Decl // what the declaration in hand has come to need
 }
 
-// rewriterOf returns nil for a file that lacks an addition.
-func rewriterOf(file *facts.File, addition model.Addition) *rewriter {
-	if !slices.Contains(slices.Collect(maps.Values(file.Additions)), addition) {
+// rewriterOf returns nil for a file that has none of some additions.
+func rewriterOf(file *facts.File, additions ...model.Addition) *rewriter {
+	if !slices.ContainsFunc(slices.Collect(maps.Values(file.Additions)), func(a model.Addition) bool { return slices.Contains(additions, a) }) {
 		return nil
 	}
 	l := &lowerer{file: file, refused: map[ast.Node]bool{}}
@@ -65,5 +65,5 @@ func (r *rewriter) all() *staged {
 			decls = append(decls, changed.(ast.Decl))
 		}
 	}
-	return &staged{decls: decls}
+	return &staged{decls: decls, modules: r.modules}
 }

@@ -15,14 +15,15 @@ type stage func(*facts.File) *staged
 
 // staged is a new form of a whole file.
 type staged struct {
-	decls []ast.Decl
+	decls   []ast.Decl
+	modules []module // the generated files that it calls
 	// reword, unless it is nil, puts an error of the new form in the user's terms. at is the node of the user's file
 	// that the faulty code stands for, and may be nil.
 	reword func(d diag.Diagnostic, at ast.Node) diag.Diagnostic
 }
 
-// runStages returns the file that is left for the lowerer, or nil after an error.
-func runStages(written *model.File, analyze func(*model.File), stages ...stage) *model.File {
+// runStages returns the file that is left for the lowerer, or nil after an error. It adds to the generated modules.
+func runStages(written *model.File, generated map[string]*model.File, analyze func(*model.File), stages ...stage) *model.File {
 	file := written
 	for _, run := range stages {
 		result := run(facts.Of(file))
@@ -32,7 +33,10 @@ func runStages(written *model.File, analyze func(*model.File), stages ...stage) 
 		if result == nil {
 			continue
 		}
-		file = unchecked(written, inUsersTerms(file, module{builder.NewFile(file.Path, file.Tree, result.decls...), nil})[0], nil)
+		if len(result.modules) > 0 && analyzeAll(written, inUsersTerms(file, result.modules...), generated, analyze) == nil {
+			return nil
+		}
+		file = unchecked(written, inUsersTerms(file, module{builder.NewFile(file.Path, file.Tree, result.decls...), nil})[0], generated)
 		analyze(file)
 		for _, d := range file.Diagnostics {
 			if d.Severity != diag.Error {

@@ -99,7 +99,7 @@ func (l *lowerer) wholeWrite(v *variant, needs needs, merged ast.Expr) []ast.Dec
 	for i := range v.actions {
 		arguments = append(arguments, builder.Property(actionArguments(v, i), builder.Name(actionArguments(v, i))))
 	}
-	write := &ast.Module{Name: builder.Name("write"), Path: l.addModule(v, v.name+".write", l.writer(v, l.updateTargets(v))), Value: builder.Block(
+	write := &ast.Module{Name: builder.Name("write"), Path: l.addModule(v.arm.Body, v.name+".write", l.writer(v, l.updateTargets(v))), Value: builder.Block(
 		builder.Property("name", builder.Expr("'${deployment().name}-write'")), builder.Property("params", builder.Block(arguments...)))}
 	params, outputs := l.results(v, func(name string, _ int) ast.Expr { return builder.Expr("write.outputs._0", builder.Name(name)) })
 	return slices.Concat(params, stripping, checking, []ast.Decl{write}, outputs)

@@ -1,10 +1,9 @@
 package validate
 
 import (
-	"slices"
-
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/facts"
+	"github.com/bicepx/bicepx/internal/lang/builtins"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -26,8 +25,8 @@ func (v *validator) block(decl ast.Decl) {
 	block := symbol.Block
 	// Bicep lets a plain existing resource take any value, since it is only a way to write an id.
 	v.at.anyTime = len(block.Arms) == 1 && block.Arms[0].Mode == ast.Existing && !symbol.HasAdditions()
-	if v.at.anyTime {
-		v.checkExistingEntry(block.Arms[0])
+	if v.at.anyTime && v.file.HasLateID(symbol) {
+		v.noteLateReads(symbol, symbol.Uses)
 	}
 	if block.Loop != nil {
 		v.at.loops++
@@ -50,41 +49,49 @@ func (v *validator) block(decl ast.Decl) {
 	}
 }
 
-// checkExistingEntry refuses to read or wait for an existing resource whose id comes too late, where Microsoft's
-// compiler allows it: one with a condition or a loop, or with the late value in its scope.
-func (v *validator) checkExistingEntry(arm *model.Arm) {
-	resource := arm.Owner
-	if v.file.IsInline(resource) || resource.Cyclic || !resource.IsAzure() {
-		return
-	}
-	for _, name := range [...]string{"name", "scope"} {
-		value := arm.Body.Value(name)
-		if value == nil || name == "scope" && v.file.Scope(arm).Level == 0 {
+// noteLateReads finds the reads of an existing resource whose id comes late. Microsoft's compiler allows them for one
+// with a condition or a loop, or with the late value in its scope, and ARM then refuses the template.
+func (v *validator) noteLateReads(resource *model.Symbol, uses []ast.Node) {
+	for _, node := range uses {
+		name, isValue := node.(ast.Expr)
+		if _, isContainer := v.file.Parent(node).(*ast.Nested); isContainer || !isValue {
 			continue
 		}
-		if read, late := v.file.LateReads(value, nil); late && (arm.Body.Property("dependsOn") != nil || v.isRead(resource)) {
-			v.file.Report(messages.LateIdentityEntry, read.At, resource.Name, read.String())
-			return
+		use, _ := v.file.UseAt(name)
+		if use.Property == "id" && v.isReadByID(use.Accessor) {
+			use.Kind = facts.ActionUse
+		}
+		if use.Kind == facts.AliasUse {
+			v.noteLateReads(resource, use.Reader.Uses)
+		} else if v.file.ReadsLateID(use) && v.canPassID(resource) {
+			v.file.NoteAddition(use.Instance, model.ReadOfLateID)
 		}
 	}
 }
 
-// isRead reports whether a resource, or an existing one below it, is read from Azure.
-func (v *validator) isRead(resource *model.Symbol) bool {
-	return slices.ContainsFunc(resource.Uses, v.needsMoreThanID) || slices.ContainsFunc(v.file.Resources, func(below *model.Symbol) bool {
-		arm := below.Block.Arms[0]
-		return !below.Cyclic && v.file.Above(arm) == resource && arm.Mode == ast.Existing && v.isRead(below)
-	})
+func (v *validator) isReadByID(id ast.Expr) bool {
+	call, isArgument := v.file.Parent(v.file.Wrapped(id)).(*ast.Call)
+	return isArgument && v.file.FlagsOf(call).Has(builtins.RunTime) && len(call.Args) > 0 && ast.Unwrap(call.Args[0]) == id
 }
 
-// needsMoreThanID reports whether a use of a resource reads it from Azure.
-func (v *validator) needsMoreThanID(name ast.Node) bool {
-	x, isValue := name.(ast.Expr)
-	if !isValue {
-		return false
+// canPassID refuses a resource for which no module can be declared, as its loop or a condition comes late too.
+func (v *validator) canPassID(resource *model.Symbol) bool {
+	var parts []ast.Expr
+	if loop := resource.Block.Loop; loop != nil {
+		parts = append(parts, loop.Source)
 	}
-	use, _ := v.file.UseAt(x)
-	return use.Kind == facts.ReadUse || use.Kind == facts.ActionUse || use.Kind == facts.WholeUse || use.Kind == facts.LoopUse
+	for arm := resource.Block.Arms[0]; arm != nil; arm = arm.Owner.Block.Container {
+		if arm.Cond != nil {
+			parts = append(parts, arm.Cond)
+		}
+	}
+	for _, part := range parts {
+		if read, late := v.file.LateReads(part, nil); late {
+			v.file.Report(messages.LateIdentityEntry, read.At, resource.Name, read.String())
+			return false
+		}
+	}
+	return true
 }
 
 func (v *validator) checkBody(arm *model.Arm) {

@@ -17,7 +17,7 @@ func (v *validator) enterCall(call *ast.Call) {
 		}
 		return
 	}
-	v.checkReceiver(call)
+	v.noteReceiver(call)
 	switch flags := v.file.FlagsOf(call); {
 	case flags.Has(builtins.IgnoresArgumentValue):
 		v.at.unevaluated = true
@@ -34,20 +34,17 @@ func (v *validator) enterCall(call *ast.Call) {
 	}
 }
 
-// checkReceiver refuses a function of a resource that has gone through an expression, if it may be one that lowering
-// turns into a plain value.
-func (v *validator) checkReceiver(call *ast.Call) {
-	if call.Receiver == nil || v.at.unevaluated || !v.file.FlagsOf(call).Has(builtins.RunTime|builtins.SecureParamOnly) {
+// noteReceiver finds a function of a resource that has gone through an expression.
+func (v *validator) noteReceiver(call *ast.Call) {
+	function := v.file.Calls[call].Function
+	if call.Receiver == nil || function == nil || function.Namespace != "" || v.at.unevaluated || v.isOutputResource(call.Receiver) {
 		return
 	}
-	resource := types.OneResource(v.file.TypeOf(call.Receiver))
-	if resource == nil || v.file.SymbolOf(v.file.Resolve(call.Receiver)) != nil || len(v.file.RefOf(call.Receiver).Symbols) > 0 || v.isOutputResource(call.Receiver) {
-		return
-	}
-	if v.file.UsesAdditions && slices.ContainsFunc(v.file.Resources, func(symbol *model.Symbol) bool {
-		return symbol.IsAzure() && symbol.Block.Type.Name.Is(resource.Name.Type) && slices.ContainsFunc(symbol.Block.Arms, v.file.IsLowered)
-	}) {
-		v.file.Report(messages.CallOnResourceValue, call.Name, call.Name.Name)
+	// Microsoft's compiler sees through variables, but not through parentheses around a loop.
+	index, isItem := ast.Unwrap(call.Receiver).(*ast.Index)
+	isNamed := len(v.file.RefOf(call.Receiver).Symbols) > 0 || v.instance(v.file.Resolve(call.Receiver)) != nil
+	if !isNamed || isItem && ast.Unwrap(index.X) != index.X {
+		v.file.NoteAddition(call, model.CallOnValue)
 	}
 }
 
@@ -130,7 +127,23 @@ func (v *validator) enterLambda(lambda *ast.Lambda) {
 	parent, child := v.holder(lambda)
 	if call, ok := parent.(*ast.Call); !ok || call.Receiver == child {
 		v.file.Report(messages.LambdaMisplaced, lambda)
+	} else if slices.ContainsFunc(lambda.Params, v.isOneOfSeveral) {
+		v.file.NoteAddition(lambda, model.MixedResources)
 	}
+}
+
+// isOneOfSeveral reports whether a lambda's parameter may be any of several resources, to which Microsoft's compiler
+// finds no lambda assignable. Lowering hides their type, which a parameter that takes a resource would need.
+func (v *validator) isOneOfSeveral(name *ast.Ident) bool {
+	param := v.file.SymbolOf(name)
+	if param == nil || v.at.unevaluated || v.file.Config.Features.ResourceTypedParamsAndOutputs {
+		return false
+	}
+	union, isUnion := param.Type.(*types.Union)
+	return isUnion && !slices.ContainsFunc(union.Members, func(member types.Type) bool {
+		_, isResource := member.(*types.Resource)
+		return !isResource && member != types.Null
+	})
 }
 
 // lambdaParamIn returns a parameter of an enclosing lambda that x uses, or nil. ARM resolves reads before lambdas run.
