@@ -14,7 +14,7 @@ import (
 const plainBicep = "plain-bicep"
 
 var _ = register(&rule{
-	Message: messages.Rule(plainBicep, config.Off, "Microsoft's compiler refuses {addition}, which bicepx adds to Bicep.",
+	Message: messages.Rule(plainBicep, config.Off, "Microsoft's compiler cannot compile {addition}, which bicepx adds to Bicep.",
 		"Write it as plain Bicep; bicepx lower shows one way."),
 	file: func(p *pass) {
 		for _, node := range slices.SortedFunc(maps.Keys(p.Additions), func(a, b ast.Node) int { return cmp.Compare(a.ID(), b.ID()) }) {

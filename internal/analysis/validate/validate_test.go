@@ -1,8 +1,10 @@
 package validate_test
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,6 +27,9 @@ func TestDiagnostics(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			archive, err := txtar.ParseFile(path)
 			require.NoError(t, err)
+			for _, file := range archive.Files {
+				require.False(t, !strings.HasPrefix(file.Name, "main") && bytes.Contains(file.Data, []byte("// ERROR")), "%s is not loaded", file.Name)
+			}
 			for _, file := range sourcetest.Load(t, archive) {
 				got := map[int][]string{}
 				for _, d := range file.Diagnostics {
