@@ -3,6 +3,7 @@
 package emit_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/bicepx/bicepx/internal/arm/eval/evaltest"
@@ -10,7 +11,7 @@ import (
 )
 
 func TestTheEngineGivesBackWhatTheSourceSays(t *testing.T) {
-	trials := append(survivals(t, 2), indirections(t)...)
+	trials := slices.Concat(survivals(t, 2), indirections(t), guarded(t))
 	jobs := make([]ojson.Object, len(trials))
 	for i, c := range trials {
 		jobs[i] = ojson.Object{{Key: "template", Value: c.template}}

@@ -67,7 +67,7 @@ func (s *search) from(reader pick) {
 		target := pick{symbol: m.To}
 		key := visit{symbol: m.To, ends: m.Waits && (!isExisting(m.To) || s.hasEntry(m.To))}
 		// ARM evaluates dependsOn whatever guards the index, so one that may not fit gives way to the whole loop.
-		if m.Item != nil && f.canHoist(m.Item.Key) && !s.facts.IsGuarded(m.Item, m.To) {
+		if m.Item != nil && f.canHoist(m.Item.Key) && !s.facts.MayBeMissing(m.Item, m.To, s.symbolic) {
 			s.spend()
 			target.index = f.itemIndex(m.To, m.Item)
 			key.index = string(s.bracketed(target.index))

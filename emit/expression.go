@@ -118,6 +118,12 @@ func (f frame) operand(x ast.Expr) (result operand) {
 		} else {
 			result.plain = f.memberLoop(x)
 		}
+	case *ast.Binary:
+		if x.Op == ast.Coalesce {
+			result.plain = f.fallback(x)
+		} else {
+			result.plain = f.withRecords(f.common.Common(x))
+		}
 	default:
 		result.plain = f.withRecords(f.common.Common(x))
 	}

@@ -2,7 +2,7 @@
 //
 //   - what a name of a resource or module stands for, and what is taken from it (uses.go);
 //   - which values are known at the start of a deployment (timing.go);
-//   - what each declaration waits for (dependencies.go);
+//   - what each declaration waits for (dependencies.go), and which items of a loop may be missing (guarded.go, fits.go);
 //   - where a value goes (onward.go), and how a module's outputs are read (outputs.go);
 //   - where each resource and module lies (scopes.go);
 //   - whether resources have symbolic names in the template (version.go).

@@ -21,7 +21,7 @@ type env struct {
 	calls           int
 	// early is set for what ARM evaluates before the deployment starts, where no resource can be read.
 	early bool
-	// fallback is set on the right of ??, where a read is made even if its value is not needed.
+	// fallback is set, as on the right of ??, where a read is made even if its value is not needed.
 	fallback bool
 	// handed is set for a value that the whole deployment was given.
 	handed bool
@@ -182,15 +182,15 @@ func picksPart(function string) bool {
 func (e env) coalesce(args []*armexpr.Expr) (ojson.Value, error) {
 	var candidates []ojson.Value
 	for i, arg := range args {
-		v, err := e.expr(arg)
-		if e.fallback = true; err != nil && (candidates == nil || errors.As(err, new(readError))) {
+		v, err := e.operand(arg, candidates == nil, true)
+		if err != nil {
 			return nil, err
 		}
-		if v = orFailure(v, err); candidates != nil || !ojson.IsNull(v) {
+		if e.fallback = true; candidates != nil || !ojson.IsNull(v) {
 			candidates = append(candidates, v)
 		}
 		if !ojson.IsNull(v) && !isUnknown(actual(v)) {
-			if err := e.makeReads(args[i+1:]); err != nil {
+			if err := e.makeReads(args[i+1:]...); err != nil {
 				return nil, err
 			}
 			break
@@ -200,6 +200,21 @@ func (e env) coalesce(args []*armexpr.Expr) (ojson.Value, error) {
 		return ojson.Null{}, nil
 	}
 	return e.invoke("coalesce", candidates)
+}
+
+// operand evaluates what a deployment may not need. Unless it is sure to, a failure is only a part of the result, but
+// for that of a read which ARM makes anyway.
+func (e env) operand(x *armexpr.Expr, isNeeded, readsAnyway bool) (ojson.Value, error) {
+	v, err := e.expr(x)
+	if err == nil || isNeeded {
+		return v, err
+	}
+	if readsAnyway {
+		if err := e.makeReads(x); err != nil {
+			return nil, err
+		}
+	}
+	return orFailure(v, err), nil
 }
 
 // orFailure is for what may never be evaluated in the deployment, so its failure is only a part of the result.
@@ -216,10 +231,13 @@ func isFailure(v ojson.Value) bool {
 }
 
 func (e env) choose(args []*armexpr.Expr) (ojson.Value, error) {
+	before := e.readCount
 	condition, err := e.expr(args[0])
 	if err != nil {
 		return nil, err
 	}
+	isLate := e.readCount > before
+	e.fallback = e.fallback || isLate
 	live := 0
 	switch known := actual(condition).(type) {
 	case ojson.Bool:
@@ -227,6 +245,11 @@ func (e env) choose(args []*armexpr.Expr) (ojson.Value, error) {
 			live = 1
 		}
 		if !isUnknown(condition) {
+			if isLate {
+				if err := e.makeReads(args[3-live]); err != nil {
+					return nil, err
+				}
+			}
 			return e.expr(args[live])
 		}
 	case *Unknown:
@@ -235,9 +258,7 @@ func (e env) choose(args []*armexpr.Expr) (ojson.Value, error) {
 	}
 	values := []ojson.Value{condition, nil, nil}
 	for i := 1; i <= 2; i++ {
-		if i != live {
-			values[i] = orFailure(e.expr(args[i]))
-		} else if values[i], err = e.expr(args[i]); err != nil {
+		if values[i], err = e.operand(args[i], i == live, isLate); err != nil {
 			return nil, err
 		}
 	}
@@ -255,14 +276,16 @@ func (e env) choose(args []*armexpr.Expr) (ojson.Value, error) {
 // logical is and, or or: it stops at the first argument that is known to decide the result.
 func (e env) logical(name string, decisive ojson.Bool, args []*armexpr.Expr) (ojson.Value, error) {
 	var values []ojson.Value
-	certain := true
-	for _, arg := range args {
-		v, err := e.expr(arg)
-		if err != nil && certain {
+	certain, isLate, before := true, false, e.readCount
+	for i, arg := range args {
+		v, err := e.operand(arg, certain, isLate)
+		if err != nil {
 			return nil, err
 		}
-		v = orFailure(v, err)
-		if v == decisive {
+		isLate = e.readCount > before
+		if e.fallback = e.fallback || isLate; v == decisive && isLate {
+			return v, e.makeReads(args[i+1:]...)
+		} else if v == decisive {
 			return v, nil
 		}
 		if kind := actual(v).Kind(); kind != ojson.BoolKind && kind != ojson.OtherKind {

@@ -20,14 +20,34 @@ type readError struct{ error }
 
 func (e readError) Unwrap() error { return e.error }
 
-// makeReads is for the arguments that coalesce skips: ARM reads resources first, whether or not it needs them.
-func (e env) makeReads(skipped []*armexpr.Expr) error {
-	for i := 0; i < len(skipped) && !e.early; i++ {
-		if _, err := e.expr(skipped[i]); errors.As(err, new(readError)) {
+// makeReads is for the parts of an expression that are skipped: ARM reads resources first, whether or not it needs them.
+// Only a condition that it can work out beforehand holds a read back.
+func (e env) makeReads(skipped ...*armexpr.Expr) error {
+	e.fallback = true
+	for _, x := range skipped {
+		if e.early || !x.Contains((*armexpr.Expr).IsRead) {
+			continue
+		}
+		_, err := e.expr(x)
+		if errors.As(err, new(readError)) {
+			return err
+		} else if err == nil || x.IsRead() {
+			continue
+		}
+		// Another part failed first, which does not keep ARM from reading.
+		parts := x.Items
+		if x.IsCall("if") && len(parts) == 3 {
+			if holds, _ := e.expr(parts[0]); holds == ojson.Bool(true) {
+				parts = parts[1:2]
+			} else if holds == ojson.Bool(false) {
+				parts = parts[2:]
+			}
+		}
+		if err := e.makeReads(parts...); err != nil {
 			return err
 		}
 	}
-	return nil
+	return e.spend(0)
 }
 
 // read is reference(), references() or a list function.
@@ -115,8 +135,8 @@ func (e env) readInstance(function string, in *instance, args []ojson.Value) (oj
 
 // warnOfFallback is for a read by id of what is switched off, which works only if the resource is there anyway.
 func (e env) warnOfFallback(in *instance) {
-	warning := fmt.Sprintf(" Warning ReadOfSkippedResource: ARM reads %s on the right of ??, although its condition is false. "+
-		"The deployment fails unless it exists already. Use a ternary.", e.describe("resource", in.label()))
+	warning := fmt.Sprintf(" Warning ReadOfSkippedResource: ARM reads %s although its condition is false: neither ?? nor a "+
+		"condition that reads a resource holds a read back. The deployment fails unless it exists already. Read it with .?.", e.describe("resource", in.label()))
 	if !slices.Contains(e.result.Gaps, warning) {
 		e.result.Gaps = append(e.result.Gaps, warning)
 	}

@@ -28,22 +28,30 @@ func TestAnOuterScopeTemplateIsEvaluatedTwice(t *testing.T) {
 	}
 }
 
-func TestAReadOnTheRightOfCoalesceIsMade(t *testing.T) {
-	deploy := func(kind, read string) (*eval.Deployment, error) {
+func TestAReadThatNothingHoldsBackIsMade(t *testing.T) {
+	deploy := func(kind, value string) (*eval.Deployment, error) {
 		path := filepath.Join(t.TempDir(), "main.bicep")
+		value = strings.NewReplacer("OFF", "off!.properties.resourceGuid", "ON", "on.properties.resourceGuid").Replace(value)
 		template := evaltest.Compile(t, path, map[string]string{path: "param given " + kind + ` = 'a'
+			param bare object = {}
+			resource on 'Microsoft.Network/routeTables@2023-11-01' = { name: 'on' }
 			resource off 'Microsoft.Network/routeTables@2023-11-01' = if (empty(given)) { name: 'off' }
-			output o string = given ?? ` + read + "!"})
+			output o array = [` + value + "]"})
 		return eval.Deploy(template, nil, evaltest.Options(template))
 	}
-	byID, err := deploy("string", "off!.properties.resourceGuid")
-	require.NoError(t, err)
-	assert.Contains(t, strings.Join(byID.Gaps, ""), "ReadOfSkippedResource")
-
-	guarded, err := deploy("string", "off.?properties.resourceGuid")
-	require.NoError(t, err)
-	assert.Empty(t, guarded.Gaps)
-
-	_, err = deploy("('a' | 'b')", "off!.properties.resourceGuid")
-	assert.ErrorContains(t, err, "is false")
+	for _, value := range []string{
+		"given ?? { a: OFF }", "given ?? { a: bare.missing, b: OFF }", "given ?? { a: bare.missing ? OFF : 'b' }", "ON ?? { a: bare.missing, b: OFF }",
+		"ON == 'a' ? OFF : 'b'", "ON == 'a' && OFF == 'a'",
+	} {
+		if byID, err := deploy("string", value); assert.NoError(t, err, value) {
+			assert.Contains(t, strings.Join(byID.Gaps, ""), "ReadOfSkippedResource", value)
+		}
+		_, err := deploy("('a' | 'b')", value)
+		assert.ErrorContains(t, err, "is false", value)
+	}
+	for _, value := range []string{"given ?? { a: off.?properties }", "given ?? { a: bare.missing, b: empty(given) ? OFF : 'b' }", "ON == 'a' ? off.?properties : 'b'"} {
+		guarded, err := deploy("string", value)
+		require.NoError(t, err, value)
+		assert.Empty(t, guarded.Gaps, value)
+	}
 }
