@@ -67,6 +67,7 @@ func Template(template ojson.Object, steps int, meaning func(*Place) Meaning, en
 			offered[declared.Key], v = e.offer(declared)
 			return v
 		})
+		s.compareForms()
 		s.parameters = mapped(ojson.ObjectAt(template, "parameters"), func(m ojson.Member) parameter { return offered[m.Key] })
 	})
 	left := maxSearchSteps

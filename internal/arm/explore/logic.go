@@ -186,6 +186,7 @@ func (s *space) equalBranch(a, b *term, tested bool) lit {
 		return s.F
 	case b.value == nil:
 		comparison := s.equality(a, b)
+		a.matched, b.matched = a.matched || tested, b.matched || tested
 		if comparison.asked = comparison.asked || tested; a.kind == ojson.IntKind && b.kind == ojson.IntKind {
 			return s.And(s.below(a, b).Not(), s.below(b, a).Not())
 		}

@@ -39,6 +39,7 @@ type digest struct{ form, letters uint64 }
 func (f *frame) roster(typeName string) *roster {
 	if f.ofType[typeName] == nil {
 		f.ofType[typeName] = &roster{byForm: map[uint64]*family{}, byID: map[int]*idIndex{}}
+		f.rosters = append(f.rosters, f.ofType[typeName])
 	}
 	return f.ofType[typeName]
 }
@@ -50,27 +51,35 @@ func (all *roster) add(r *entry) {
 		own = &family{byLetters: map[branchLetters][]*entry{}}
 		all.byForm[form], all.families = own, append(all.families, own)
 	}
-	r.rank = len(all.entries)
+	r.rank, r.family = len(all.entries), own
 	all.entries, own.entries = append(all.entries, r), append(own.entries, r)
 	for _, key := range branches {
 		own.byLetters[key] = append(own.byLetters[key], r)
 	}
 }
 
-// namesakes returns, in order, the entries that may have the name of r.
-func (all *roster) namesakes(r *entry) (found []*entry) {
-	form, branches := r.digestBranches(r.name, nil)
-	for _, other := range all.families {
-		if other != all.byForm[form] {
-			found = append(found, other.entries...)
-			continue
-		}
-		for _, key := range branches {
-			found = append(found, other.byLetters[key]...)
-		}
+// namesakes returns, in order, the entries of its own family that may have an entry's name, itself included.
+func (r *entry) namesakes() (found []*entry) {
+	if r.family == nil {
+		return nil
+	}
+	_, branches := r.digestBranches(r.name, nil)
+	for _, key := range branches {
+		found = append(found, r.family.byLetters[key]...)
 	}
 	r.spend(len(found) / 8)
 	return inOrder(found)
+}
+
+// strangers returns the entries of the other families.
+func (all *roster) strangers(r *entry) (found []*entry) {
+	for _, other := range all.families {
+		if other != r.family {
+			found = append(found, other.entries...)
+		}
+	}
+	r.spend(len(found) / 8)
+	return found
 }
 
 func inOrder(entries []*entry) []*entry {

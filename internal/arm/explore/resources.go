@@ -24,8 +24,9 @@ type entry struct {
 	source     ojson.Object
 	typeName   string // in lower case
 	rank       int    // among those of its type
-	count      *term  // of its loop, or nil
-	there      lit    // the loop has this item
+	family     *family
+	count      *term // of its loop, or nil
+	there      lit   // the loop has this item
 	live       lit
 	name       *term
 	scope      [3]*term // scope, subscriptionId and resourceGroup; nil where not written
@@ -107,17 +108,12 @@ func (r *entry) identify() {
 		_, nonsense := r.call(nameCheck, r.name, r.number(int64(strings.Count(strings.Trim(r.typeName, "/"), "/"))))
 		r.refuse(r.Or(nonsense.fails, r.isNull(r.name)))
 	}
-	for _, first := range r.roster(r.typeName).namesakes(r) {
-		switch both := r.And(first.reach, r.reach); {
-		case both == r.F:
-		case !r.existing() && !first.existing():
-			r.occurs(Place{Fault: WrittenTwice, Other: first.at.Index, slot: slotOf(r.source, "name")}, both, r.sameID(first))
-		default:
-			// ARM refuses two entries for one resource as soon as it is used.
-			r.occurs(Place{Fault: untidy, Other: first.at.Index, Argument: r.at.Name}, both, r.equalID(first))
+	r.roster(r.typeName).add(r)
+	for _, first := range r.namesakes() {
+		if first != r {
+			r.compare(first)
 		}
 	}
-	r.roster(r.typeName).add(r)
 }
 
 // checkName refuses a name that has not one part for each level of its type.
@@ -296,7 +292,7 @@ func (r *entry) checkAnchor(slot *ojson.Value) {
 		return
 	}
 	there := r.F
-	for _, twin := range r.roster(anchor.typeName).namesakes(anchor) {
+	for _, twin := range append(anchor.namesakes(), r.roster(anchor.typeName).strangers(anchor)...) {
 		there = r.Or(there, r.And(twin.live, twin.sameID(anchor).fails))
 	}
 	root := r.parse(ojson.StringAt(*slot))

@@ -125,6 +125,7 @@ func (a *attempt) exclude(together []lit) {
 // avoidOthers adds conditions against whatever else fails in a world, and reports whether anything does.
 func (a *attempt) avoidOthers(w *world) bool {
 	added := false
+	a.compareMet(w)
 	a.spend(len(a.places) / 16)
 	for _, p := range a.places {
 		if p == a.place || a.masked[p] {

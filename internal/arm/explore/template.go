@@ -25,10 +25,13 @@ type walk struct {
 	places []*Place // in the order in which they were met
 	placed map[placeKey]*Place
 	frames int
+
+	rosters  []*roster
+	compared map[[2]*entry]bool
 }
 
 func newWalk(exact bool, steps int) *walk {
-	return &walk{space: newSpace(exact, steps), parsed: map[string]*armexpr.Expr{}, placed: map[placeKey]*Place{}}
+	return &walk{space: newSpace(exact, steps), parsed: map[string]*armexpr.Expr{}, placed: map[placeKey]*Place{}, compared: map[[2]*entry]bool{}}
 }
 
 // parse returns nil for text that is no expression.

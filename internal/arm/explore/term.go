@@ -46,8 +46,9 @@ type term struct {
 	size           *term
 	input          *input
 
-	tested []*term // the constants that the source compares it with, or that lie at the edge of a comparison
-	asked  bool    // a condition of the source is this comparison, or asks whether this access finds anything
+	tested  []*term // the constants that the source compares it with, or that lie at the edge of a comparison
+	asked   bool    // a condition of the source is this comparison, or asks whether this access finds anything
+	matched bool    // a condition of the source compares it with what is no constant
 
 	// now is the value in the world of this epoch.
 	epoch uint32

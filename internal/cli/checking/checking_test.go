@@ -175,3 +175,20 @@ func TestNamesThatCannotBeEqualAreNotCompared(t *testing.T) {
 	text, _, _ = run(t, "text", "twice.bicep")
 	assert.Regexp(t, `BCX233: "last".*"a77"`, text)
 }
+
+func TestNamesFromParametersAreComparedOnlyWhereTheyMeet(t *testing.T) {
+	const resource = "resource r%[1]d 'Microsoft.Network/routeTables@2023-04-01' = { name: name%[1]d, location: 'x' }"
+	resources := repeated(100, resource)
+	defaults := "param name0 string\n" + strings.SplitN(repeated(100, "param name%[1]d string = 'n%[1]d'"), "\n", 2)[1]
+	for source, want := range map[string]string{
+		defaults: `^0 findings; 0 of \d{1,2} places`,
+		strings.Replace(defaults, "'n70'", "'N7'", 1):                                          `"r70".*"r7"(?s).*\n1 finding;`,
+		defaults + "output same bool = name0 == name9":                                         `"r9".*"r0"(?s).*\n1 finding;`,
+		defaults + "output usual bool = name0 == 'n5'":                                         `"r5".*"r0"(?s).*param name0 = 'n5'.*\n1 finding;`,
+		repeated(100, "param name%d string") + "param none array = []\noutput o int = none[0]": `BCX232(?s).*\n1 finding; 0 of`,
+	} {
+		sourcetest.WorkIn(t, "-- main.bicep --\n"+resources+source)
+		text, _, _ := run(t, "text", "main.bicep")
+		assert.Regexp(t, want, text)
+	}
+}

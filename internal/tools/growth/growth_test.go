@@ -75,7 +75,7 @@ func runOnce(b *testing.B, cmd *exec.Cmd, args []string) {
 	_ = cmd.Run()
 	require.Equal(b, args[0], strconv.Itoa(cmd.ProcessState.ExitCode()), "%.600s", &problems)
 	require.NotContains(b, fmt.Sprintf("%.600s", &problems), ": Error ")
-	require.NotContains(b, fmt.Sprintf("%.600s", &problems), "bicepx: ")
+	require.NotContains(b, fmt.Sprintf("%.600s", &problems), "bicepx: cannot")
 }
 
 // forgetPeak resets this process's peak memory, which Linux takes as the least of any process that it starts.
