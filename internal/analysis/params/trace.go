@@ -24,10 +24,18 @@ func Trace(file *model.File, parameters ojson.Object, isSecret func(text string)
 			secure[parameter.Name] = types.Candidates{}.With(parameter.Type)
 		}
 	}
-	own := ojson.ObjectAt(file.Values, "parameters")
+	own, places := map[string]ojson.Value{}, map[string]int{}
+	for _, m := range ojson.ObjectAt(file.Values, "parameters") {
+		own[m.Key] = m.Value
+	}
+	for i, m := range slices.Backward(parameters) {
+		places[m.Key] = i
+	}
 	assigned := slices.DeleteFunc(file.Assignments(), func(a model.Assigned) bool {
-		return ojson.At(own.Get(a.Name), "value") == nil || parameters.Get(a.Name) == nil || !ojson.Equal(own.Get(a.Name), parameters.Get(a.Name))
+		at, given := places[a.Name]
+		return ojson.At(own[a.Name], "value") == nil || !given || !ojson.Equal(own[a.Name], parameters[at].Value)
 	})
+	parameters = slices.Clone(parameters)
 	bound := boundSources(assigned, secure)
 	e := newEvaluator(nil)
 	e.traces = func(mask, text string) bool { return bound[mask] || isSecret(text) }
@@ -43,10 +51,10 @@ func Trace(file *model.File, parameters ojson.Object, isSecret func(text string)
 	for _, a := range assigned {
 		value, err := e.valueOf(e.define(a.File, a.Symbol))
 		if err != nil { // it has been evaluated before, so only a limit can be in the way
-			value = eval.Trace(ojson.At(own.Get(a.Name), "value"), "parameters", a.Name, func(string, string) bool { return true })
+			value = eval.Trace(ojson.At(own[a.Name], "value"), "parameters", a.Name, func(string, string) bool { return true })
 		}
 		if eval.Masks(value) {
-			parameters = parameters.With(a.Name, ojson.Object{{Key: "value", Value: value}})
+			parameters[places[a.Name]].Value = ojson.Object{{Key: "value", Value: value}}
 		}
 	}
 	return parameters

@@ -39,7 +39,7 @@ func Page(file *model.File) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	p := page{file, schema{template: template}}
+	p := page{file, schemaOfTemplate(template)}
 	var links, sections []string
 	for _, section := range [...]struct{ title, body string }{
 		{"Resource Types", cmp.Or(p.resourceTypes(), "_None._")},
@@ -73,7 +73,7 @@ func (p page) sorted(kind model.SymbolKind) (symbols []*model.Symbol) {
 }
 
 func (p page) schemaOf(section string, symbol *model.Symbol) schema {
-	return p.root.at(ojson.At(p.root.template, section, symbol.Name))
+	return p.root.at(p.root.declared[[2]string{section, symbol.Name}])
 }
 
 func (p page) describe(symbol *model.Symbol) string {
@@ -105,9 +105,13 @@ func usage(examples []example) string {
 func (p page) parameters() string {
 	var rows [][]string
 	var parts []string
+	byName := map[string]model.Parameter{}
+	for _, parameter := range p.file.Parameters {
+		byName[parameter.Name] = parameter
+	}
 	for _, symbol := range p.sorted(model.Param) {
 		s := p.schemaOf("parameters", symbol)
-		parameter := p.file.Parameters[slices.IndexFunc(p.file.Parameters, func(other model.Parameter) bool { return other.Name == symbol.Name })]
+		parameter := byName[symbol.Name]
 		rows = append(rows, []string{code(symbol.Name), code(s.typeName()), yesOrNo(parameter.Required), s.description()})
 		var preset string
 		if value := symbol.Decl.(*ast.Param).Default; value != nil && !parameter.HoldsSecret(&types.Secrets{InVariants: true}) {

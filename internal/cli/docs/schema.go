@@ -13,10 +13,20 @@ const mostProperties = 2000
 
 // schema is a type as the template has it, where imports are resolved and decorators evaluated.
 type schema struct {
-	template ojson.Value
-	node     ojson.Object // with all that its references lead to
-	through  []string     // the references on the way from the declaration
+	declared map[[2]string]ojson.Value // what the template declares, by section and name
+	node     ojson.Object              // with all that its references lead to
+	through  []string                  // the references on the way from the declaration
 	recurs   bool
+}
+
+func schemaOfTemplate(template ojson.Value) schema {
+	declared := map[[2]string]ojson.Value{}
+	for _, section := range ojson.ObjectAt(template) {
+		for _, m := range ojson.ObjectAt(section.Value) {
+			declared[[2]string{section.Key, m.Key}] = m.Value
+		}
+	}
+	return schema{declared: declared}
 }
 
 // at returns the schema of a declaration, or of a part of s.
@@ -26,7 +36,10 @@ func (s schema) at(node ojson.Value) schema {
 	for ref := ojson.StringAt(s.node, "$ref"); ref != "" && !slices.Contains(own, ref); ref = ojson.StringAt(s.node, "$ref") {
 		own, s.recurs = append(own, ref), s.recurs || slices.Contains(outer, ref)
 		path := slices.DeleteFunc(ojson.Segments(strings.TrimPrefix(ref, "#")), func(key string) bool { return key == "" })
-		merged := ojson.ObjectAt(ojson.Follow(s.template, path))
+		var merged ojson.Object
+		if len(path) >= 2 {
+			merged = ojson.ObjectAt(ojson.Follow(s.declared[[2]string(path)], path[2:]))
+		}
 		for _, member := range s.node.Without("$ref") {
 			if member.Key != "metadata" || ojson.At(member.Value, "description") != nil {
 				merged = merged.With(member.Key, member.Value)
