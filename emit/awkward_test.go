@@ -100,6 +100,7 @@ var (
 		// Loops.
 		"output got array = [for i in range(0, 1): VALUE]",
 		"output got array = [for item in [VALUE]: item]",
+		"var v = [for i in range(0, 801): VALUE]\noutput got array = skip(v, 800)",
 		"output got array = [for item in [VALUE]: if (true) item]",
 		"output got array = first([for i in range(0, 1): [for item in [VALUE]: item]])!",
 		"var v = [for i in range(0, 1): [for item in [VALUE]: item]]\noutput got array = v[0]",

@@ -58,9 +58,10 @@ type builder struct {
 	text                     looptext.Finder
 	allowsBracketed, widened bool
 	warnings                 []diag.Diagnostic
-	// ARM's limits (limits.go).
-	tooLong                      *value
-	variableCount, countingSteps int
+	// ARM's limits (limits.go, count.go).
+	tooLong       *value
+	variableCount int
+	counter       counter
 }
 
 // unit is a Bicep file whose declarations go into the template: the host, or one that it imports from.

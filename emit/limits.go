@@ -7,6 +7,7 @@ import (
 
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/lang/config"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
 	"github.com/bicepx/bicepx/internal/lang/types"
@@ -16,6 +17,7 @@ import (
 const (
 	maxResources = 800
 	maxVariables = 512
+	maxCopies    = 800 // in any one loop
 )
 
 // noteLength remembers the first expression that is too long. Whether the template is too large as a whole comes first.
@@ -33,14 +35,17 @@ func (b *builder) checkLimits() {
 	}
 	total := 0
 	for _, e := range b.entries {
-		if isExisting(e.symbol) {
-			continue
-		}
 		count := 1
 		if loop := e.value.Get("copy"); loop != nil && e.symbol.Block.Loop != nil {
 			count = max(0, b.number(loop.Get("count")))
 		}
-		if total += count; total > maxResources && b.at == nil {
+		if !isExisting(e.symbol) {
+			total += count
+		} else if count > maxCopies && b.enforces("max-resources") {
+			b.at = e.symbol
+			b.refuse(messages.TooManyCopies, strconv.Itoa(count))
+		}
+		if total > maxResources && b.at == nil {
 			b.at = e.symbol
 		}
 	}
@@ -48,88 +53,16 @@ func (b *builder) checkLimits() {
 		b.refuse(messages.TooManyResources, strconv.Itoa(total))
 	}
 	b.at = nil
-	// A file that neither deploys nor gives anything is there to be imported from.
-	if b.variableCount > maxVariables && len(b.entries)+len(b.declared.outputs.Items) > 0 && b.enforces("max-variables") {
+	// A file that only exports is there to be imported from.
+	isLibrary := len(b.written.Exports) > 0 && len(b.entries)+len(b.declared.outputs.Items) == 0
+	if b.variableCount > maxVariables && !isLibrary && b.enforces("max-variables") {
 		b.refuse(messages.TooManyVariables, strconv.Itoa(b.variableCount))
 	}
 }
 
-// enforces reports whether the linter's rule on a limit is an error, as it is unless the user says otherwise.
+// enforces reports whether a limit holds. It does so with the linter or without, unless its own rule is set to off.
 func (b *builder) enforces(rule string) bool {
-	return b.written.Config.Analyzers.Core.Enabled && b.written.Config.Level(rule, diag.Error) == diag.Error
-}
-
-// number returns a count that is plain from the source, or -1.
-func (b *builder) number(v *value) int {
-	if v = b.resolved(v); v.Kind == armexpr.Int {
-		if n, err := strconv.ParseInt(v.Text, 10, 16); err == nil && n >= 0 {
-			return int(n)
-		}
-	}
-	switch {
-	case v.IsCall("length"):
-		return b.length(v.Items[0])
-	case v.IsCall("add") || v.IsCall("sub") || v.IsCall("mul"):
-		if x, y := b.number(v.Items[0]), b.number(v.Items[1]); x >= 0 && y >= 0 {
-			return min(map[string]int{"add": x + y, "sub": x - y, "mul": x * y}[v.Text], 1<<15)
-		}
-	}
-	return -1
-}
-
-// length returns how many items an array has, if that is plain from the source, or -1.
-func (b *builder) length(v *value) int {
-	switch v = b.resolved(v); {
-	case v.Kind == armexpr.Array:
-		return len(v.Items)
-	case v.Kind == armexpr.Object:
-		return len(v.Items) / 2
-	case v.Kind == armexpr.Loop || v.IsCall("map") || v.IsCall("sort") || v.IsCall("items") || v.IsCall("objectKeys"):
-		return b.length(v.Items[0])
-	case v.IsCall("range"):
-		return b.number(v.Items[1])
-	case v.IsCall("concat"):
-		return b.totalLength(v.Items)
-	case v.IsCall("flatten"):
-		switch lists := b.resolved(v.Items[0]); {
-		case lists.Kind == armexpr.Array:
-			return b.totalLength(lists.Items)
-		case lists.IsCall("map") && lists.Items[1].IsCall("lambda"):
-			lambda := lists.Items[1].Items
-			if outer, inner := b.length(lists), b.length(lambda[len(lambda)-1]); outer >= 0 && inner >= 0 {
-				return min(outer*inner, 1<<15)
-			}
-		}
-	}
-	return -1
-}
-
-func (b *builder) totalLength(lists []*value) (total int) {
-	for _, list := range lists {
-		n := b.length(list)
-		if n < 0 {
-			return -1
-		}
-		total += n
-	}
-	return min(total, 1<<15)
-}
-
-// resolved looks through variables and their members. It gives up on a count that takes too long to work out.
-func (b *builder) resolved(v *value) *value {
-	if b.countingSteps++; b.countingSteps > spareSteps {
-		return armexpr.NullValue
-	}
-	var behind *value
-	if v.IsCall("variables") {
-		behind = b.declared.Variable(v.Items[0].Text)
-	} else if v.Kind == armexpr.Access && v.Items[1].Kind == armexpr.String {
-		behind = b.resolved(v.Items[0]).Get(v.Items[1].Text)
-	}
-	if behind == nil {
-		return v
-	}
-	return b.resolved(behind)
+	return b.written.Config.Level(rule, diag.Error) != config.Off
 }
 
 // ownerOf returns the declaration that holds a value, or nil.

@@ -16,48 +16,7 @@ import (
 	loader "github.com/bicepx/bicepx/internal/workspace"
 )
 
-// longestMappedBody keeps a loop that becomes one expression well within ARM's limit.
-const longestMappedBody = armexpr.MaxLength / 4
-
-// keepingText returns a loop, or another form of it if ARM would change its text. That of an output has no name.
-func (b *builder) keepingText(name string, loop *value) *value {
-	if loop.Computed {
-		return loop
-	}
-	input := b.asInput(loop.Items[1])
-	verdict := b.text.Judge(input)
-	if verdict.Doubled != "" {
-		b.warnOfDoubled(verdict.Doubled, cmp.Or(b.at, b.ownerOf(loop)))
-	}
-	if verdict.Harms && input.Size <= longestMappedBody {
-		if call := b.mapped(name, loop); call != loop {
-			return call
-		}
-	}
-	if input = b.text.Mend(&b.Builder, input, verdict); input != nil {
-		loop = b.Node(armexpr.Loop, "", loop.Items[0], input)
-		loop.Computed = true
-	}
-	return loop
-}
-
-// mapped returns a loop as a call of map, unless its index says which resource to read. A lambda's variable cannot.
-func (b *builder) mapped(name string, loop *value) *value {
-	isIndex := func(v *value) bool {
-		return v.IsCall("copyIndex") && (len(v.Items) == 0 && name == "" || len(v.Items) == 1 && v.Items[0].Text == name)
-	}
-	if loop.Items[1].Contains(func(v *value) bool { return v.IsRead() && v.Contains(isIndex) }) {
-		return loop
-	}
-	index := b.Str("$index")
-	body := b.Substitute(b.asInput(loop.Items[1]), func(v *value) *value {
-		if isIndex(v) {
-			return b.Call("lambdaVariables", index)
-		}
-		return nil
-	})
-	return b.Call("map", b.Call("range", b.Int(0), b.Call("length", loop.Items[0])), b.Call("lambda", index, body))
-}
+// What looptext finds in the arguments and outputs of modules, and the warning on what it leaves in doubt.
 
 // withSafeKeys is for the arguments of a module. Where ARM has evaluated a key there, it takes text in brackets in that
 // member for code, unless the whole object is one expression.

@@ -65,7 +65,7 @@ func (b *builder) gatherLoops(items []*value) []*value {
 	for member := range slices.Chunk(items, 2) {
 		key, v := member[0], member[1]
 		if v.Kind == armexpr.Loop {
-			v = b.keepingText(key.Text, v)
+			v = b.settleLoop(key.Text, v)
 		}
 		if v.Kind == armexpr.Loop {
 			b.Push(copies, b.copyLoop(key.Text, v))
@@ -77,25 +77,6 @@ func (b *builder) gatherLoops(items []*value) []*value {
 		return gathered.Items[2:]
 	}
 	return gathered.Items
-}
-
-// copyLoop returns ARM's form of a loop. That of an output has no name.
-func (b *builder) copyLoop(name string, loop *value) *value {
-	entry := b.Object(3)
-	if name != "" {
-		b.add(entry, "name", b.Str(name))
-	}
-	b.add(entry, "count", b.Call("length", loop.Items[0]))
-	return b.add(entry, "input", b.asInput(loop.Items[1]))
-}
-
-// asInput returns the body of a loop as an object or a string, since ARM takes nothing else. It takes an empty
-// string for a missing input.
-func (b *builder) asInput(body *value) *value {
-	if body.Kind == armexpr.Object || body.Kind == armexpr.String && !body.Computed && body.Text != "" {
-		return body
-	}
-	return b.asExpression(b.AsCall(body))
 }
 
 // asExpression returns a value that is written as a string even where JSON could say it.

@@ -21,7 +21,7 @@ func (u *unit) settleSections(s *sections) {
 	}
 	for _, output := range s.outputLoops {
 		u.at = output.symbol
-		if loop := u.keepingText("", output.loop); loop.Kind == armexpr.Loop {
+		if loop := u.settleLoop("", output.loop); loop.Kind == armexpr.Loop {
 			u.add(output.schema, "copy", u.copyLoop("", loop))
 		} else {
 			u.add(output.schema, "value", loop)
@@ -71,7 +71,7 @@ func (b *builder) settleVariables(variables *value) {
 	for member := range slices.Chunk(variables.Items, 2) {
 		if member[1].Kind == armexpr.Loop {
 			b.declared.indexVariables()
-			member[1] = b.keepingText(member[0].Text, member[1])
+			member[1] = b.settleLoop(member[0].Text, member[1])
 		}
 		if member[1] = b.present(member[1]); member[1].Kind == armexpr.Loop {
 			loops = 1 // they share the key copy, which ARM counts once

@@ -4,6 +4,8 @@ package messages
 var (
 	TooManyResources = newError("BCX162", "With the items of its loops, this template deploys at least {count} resources and modules, and ARM takes at most 800.",
 		"Move some of them into a module. Those whose condition is false count too.")
+	TooManyCopies = newError("BCX171", "This loop has {count} items, and ARM takes at most 800 in one that declares or reads resources by index.",
+		"Split it in several.")
 	TooManyVariables = newError("BCX163", "With those that the compiler adds, this template has {count} variables, and ARM takes at most 512.",
 		"Move some declarations into a module, or join similar ones in a loop.")
 	ExpressionTooLong = newError("BCX164", "This compiles to an expression of {count} characters, and ARM takes at most 81,920.",
