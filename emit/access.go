@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"slices"
-
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/translate"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
@@ -14,7 +12,7 @@ func (f frame) selection(x *ast.Select) operand {
 	if picked := f.file.SymbolOf(x); picked != nil && picked.Kind == model.Imported {
 		return f.symbol(picked)
 	}
-	if outputs, ok := x.X.(*ast.Select); ok && outputs.Name.Name == "outputs" && isAll[*types.Module](f.file.TypeOf(outputs.X)) {
+	if outputs, ok := x.X.(*ast.Select); ok && outputs.Name.Name == "outputs" && types.IsAll[*types.Module](f.file.TypeOf(outputs.X)) {
 		module := f.operand(outputs.X)
 		v := f.moduleOutput(module, translate.StepOf(outputs), x.Name.Name, x.Safe || f.facts.AwaitsNull(x))
 		if resource, isResource := types.NonNull(f.file.TypeOf(x)).(*types.Resource); isResource {
@@ -102,16 +100,14 @@ func (f frame) property(link translate.Step, name string) operand {
 	default:
 		v = f.opaque(f.resourceProperty(base.pick, name, link.Safe))
 	}
-	if name == "outputs" && isAll[*types.Module](f.file.TypeOf(link.From)) && (base.symbol == nil || !base.symbol.Target.HasSecureOutput()) {
+	switch {
+	case name != "outputs" || base.symbol != nil && base.symbol.Target.HasSecureOutput():
+	case types.IsAll[*types.Module](f.file.TypeOf(link.From)):
 		v = f.outputValues(v, link)
+	case base.symbol == nil && len(f.facts.DeclaredOutputs(link.From)) > 0:
+		// Without its type, only the value can tell whether it is a module.
+		isOther := f.Call("equals", f.Call("tryGet", base.plain, f.Str("provisioningState")), armexpr.NullValue)
+		v = f.Call("if", isOther, v, f.outputValues(v, link))
 	}
 	return operand{plain: v}
-}
-
-// isAll reports whether every value of a type, null aside, is of one kind.
-func isAll[T types.Type](t types.Type) bool {
-	return !slices.ContainsFunc(types.Members(types.NonNull(t)), func(member types.Type) bool {
-		_, is := member.(T)
-		return !is
-	})
 }

@@ -30,7 +30,7 @@ func (f frame) arguments(x ast.Expr, target *model.File) *value {
 			continue
 		}
 		argument := f.operand(property.Value)
-		if (argument.isResource() || isAll[*types.Resource](f.file.TypeOf(property.Value))) && takesResource(target, name) {
+		if (argument.isResource() || types.IsAll[*types.Resource](f.file.TypeOf(property.Value))) && takesResource(target, name) {
 			argument = operand{plain: f.idOf(argument)}
 		}
 		f.Push(arguments, f.Str(name), f.wrapArgument(f.force(argument)))

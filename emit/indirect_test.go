@@ -50,6 +50,8 @@ module gone 'part.bicep' = if (no) { name: 'gone' }
 module parts 'part.bicep' = [for i in range(0, 3): if (i != 1) { name: 'part${i}' }]
 var keyed = { first: a, second: some[2] }
 var alias = parts
+var byKey = { first: { outputs: { v: 'own' } }, second: parts[2] }
+func outputOf(m any) string => m.outputs.v
 func nameOf(r any) string => r.name
 output got array = %s
 ---
@@ -107,6 +109,7 @@ output got array = %s`
 		{values, "[map(some, r => r.listKeys()) == [some[0]!.listKeys(), some[2]!.listKeys()], map(few, r => r.listKeys()), last(some)!.listKeys() == some[2]!.listKeys()]", `[true,[],true]`},
 		{values, "[keyed[key].listKeys() == some[2]!.listKeys(), (no ? a : older).listKeys() == older.listKeys(), (no ? off! : armed).listKeys() == a.listKeys()]", `[true,true,true]`},
 		{values, "[map(items(keyed), e => e.value.listKeys() == a.listKeys()), map(filter([off, a], r => r != null), r => r!.listKeys() == a.listKeys())]", `[[true,false],[true]]`},
+		{values, "[byKey[key].outputs.v, byKey[?'no${key}'].outputs.v, map(items(byKey), e => e.value.outputs), outputOf(parts[0])]", `["v",null,[{"v":"own"},{"v":"v"}],"v"]`},
 		{secrets, "[m.?outputs, m.?outputs['plain'], m.?outputs.hidden]", `[null,null,null]`},
 		{late, "[placed.tags.n, alias.tags.n, placed::blobs.properties.isVersioningEnabled, placed.name, no ? unread.tags.n : 'unread']", `["0","0",true,"made0","unread"]`},
 		{late, "[on!.tags.n, on.?tags.n, off.?tags.n, each[1].tags.n, map(each, r => [r.name, r.tags.n]), (no ? on! : placed).tags.n]", `["1","1",null,"1",[["made0","0"],["made1","1"]],"0"]`},

@@ -60,8 +60,8 @@ func (f frame) access(base *value, link translate.Step, key *value) *value {
 	if records := f.records[base]; records != nil {
 		return f.valueIn(f.common.Access(records, link, key))
 	}
-	// Secure outputs after .? are no call that the rest of the chain could join.
-	link.Safe = link.Safe || model.IsSafe(link.From) && base.IsCall("if") && f.facts.ModuleOf(link.From) != nil
+	// Secure or untyped outputs after .? are no call that the rest of the chain could join.
+	link.Safe = link.Safe || base.IsCall("if") && (model.IsSafe(link.From) || translate.IsSafeAccess(base.Items[1])) && f.facts.ModuleOf(link.From) != nil
 	return f.common.Access(base, link, key)
 }
 

@@ -3,7 +3,8 @@
 //   - what a name of a resource or module stands for, and what is taken from it (uses.go);
 //   - which values are known at the start of a deployment (timing.go);
 //   - what each declaration waits for (dependencies.go), and which items of a loop may be missing (guarded.go, fits.go);
-//   - where a value goes (onward.go), and how a module's outputs are read (outputs.go);
+//   - where a value goes (onward.go, follow.go), and what is taken from a resource there (taken.go);
+//   - how a module's outputs are read (outputs.go);
 //   - where each resource and module lies (scopes.go);
 //   - whether resources have symbolic names in the template (version.go).
 //
@@ -15,7 +16,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/lang/model"
+	"github.com/bicepx/bicepx/internal/lang/types"
 )
 
 // File is a checked file and its facts. Goroutines may share it.
@@ -25,8 +28,9 @@ type File struct {
 	places  map[*model.Arm]*place
 	timings map[*model.Symbol]*symbolTiming
 
-	mentions      func() map[*model.Symbol][]Mention
-	needsVersion2 func() bool
+	mentions       func() map[*model.Symbol][]Mention
+	needsVersion2  func() bool
+	untypedModules func() map[ast.Expr][]types.Type
 }
 
 // Of returns the facts of a checked file, and works them out if nobody has asked before.
@@ -39,6 +43,7 @@ func derive(file *model.File) *File {
 	blocks := slices.Concat(file.Resources, file.Modules)
 	f := &File{File: file, places: make(map[*model.Arm]*place, len(blocks)), timings: map[*model.Symbol]*symbolTiming{}}
 	f.mentions = sync.OnceValue(func() map[*model.Symbol][]Mention { return f.findMentions(blocks) })
+	f.untypedModules = sync.OnceValue(f.findUntypedModules)
 	f.needsVersion2 = sync.OnceValue(f.usesVersion2)
 	for _, symbol := range blocks {
 		for _, arm := range symbol.Block.Arms {

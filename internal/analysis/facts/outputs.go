@@ -16,7 +16,7 @@ func (f *File) ModuleOf(x ast.Expr) ast.Expr {
 	if key != "outputs" {
 		return nil
 	}
-	for _, member := range types.Members(f.TypeOf(module)) {
+	for _, member := range f.modulesAt(module) {
 		if _, ok := member.(*types.Module); ok {
 			return module
 		}
@@ -24,9 +24,38 @@ func (f *File) ModuleOf(x ast.Expr) ast.Expr {
 	return nil
 }
 
+// modulesAt returns the types that x may have, given that its outputs are read.
+func (f *File) modulesAt(x ast.Expr) []types.Type {
+	if f.TypeOf(x) == types.Any && len(f.Modules) > 0 {
+		return f.untypedModules()[x]
+	}
+	return types.Members(types.NonNull(f.TypeOf(x)))
+}
+
+// findUntypedModules finds the modules whose outputs are read where their type is lost, as in modules[key].outputs.
+// any() is the way to ask for the records, so it ends the search.
+func (f *File) findUntypedModules() map[ast.Expr][]types.Type {
+	found := map[ast.Expr][]types.Type{}
+	for _, module := range f.Modules {
+		t := module.Type
+		if module.Loop() != nil {
+			t = types.ItemOf(t)
+		}
+		s := search{visit: func(in *File, h Holder) bool {
+			if base, key := model.AccessOf(in.Parent(h.At)); base == h.At && key == "outputs" && len(h.Trail) == 0 {
+				found[base] = append(found[base], t)
+			}
+			call, isArgument := in.Parent(h.At).(*ast.Call)
+			return in == f && (!isArgument || call.Name.Name != "any")
+		}}
+		s.from(f, UsesOf(module, itself(module.Loop() != nil))...)
+	}
+	return found
+}
+
 // DeclaredOutputs returns the outputs of each module that x may be.
 func (f *File) DeclaredOutputs(x ast.Expr) (outputs []types.Property) {
-	for _, member := range types.Members(types.NonNull(f.TypeOf(x))) {
+	for _, member := range f.modulesAt(x) {
 		if all := types.FindProperty(types.BodyOf(member), "outputs"); all != nil {
 			if declared, ok := types.NonNull(all.Type.Resolve()).(*types.Object); ok {
 				outputs = append(outputs, declared.Properties...)

@@ -25,58 +25,37 @@ func (t Taken) OnlyIdentity() bool { return len(t.Identity) > 0 && !t.More }
 
 // TakenFrom follows a resource or module from x, or each item if x is a loop of them.
 func (f *File) TakenFrom(x ast.Expr, isLoop bool) (t Taken) {
-	start, seen := Holder{x, model.Trail{}}, Holders{}
-	if isLoop {
-		start.Trail = start.Trail.Under("")
-	}
-	for pending := []Holder{start}; len(pending) > 0; pending = pending[1:] {
-		if seen.Add(pending[0]) {
-			pending = append(pending, f.take(&t, pending[0])...)
-		}
-	}
+	s := search{visit: t.add}
+	s.from(f, Holder{x, itself(isLoop)})
 	slices.Sort(t.Identity)
-	t.Identity = slices.Compact(t.Identity)
+	t.Identity, t.More = slices.Compact(t.Identity), t.More || s.lost
 	return t
 }
 
-// take notes what one holder's place takes, and returns the next holders.
-func (f *File) take(t *Taken, h Holder) []Holder {
+// add notes what one holder's place takes, and reports whether the value goes on from there.
+func (t *Taken) add(f *File, h Holder) bool {
 	isItself := len(h.Trail) == 0
 	t.Eager = t.Eager || !isItself
 	switch parent := f.Parent(h.At).(type) {
 	case *ast.Select, *ast.Index:
-		if isItself && model.BaseOf(parent) == h.At {
-			if key := f.KeyOf(parent.(ast.Expr)); model.IsIdentity(key) {
-				t.Identity = append(t.Identity, key)
-			} else {
-				t.More = true
-			}
-			t.Null = t.Null || model.IsSafe(parent)
-			return nil
+		if !isItself || model.BaseOf(parent) != h.At {
+			break
 		}
+		if key := f.KeyOf(parent.(ast.Expr)); model.IsIdentity(key) {
+			t.Identity = append(t.Identity, key)
+		} else {
+			t.More = true
+		}
+		t.Null = t.Null || model.IsSafe(parent)
+		return false
 	case *ast.Binary:
 		_, left := parent.X.(*ast.Null)
 		if _, right := parent.Y.(*ast.Null); left || right || parent.Op == ast.Coalesce {
 			t.Null = t.Null || isItself
-			if parent.Op != ast.Coalesce {
-				return nil
-			}
+			return parent.Op == ast.Coalesce
 		}
 	case *ast.Call:
-		function, at := f.SymbolOf(parent), slices.Index(parent.Args, h.At)
-		if function == nil && !isItself && (parent.Name.Name == "length" || parent.Name.Name == "empty") {
-			return nil
-		}
-		if function == nil || at < 0 {
-			break
-		}
-		if decl, isOwn := function.Decl.(*ast.Func); isOwn && at < len(decl.Params) {
-			return UsesOf(f.SymbolOf(decl.Params[at]), h.Trail)
-		}
-	case *ast.Func:
-		return UsesOf(f.SymbolOf(parent), h.Trail)
+		return isItself || f.SymbolOf(parent) != nil || parent.Name.Name != "length" && parent.Name.Name != "empty"
 	}
-	next, goesOn := f.Onward(h)
-	t.More = t.More || !goesOn || len(h.Trail) == maxTrail
-	return next
+	return true
 }

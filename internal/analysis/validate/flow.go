@@ -103,8 +103,10 @@ func (f *flow) step(h facts.Holder) []facts.Holder {
 			return nil
 		}
 	case *ast.Call:
-		for _, result := range f.intoFunction(h, f.file.SymbolOf(parent), slices.Index(parent.Args, h.At)) {
-			next = append(next, facts.Holder{At: parent, Trail: result})
+		if file, parameter := f.file.Callee(parent, h.At); parameter != nil {
+			for _, result := range f.intoParameter(h, file.File, parameter) {
+				next = append(next, facts.Holder{At: parent, Trail: result})
+			}
 		}
 	case *ast.Func:
 		f.results = append(f.results, h.Trail)
@@ -131,22 +133,6 @@ func (f *flow) intoModule(argument facts.Holder, module *model.File, name string
 		return nil
 	}
 	return f.intoParameter(argument, module, module.Symbols[at])
-}
-
-// intoFunction is intoModule for a function of the user's.
-func (f *flow) intoFunction(argument facts.Holder, function *model.Symbol, at int) []model.Trail {
-	file := f.file.File
-	if function != nil && function.Export != nil {
-		file, function = function.Target, function.Export.Symbol
-	}
-	if function == nil {
-		return nil
-	}
-	decl, ok := function.Decl.(*ast.Func)
-	if !ok || at < 0 || at >= len(decl.Params) {
-		return nil
-	}
-	return f.intoParameter(argument, file, file.SymbolOf(decl.Params[at]))
 }
 
 func (f *flow) intoParameter(argument facts.Holder, file *model.File, parameter *model.Symbol) []model.Trail {

@@ -16,12 +16,15 @@ import (
 
 // noteRecords remembers an access to outputs that gives records in Microsoft's compiler.
 func (v *validator) noteRecords(access ast.Expr) {
-	if _, byName := v.file.Parent(access).(*ast.Select); byName {
-		if _, direct := access.(*ast.Select); direct {
-			return
-		}
+	module := v.file.ModuleOf(access)
+	if module == nil {
+		return
 	}
-	if module := v.file.ModuleOf(access); module != nil && !v.givesBareOutputs(module) {
+	_, byName := v.file.Parent(access).(*ast.Select)
+	if _, direct := access.(*ast.Select); byName && direct && types.IsAll[*types.Module](v.file.TypeOf(module)) {
+		return
+	}
+	if !v.givesBareOutputs(module) {
 		v.wholeOutputs = append(v.wholeOutputs, access)
 	}
 }

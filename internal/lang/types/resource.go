@@ -1,6 +1,9 @@
 package types
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Scope is a set of places where something can be deployed.
 type Scope uint8
@@ -121,4 +124,12 @@ func OneResource(t Type) (one *Resource) {
 		one = resource
 	}
 	return one
+}
+
+// IsAll reports whether every value of a type, null aside, is of one kind.
+func IsAll[T Type](t Type) bool {
+	return !slices.ContainsFunc(Members(NonNull(t)), func(member Type) bool {
+		_, is := member.(T)
+		return !is
+	})
 }
