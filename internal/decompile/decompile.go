@@ -16,6 +16,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tidwall/jsonc"
+
 	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/diag"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
@@ -28,11 +30,12 @@ import (
 
 // The limits. Each lies beyond what ARM itself takes.
 const (
-	maxDepth        = 250     // of a value with its expressions
-	maxNesting      = 32      // of templates in templates
-	maxDeclarations = 10000   // in one section of a template
-	maxLoops        = 800     // of resources in one template
-	maxSize         = 8 << 20 // of the JSON without its layout
+	maxDepth        = 250       // of a value with its expressions
+	maxNesting      = 32        // of templates in templates
+	maxDeclarations = 10000     // in one section of a template
+	maxLoops        = 800       // of resources in one template
+	maxSize         = 8 << 20   // of the JSON without its layout
+	maxValues       = 1_000_000 // in the JSON
 	// The work for one result, in nodes, is at most the size of its JSON and this.
 	spareWork = 500_000
 )
@@ -82,6 +85,9 @@ func parse(text string) (ojson.Object, int, error) {
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		return nil, 0, errors.New("the text is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8")
 	}
+	if len(text) > maxSize && countWritten(text) > maxSize { // reading it would take long
+		return nil, 0, errTooLarge
+	}
 	value, err := ojson.Parse(text)
 	if err != nil {
 		return nil, 0, fmt.Errorf("this is not valid JSON: %w", err)
@@ -90,11 +96,37 @@ func parse(text string) (ojson.Object, int, error) {
 	if !isObject {
 		return nil, 0, errors.New("the JSON is not an object")
 	}
+	if countValues(object) > maxValues {
+		return nil, 0, errors.New("the JSON has more than the limit of 1 million values")
+	}
 	size := len(ojson.Marshal(object))
 	if size > maxSize {
-		return nil, 0, fmt.Errorf("without its layout the JSON is larger than the limit of %d MB; ARM takes 4 MB", maxSize>>20)
+		return nil, 0, errTooLarge
 	}
 	return object, size, nil
+}
+
+var errTooLarge = errors.New("without its layout the JSON is larger than the limit of 8 MB; ARM takes 4 MB")
+
+// countWritten counts the bytes that are neither comments nor white space.
+func countWritten(text string) (count int) {
+	for _, c := range jsonc.ToJSONInPlace([]byte(text)) {
+		if c > ' ' {
+			count++
+		}
+	}
+	return count
+}
+
+func countValues(v ojson.Value) int {
+	count := 1
+	for _, item := range ojson.ArrayAt(v) {
+		count += countValues(item)
+	}
+	for _, m := range ojson.ObjectAt(v) {
+		count += countValues(m.Value)
+	}
+	return count
 }
 
 // program is the files of one result.

@@ -161,7 +161,9 @@ func TestRefusals(t *testing.T) {
 		`{"variables": {"big": "` + strings.Repeat("x", 200000) + `"}, "resources": [` + strings.Repeat(copied, 100) + `]}`: "far larger than the template",
 		`{"resources": [{` + nested + `, "name": "a", "properties": {"mode": "Complete", "expressionEvaluationOptions": {"scope": "inner"},
 			"template": ` + withOutput(`"[deployment().name]"`) + `}}]}`: "only as modules, and a module's mode is always Incremental",
-		withOutput(`"` + strings.Repeat("x", maxSize) + `"`): "larger than the limit of 8 MB",
+		withOutput(`"` + strings.Repeat("x", maxSize) + `"`):     "larger than the limit of 8 MB",
+		strings.Repeat("x", maxSize+1):                           "larger than the limit of 8 MB", // before it is read
+		withOutput("[" + strings.Repeat("1,", maxValues) + "1]"): "the limit of 1 million values",
 	} {
 		_, err := Template(t.Context(), text, Options{Path: entry(t)})
 		assert.ErrorContains(t, err, want)
