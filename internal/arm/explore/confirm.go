@@ -17,6 +17,11 @@ const runSteps = 50_000
 // confirm has the evaluator run a witness, and reports whether it meets the fault of the place. It stops at its first
 // fault, so with mend it is shown the template as it would be without those that mask the place.
 func (s *search) confirm(p *Place, witness ojson.Object, masks []*Place, mend bool) (cause string, met bool) {
+	// Showing these two faults changes what the template does. For the others, one run without a fault says all.
+	isPlain, text := p.Fault != NotDeployed && p.Fault != NoAnchor && len(masks) == 0, ojson.Marshal(witness)
+	if isPlain && s.harmless[text] {
+		return "", false
+	}
 	s.spend(runSteps)
 	parameters := mapped(witness, func(m ojson.Member) ojson.Member {
 		return ojson.Member{Key: m.Key, Value: ojson.Object{{Key: "value", Value: m.Value}}}
@@ -34,6 +39,9 @@ func (s *search) confirm(p *Place, witness ojson.Object, masks []*Place, mend bo
 	}
 	expected := p.expose(&edits, "this place")
 	_, err := eval.Deploy(s.template, parameters, s.options(sampleLocation))
+	if isPlain && err == nil {
+		s.harmless[text] = true
+	}
 	if cause, met = p.isCauseOf(err, expected); met || err == nil {
 		return cause, met
 	}

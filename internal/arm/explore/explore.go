@@ -15,7 +15,7 @@ import (
 // The budgets. A step is about one expression visited or one gate handed to the solver.
 const (
 	// MaxSteps suits the walk of one template with all that it nests.
-	MaxSteps = 5_000_000
+	MaxSteps = 2_000_000
 	// maxPlaceSteps is for deciding one place.
 	maxPlaceSteps = 1_000_000
 	// maxSearchSteps is for deciding them all.
@@ -59,7 +59,7 @@ type Result struct {
 // Template explores a template, which it changes while it runs. The walk may take so many steps. meaning is asked
 // about reads by id, parents and scopes. enough is told of each finding, and ends the search for more.
 func Template(template ojson.Object, steps int, meaning func(*Place) Meaning, enough func(Finding) bool) (result Result) {
-	s := &search{walk: newWalk(false, steps), template: template, meaning: meaning, evaluated: map[string]*armexpr.Expr{}}
+	s := &search{walk: newWalk(false, steps), template: template, meaning: meaning, evaluated: map[string]*armexpr.Expr{}, harmless: map[string]bool{}}
 	result.Incomplete = !s.within(steps, func() {
 		root := s.newFrame(s.newModule(template, Declaration{}), s.T)
 		offered := map[string]parameter{}

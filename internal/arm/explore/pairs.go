@@ -67,9 +67,11 @@ func (s *space) toldValues(name *term, values []digest, plain map[*term]bool) (a
 		values, listed = s.toldValues(name.args[0], values, plain)
 		values, listedToo := s.toldValues(name.args[1], values, plain)
 		return values, listed && listedToo
+	case name.value != nil:
+		return append(values, digest{letters: hashOf(name.value)}), true
 	case name.form == given && !name.matched:
 		for _, c := range s.cases(name) {
-			values = append(values, s.digest(s.constant(c.value)))
+			values = append(values, digest{letters: hashOf(c.value)})
 		}
 	case !s.isPlain(name, plain):
 		return values, false
@@ -123,7 +125,7 @@ func (w *world) spell(t *term, known map[*term]uint64) uint64 {
 	}
 	switch v := w.part(t); {
 	case v.Kind() == ojson.StringKind || v.Kind() == ojson.IntKind:
-		hash = xxhash.Sum64String(strings.ToLower(fmt.Sprint(v)))
+		hash = hashOf(v)
 	case t.form == choice && w.isTrue(t.test):
 		hash = w.spell(t.args[0], known)
 	case t.form == choice:
@@ -139,3 +141,5 @@ func (w *world) spell(t *term, known map[*term]uint64) uint64 {
 	known[t] = hash
 	return hash
 }
+
+func hashOf(name ojson.Value) uint64 { return xxhash.Sum64String(strings.ToLower(fmt.Sprint(name))) }

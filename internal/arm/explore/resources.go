@@ -61,6 +61,7 @@ func (f *frame) declare(e env, slot *ojson.Value) {
 	source, symbol := ojson.ObjectAt(*slot), strings.ToLower(e.at.Name)
 	add := func(e env, count *term, there lit, names ...string) {
 		r := &entry{env: e, slot: slot, source: source, typeName: strings.ToLower(ojson.StringAt(source, "type")), count: count, there: there}
+		f.spend(frameSteps)
 		f.entries = append(f.entries, r)
 		for _, name := range names {
 			f.named[name] = append(f.named[name], r)

@@ -15,7 +15,8 @@ type schema struct {
 	kind             ojson.Kind
 	secure, nullable bool
 	allowed          ojson.Array
-	low, high        int64 // of the value or the length
+	allowedSet       map[ojson.Value]bool // its texts and integers, once one is looked up
+	low, high        int64                // of the value or the length
 	properties       ojson.Object
 	places           map[string]int // of the properties, by key in lower case
 	others, items    ojson.Value
@@ -139,8 +140,7 @@ func (s *space) conform(v *term, want *schema, depth int) risk {
 		v.hint(want.kind)
 		r := s.safe()
 		if want.allowed != nil && !want.listsItems() && !v.remote {
-			allowed := s.Ors(mapped(want.allowed, func(one ojson.Value) lit { return s.equal(v, s.constant(one), false) })...)
-			r = s.failure(allowed.Not(), s.told(v))
+			r = s.failure(s.isAllowed(v, want).Not(), s.told(v))
 		}
 		switch want.kind {
 		case ojson.IntKind:
@@ -154,6 +154,24 @@ func (s *space) conform(v *term, want *schema, depth int) risk {
 		}
 		return r
 	})
+}
+
+func (s *space) isAllowed(v *term, want *schema) lit {
+	isKey := func(v ojson.Value) bool {
+		return v != nil && (v.Kind() == ojson.StringKind || v.Kind() == ojson.IntKind)
+	}
+	if !isKey(v.value) {
+		return s.Ors(mapped(want.allowed, func(one ojson.Value) lit { return s.equal(v, s.constant(one), false) })...)
+	}
+	if want.allowedSet == nil {
+		want.allowedSet = map[ojson.Value]bool{}
+		for _, one := range want.allowed {
+			if isKey(one) {
+				want.allowedSet[one] = true
+			}
+		}
+	}
+	return s.lit(want.allowedSet[v.value])
 }
 
 func (s *space) outside(n *term, low, high int64) risk {

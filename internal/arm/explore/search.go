@@ -15,6 +15,7 @@ type search struct {
 	parameters []parameter
 	meaning    func(*Place) Meaning
 	evaluated  map[string]*armexpr.Expr // the expressions that the evaluator has parsed
+	harmless   map[string]bool          // the witnesses, as JSON, that have run without a fault
 	enough     bool                     // no more witnesses are sought
 }
 
@@ -82,7 +83,6 @@ func (a *attempt) run() verdict {
 	for round, runs := 0, 0; round < maxRounds && runs < maxRuns; round++ {
 		if possible, core := a.solver.solve(a.conditions...); !possible {
 			if a.waive(core) {
-				round-- // only the steps bound how many faults may come with this one
 				continue
 			}
 			return verdict{open: a.guessed, masks: a.masks}
@@ -145,24 +145,40 @@ func (a *attempt) avoidOthers(w *world) bool {
 			}
 		}
 	}
+	a.dropMasked()
 	return added
 }
 
+// maxWaived is how many faults that come with one are given up singly. After that, all that are being avoided are.
+const maxWaived = 32
+
 // waive gives up avoiding a fault that comes with the one in hand. It reports false if only refusals stand in the way.
 func (a *attempt) waive(core []lit) bool {
-	for _, l := range slices.Backward(core) {
-		if p := a.avoids[l]; p != nil && p.Fault != ruledOut {
-			a.waived[l] = true
-			a.mask(p)
-			return true
-		}
+	isFault := func(l lit) bool { return a.avoids[l] != nil && a.avoids[l].Fault != ruledOut }
+	waived := slices.DeleteFunc(core, func(l lit) bool { return !isFault(l) })
+	if len(waived) == 0 {
+		return false
 	}
-	return false
+	if waived = waived[len(waived)-1:]; len(a.waived) >= maxWaived {
+		waived = slices.DeleteFunc(slices.Clone(a.conditions[1:]), func(l lit) bool { return !isFault(l) })
+	}
+	for _, l := range waived {
+		a.waived[l] = true
+		a.mask(a.avoids[l])
+	}
+	a.dropMasked()
+	return true
 }
 
 func (a *attempt) mask(p *Place) {
-	a.masks, a.masked[p] = append(a.masks, p), true
+	if !a.masked[p] {
+		a.masks, a.masked[p] = append(a.masks, p), true
+	}
+}
+
+// dropMasked takes out the conditions against the places that are masks by now.
+func (a *attempt) dropMasked() {
 	a.spend(len(a.conditions) / 8)
-	a.conditions = append(a.conditions[:1], slices.DeleteFunc(a.conditions[1:], func(l lit) bool { return a.avoids[l] == p })...)
-	maps.DeleteFunc(a.avoids, func(_ lit, other *Place) bool { return other == p })
+	a.conditions = append(a.conditions[:1], slices.DeleteFunc(a.conditions[1:], func(l lit) bool { return a.masked[a.avoids[l]] })...)
+	maps.DeleteFunc(a.avoids, func(_ lit, p *Place) bool { return a.masked[p] })
 }

@@ -90,6 +90,9 @@ func (v *solver) explain(a *atom, own z.Lit) {
 	}
 	v.related[a.subject] = append(v.related[a.subject], a)
 	for _, c := range v.cases(a.subject) {
+		if b := v.atomOf(c.when); a.role == equals && b != nil && b.role == equals && b.subject == a.subject {
+			continue // the clauses above say it, if the question comes to need that case
+		}
 		if holds, known := a.judge(c.value); known {
 			if when := v.load(c.when); when != own && when != own.Not() {
 				v.clause(when.Not(), signed(own, holds))

@@ -95,8 +95,12 @@ func (d declarations) get(name string) *term {
 	return one.value
 }
 
+// frameSteps is what a deployment or an entry counts for, besides its expressions.
+const frameSteps = 10
+
 func (w *walk) newFrame(m *Module, runs lit) *frame {
 	w.frames++
+	w.spend(frameSteps)
 	return &frame{walk: w, Module: m, serial: w.frames, runs: runs, parameters: declarations{}, variables: declarations{},
 		named: map[string][]*entry{}, ofType: map[string]*roster{}}
 }

@@ -192,3 +192,9 @@ func TestNamesFromParametersAreComparedOnlyWhereTheyMeet(t *testing.T) {
 		assert.Regexp(t, want, text)
 	}
 }
+
+func TestAUnionIsComparedWithItselfWithinTheLimit(t *testing.T) {
+	sourcetest.WorkIn(t, "-- main.bicep --\ntype sku =\n"+repeated(5000, "| 'v%d'")+"param choice sku\noutput same sku = choice\n")
+	_, stderr, err := run(t, "text", "main.bicep")
+	require.NoError(t, err, stderr)
+}

@@ -4,6 +4,7 @@ package growth
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -124,9 +125,10 @@ func editFiles(b *testing.B, cmd *exec.Cmd, args []string) {
 		whole  = `"range":{"start":{"line":0,"character":0},"end":{"line":9999999,"character":0}}`
 		second = `"range":{"start":{"line":1,"character":0},"end":{"line":%d,"character":0}}`
 	)
+	c.touchLines(root+"/main.bicep", filepath.Join(cmd.Dir, "main.bicep"))
 	for round := range rounds {
 		c.notify("textDocument/didChange", `"textDocument":{"uri":%q,"version":%d},"contentChanges":[{`+second+`,"text":"var typed%d = 1\n"}]`,
-			root+"/main.bicep", round+1, min(round, 1)+1, round)
+			root+"/main.bicep", round+2, min(round, 1)+1, round)
 		for _, request := range [...][2]string{
 			{"hover", cursor}, {"completion", cursor}, {"signatureHelp", cursor}, {"definition", cursor}, {"documentHighlight", cursor},
 			{"references", cursor + `,"context":{"includeDeclaration":true}`}, {"rename", cursor + `,"newName":"renamed"`},
@@ -138,6 +140,17 @@ func editFiles(b *testing.B, cmd *exec.Cmd, args []string) {
 		}
 		c.ask("workspace/symbol", `"query":"e"`)
 	}
+}
+
+// touchLines sends an empty change for every hundredth line in one edit, from the last up, as replacing a word does.
+func (c *client) touchLines(address, path string) {
+	text, err := os.ReadFile(path)
+	require.NoError(c, err)
+	var changes []string
+	for line := bytes.Count(text, []byte("\n")); line >= 0; line -= 100 {
+		changes = append(changes, fmt.Sprintf(`{"range":{"start":{"line":%d,"character":0},"end":{"line":%[1]d,"character":0}},"text":""}`, line))
+	}
+	c.notify("textDocument/didChange", `"textDocument":{"uri":%q,"version":1},"contentChanges":[%s]`, address, strings.Join(changes, ","))
 }
 
 // askAboutFiles calls every method for each .bicepparam file and the .bicep file beside it, which changes in each round.
