@@ -32,7 +32,8 @@ func DialSocket(ctx context.Context, port uint16) (io.ReadWriteCloser, error) {
 func DialPipe(ctx context.Context, name string) (io.ReadWriteCloser, error) {
 	if runtime.GOOS == "windows" {
 		const folder = `\\.\pipe\`
-		return os.OpenFile(folder+strings.TrimPrefix(name, folder), os.O_RDWR, 0)
+		const overlapped = 0x40000000 // FILE_FLAG_OVERLAPPED; without it, a read that waits would hold up each reply
+		return os.OpenFile(folder+strings.TrimPrefix(name, folder), os.O_RDWR|overlapped, 0)
 	}
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(os.TempDir(), "CoreFxPipe_"+name)
