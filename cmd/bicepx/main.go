@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bicepx/bicepx/internal/cli/heap"
+	_ "github.com/bicepx/bicepx/internal/cli/heap/prefault"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 )
 

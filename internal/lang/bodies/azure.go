@@ -19,7 +19,8 @@ func azureBody(published *types.Resource, form Form) types.Type {
 		})
 	}
 	return eachVariant(body, func(variant *types.Object) *types.Object {
-		body := draft{variant.Clone()}
+		body := draft{&types.Object{Flags: variant.Flags, Name: variant.Name, Rest: variant.Rest}}
+		body.Properties = append(make([]types.Property, 0, len(variant.Properties)+len(envelope())), variant.Properties...)
 		if published.Match == types.Newer {
 			allowNewerContent(body, published.Name)
 		}

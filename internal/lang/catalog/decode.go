@@ -8,7 +8,7 @@ import (
 )
 
 // place is where a node stands in a resource. The same node is checked more strictly in one place than in another.
-type place uint8
+type place uint32 // as wide as an offset, which makes a view a map's fastest kind of key
 
 const (
 	inBody     place = iota // the body itself
