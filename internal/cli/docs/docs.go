@@ -52,6 +52,12 @@ func Generate(ctx context.Context, batch driver.Batch, to inputs.Destination) er
 		return err
 	}
 	batch.Outputs = &driver.Outputs{}
+	notes := make([]strings.Builder, len(files))
+	defer func() {
+		for i := range notes {
+			fmt.Fprint(batch.Stderr, notes[i].String())
+		}
+	}()
 	return batch.Run(ctx, files, batch.Stderr, "documented", func(i int, program *semantic.Program) error {
 		text, err := Page((*model.Program)(program).Entry())
 		if err != nil {
@@ -63,6 +69,11 @@ func Generate(ctx context.Context, batch driver.Batch, to inputs.Destination) er
 		}
 		if to.Stdout {
 			return write(batch.Stdout, program)
+		}
+		if to.OutFile == "" {
+			if err := keepIfWrittenByHand(outputs[i], &notes[i]); err != nil {
+				return err
+			}
 		}
 		return batch.Outputs.Save(outputs[i], program, write)
 	})

@@ -28,7 +28,6 @@ type Config struct {
 	Extensions         map[string]string `json:"extensions"`    // "builtin:", a br: reference, or a path from Path's folder
 	ImplicitExtensions []string          `json:"implicitExtensions"`
 	Features           Features          `json:"experimentalFeaturesEnabled"`
-	FeaturesWarning    bool              `json:"experimentalFeaturesWarning"`
 	Formatting         Formatting        `json:"formatting"`
 	ModuleAliases      ModuleAliases     `json:"moduleAliases"`
 	ModuleAliasesMock  ModuleAliasesMock `json:"moduleAliasesMock"`

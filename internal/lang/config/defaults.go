@@ -23,7 +23,6 @@ func scalarDefaults() *Config {
 		},
 		Extensions:         map[string]string{"az": "builtin:", "kubernetes": "builtin:"},
 		ImplicitExtensions: []string{"az"},
-		FeaturesWarning:    true,
 		Formatting:         Formatting{IndentKind: "Space", NewlineKind: "LF", IndentSize: 2, Width: 120, InsertFinalNewline: true},
 		ModuleAliases:      ModuleAliases{Registries: map[string]RegistryAlias{}},
 	}
