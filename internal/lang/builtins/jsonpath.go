@@ -1,140 +1,60 @@
 package builtins
 
 import (
-	"regexp"
-	"strconv"
-	"strings"
-
 	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
 
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
-// mostMatches stops a path of many descents, which multiply.
-const mostMatches = 1 << 20
+const (
+	// mostMatches stops a path of many descents, which multiply.
+	mostMatches = 1 << 20
+	longestPath = 1 << 13
+)
 
 // selectPath returns what a JSONPath selects: the one match, an array of several, or nil for none or a wrong path.
-// The library reads the path and judges its filters. The walk is ours, since Go's maps would lose the order of keys.
+// It selects what Microsoft's compiler does. Only if that is nothing may each wildcard and filter take both arrays and
+// objects, as in RFC 9535.
 func selectPath(root ojson.Value, text string) ojson.Value {
-	path, err := jsonpath.Parse(standardPath(text))
+	if len(text) > longestPath {
+		return nil
+	}
+	found := matches(root, text, false)
+	if len(found) == 0 {
+		found = matches(root, text, true)
+	}
+	switch len(found) {
+	case 0:
+		return nil
+	case 1:
+		return found[0]
+	}
+	return ojson.Array(found)
+}
+
+// matches has the library read a path and judge its filters. The walk is ours, since Go's maps would lose the order of keys.
+func matches(root ojson.Value, text string, lenient bool) []ojson.Value {
+	path, err := jsonpath.NewParser(jsonpath.WithRegistry(comparisons())).Parse(dialect{lenient}.path(text))
 	if err != nil {
 		return nil
 	}
-	s := selection{root: root, found: []ojson.Value{root}}
+	s := selection{root: root, found: []ojson.Value{root}, lenient: lenient}
 	for _, segment := range path.Query().Segments() {
 		sources := s.found
 		s.found = nil
 		for _, source := range sources {
-			if s.apply(segment, source); s.steps > mostMatches {
+			if segment.IsDescendant() {
+				s.descend(segment.Selectors(), nil, source)
+			} else {
+				s.apply(segment.Selectors(), source)
+			}
+			if s.steps > mostMatches {
 				return nil
 			}
 		}
 	}
-	switch len(s.found) {
-	case 0:
-		return nil
-	case 1:
-		return s.found[0]
-	}
-	return ojson.Array(s.found)
-}
-
-// standardPath rewrites Bicep's dialect as RFC 9535: there the $ may be left out, and a name after a dot may hold
-// nearly anything, such as the hyphen of "$.my-key".
-// Its filters have further operators. The result is empty if it has no such form.
-func standardPath(text string) string {
-	text = strings.TrimSpace(text)
-	if text == "$" || strings.HasPrefix(text, "$.") || strings.HasPrefix(text, "$[") {
-		text = text[1:]
-	} else if text != "" && text[0] != '.' && text[0] != '[' {
-		text = "." + text
-	}
-	var out strings.Builder
-	out.WriteByte('$')
-	depth, operand := 0, 0 // where the last path in a filter starts
-	for text != "" {
-		n := 1
-		switch first := text[0]; {
-		case first == '\'' || first == '"':
-			for ; n < len(text) && text[n] != first; n++ {
-				if text[n] == '\\' {
-					n++
-				}
-			}
-			n = min(n+1, len(text))
-		case depth > 0 && (first == '@' || first == '$'):
-			operand = out.Len()
-		case depth > 0 && strings.HasPrefix(text, "<>"):
-			text, n = "!="+text[2:], 2
-		case depth > 0 && (strings.HasPrefix(text, "===") || strings.HasPrefix(text, "!==")):
-			text, n = text[:2]+text[3:], 2
-		case depth > 0 && strings.HasPrefix(text, "=~"):
-			pattern, rest, ok := cutPattern(text[2:])
-			if !ok {
-				return ""
-			}
-			before := out.String()
-			out.Reset()
-			out.WriteString(before[:operand] + "search(" + strings.TrimSpace(before[operand:]) + "," + strconv.Quote(pattern) + ")")
-			text = rest
-			continue
-		case first == '[':
-			depth++
-		case first == ']':
-			depth--
-		case first == '.' && (depth == 0 || endsInPath(out.String())):
-			text = writeName(&out, text, depth > 0)
-			continue
-		}
-		out.WriteString(text[:n])
-		text = text[n:]
-	}
-	return out.String()
-}
-
-// cutPattern reads the /pattern/flags that text starts with, which may be in quotes.
-func cutPattern(text string) (pattern, rest string, ok bool) {
-	parts := regexp.MustCompile(`^\s*('?)/((?:[^\\/]|\\.)*)/([a-z]*)('?)`).FindStringSubmatch(text)
-	if parts == nil || parts[1] != parts[4] {
-		return "", "", false
-	}
-	pattern = parts[2]
-	for _, flag := range "ims" {
-		if strings.ContainsRune(parts[3], flag) {
-			pattern = "(?" + string(flag) + ")" + pattern
-		}
-	}
-	_, err := regexp.Compile(pattern)
-	return pattern, text[len(parts[0]):], err == nil
-}
-
-// endsInPath tells the dot of a step in a filter from that of a number.
-func endsInPath(text string) bool { return strings.ContainsAny(text[len(text)-1:], "@$]") }
-
-// writeName writes the step that text starts with, .name or ..name, and returns the rest.
-func writeName(out *strings.Builder, text string, inFilter bool) string {
-	if text = text[1:]; strings.HasPrefix(text, ".") {
-		out.WriteString("..")
-		text = text[1:]
-	}
-	ends := ".[]() "
-	if inFilter {
-		ends += "=<>!&|,"
-	}
-	end := strings.IndexAny(text, ends)
-	if end < 0 {
-		end = len(text)
-	}
-	switch name := text[:end]; {
-	case name == "*":
-		out.WriteString("[*]")
-	case name != "":
-		out.WriteString("[" + strconv.Quote(name) + "]")
-	case text == "":
-		out.WriteByte('.') // a path cannot end in a dot
-	}
-	return text[end:]
+	return s.found
 }
 
 type selection struct {
@@ -142,19 +62,50 @@ type selection struct {
 	plainRoot any // made for the first filter
 	found     []ojson.Value
 	steps     int
+	lenient   bool
 }
 
-func (s *selection) apply(segment *spec.Segment, source ojson.Value) {
+func (s *selection) apply(selectors []spec.Selector, source ojson.Value) {
 	before := len(s.found)
-	for _, selector := range segment.Selectors() {
+	for _, selector := range selectors {
 		s.pick(selector, source)
 	}
 	s.steps += 1 + len(s.found) - before
-	if segment.IsDescendant() && s.steps <= mostMatches {
-		for _, child := range children(source) {
-			s.apply(segment, child)
+}
+
+// descend selects among a value and all within it, in the order of the document. key is its name, if it has one.
+func (s *selection) descend(selectors []spec.Selector, key *string, v ojson.Value) {
+	if s.steps++; s.steps > mostMatches {
+		return
+	}
+	for _, selector := range selectors {
+		isSelected := true
+		switch selector := selector.(type) {
+		case spec.Name:
+			isSelected = key != nil && *key == string(selector)
+		case *spec.FilterSelector:
+			isSelected = s.passes(selector, v)
+		case spec.Index, spec.SliceSelector:
+			isSelected = false
+			s.apply([]spec.Selector{selector}, v)
+		}
+		if isSelected {
+			s.found = append(s.found, v)
 		}
 	}
+	for _, item := range ojson.ArrayAt(v) {
+		s.descend(selectors, nil, item)
+	}
+	for _, member := range ojson.ObjectAt(v) {
+		s.descend(selectors, &member.Key, member.Value)
+	}
+}
+
+func (s *selection) passes(filter *spec.FilterSelector, v ojson.Value) bool {
+	if s.plainRoot == nil {
+		s.plainRoot = ojson.Plain(s.root)
+	}
+	return filter.Eval(ojson.Plain(v), s.plainRoot)
 }
 
 func (s *selection) pick(selector spec.Selector, source ojson.Value) {
@@ -165,13 +116,12 @@ func (s *selection) pick(selector spec.Selector, source ojson.Value) {
 			s.found = append(s.found, object.Get(string(selector)))
 		}
 	case spec.WildcardSelector:
-		s.found = append(s.found, children(source)...)
-	case *spec.FilterSelector:
-		if s.plainRoot == nil {
-			s.plainRoot = ojson.Plain(s.root)
+		if s.lenient || items == nil {
+			s.found = append(s.found, children(source)...)
 		}
+	case *spec.FilterSelector:
 		for _, child := range children(source) {
-			if selector.Eval(ojson.Plain(child), s.plainRoot) {
+			if (s.lenient || items != nil) && s.passes(selector, child) {
 				s.found = append(s.found, child)
 			}
 		}

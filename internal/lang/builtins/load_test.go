@@ -73,6 +73,17 @@ func TestJSONPath(t *testing.T) {
 		loadJsonContent('d', 'rows[?(@.price > 0 && @.name=~/b$/)].name') --> "b"
 		loadJsonContent('d', 'rows[?(@.name =~ \'/b/\')].name') --> "b"
 		loadJsonContent('d', 'rows[?(@.price == 1 || @.name =~ /(/)].name') --> BCP235
+		loadJsonContent('d', 'rows[?(@.more.is-on != false)].name') --> "a"
+		loadJsonContent('d', 'rows[?(@.price > \'2\')].name') --> "b"
+		loadJsonContent('d', 'rows[?(@.price == \'1\')].name') --> BCP235
+		loadJsonContent('d', 'rows[?(@.* == true || @..is-on == true)].name') --> "a"
+		loadJsonContent('d', 'rows[?(@.price == 1 && @.name == \'a\' || @.price == 2.5)].name') --> "a"
+		loadJsonContent('d', 'rows[?(!@.more && (length(@.name) == 1))].name') --> "b"
+		loadJsonContent('d', 'rows[?compare(match(@, @), 1, 1)]') --> BCP235
+		loadJsonContent('d', 'deep..n') --> [1,2]
+		loadJsonContent('d', 'deep.in..*') --> [{"n":1},1]
+		loadJsonContent('d', 'mixed.*[*]') --> 1
+		loadJsonContent('d', 'mixed[*].*') --> [1,2]
 		loadJsonContent('d', 'fractions') --> [1,1.5,100,1E+17,1E-05]
 		loadJsonContent('d', 'nothing') --> null
 		[loadJsonContent('d', 'order.z'), loadJsonContent('d', 'my-key.list[-1]')] --> [1, 3]
@@ -84,6 +95,7 @@ func TestJSONPath(t *testing.T) {
 		loadJsonContent('cut') --> BCP186`,
 		map[string]string{"cut": `{"a": [1`, "d": `{ // a comment
 			"$schema": "s", "nothing": null, "order": {"z": 1, "a": 2, "m": 3}, "fractions": [1.0, 1.50, 1e2, 1e17, 0.00001],
+			"deep": {"in": {"n": 1}, "n": 2}, "mixed": {"list": [1], "object": {"a": 2}},
 			"my-key": {"list": [1, 2, 3], "a.b": true},
 			"rows": [{"name": "a", "price": 1, "more": {"is-on": true}}, {"name": "b", "price": 2.50}],
 		}`})
@@ -95,11 +107,12 @@ func TestYAML(t *testing.T) {
 		loadYamlContent('y', 'other') --> [true,null,10,31,1.5,1000]
 		loadYamlContent('y', 'merged') --> {"z":1,"a":3}
 		loadYamlContent('y', 'block') --> "a\nb\n"
+		loadYamlContent('versioned') --> {"a":"yes"}
 		loadYamlContent('twice') --> BCP340
 		loadYamlContent('two') --> BCP340
 		loadYamlContent('empty') --> BCP340
 		loadYamlContent('infinite') --> BCP340`,
-		map[string]string{"two": "---\na: 1\n---\na: 2", "twice": "a: 1\na: 2", "empty": "# nothing", "infinite": "a: .inf", "y": strings.Join([]string{
+		map[string]string{"versioned": "# note\n%YAML 1.2\n---\na: yes", "two": "---\na: 1\n---\na: 2", "twice": "a: 1\na: 2", "empty": "# nothing", "infinite": "a: .inf", "y": strings.Join([]string{
 			`text: [yes, no, 2020-01-01, "1", !!str 1, 12:30]`,
 			`other: [True, ~, 010, 0x1F, 1.50, 1e3]`,
 			`base: &base {z: 1, a: 2}`,

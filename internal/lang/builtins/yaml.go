@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,8 @@ const (
 
 // parseYAML reads the one document of a file by YAML's core schema.
 func parseYAML(text string) (ojson.Value, error) {
+	// The library reads by YAML 1.2's schema, but refuses that version's directive.
+	text = regexp.MustCompile(`\A((?:[ \t]*(?:#.*)?\r?\n)*%YAML[ \t]+1\.)2`).ReplaceAllString(text, "${1}1")
 	var document yaml.Node
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var next yaml.Node
