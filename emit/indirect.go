@@ -16,6 +16,9 @@ import (
 // valueAt returns the operand that x gives as a value.
 func (f frame) valueAt(x ast.Expr, o operand) *value {
 	read := f.force(o)
+	if o.given != nil && !o.given.isOutput {
+		return f.withIdentity(read, o, f.facts.TakenFrom(x, false))
+	}
 	if o.symbol == nil || !o.symbol.IsAzure() && o.symbol.Kind != model.Module {
 		return read
 	}
@@ -37,9 +40,9 @@ func (f frame) identified(x ast.Expr, p pick, read *value, taken facts.Taken) *v
 	case !taken.Names() && !mayFail:
 		return read
 	case taken.OnlyIdentity():
-		return f.guard(p, taken.Null, f.identityOf(p, taken))
+		return f.guard(p, taken.Null, f.identityOf(operand{pick: p}, taken))
 	}
-	return f.guard(p, taken.Null || mayFail, f.withIdentity(read, p, taken))
+	return f.guard(p, taken.Null || mayFail, f.withIdentity(read, operand{pick: p}, taken))
 }
 
 // mayBeOff reports whether a resource or module has a condition that those around a node do not imply.
@@ -75,38 +78,40 @@ func (f frame) identifiedItems(loop *model.Symbol, read *value, taken facts.Take
 		live = f.Call("filter", live, f.Call("lambda", index, isOn))
 	}
 	if taken.OnlyIdentity() {
-		return f.Call("map", live, f.Call("lambda", index, f.identityOf(each, taken)))
+		return f.Call("map", live, f.Call("lambda", index, f.identityOf(operand{pick: each}, taken)))
 	}
-	merged := f.withIdentity(f.Call("lambdaVariables", item), pick{loop, f.Index(live, each.index)}, taken)
+	merged := f.withIdentity(f.Call("lambdaVariables", item), operand{pick: pick{loop, f.Index(live, each.index)}}, taken)
 	return f.Call("map", read, f.Call("lambda", item, index, merged))
 }
 
-func (u *unit) withIdentity(read *value, p pick, taken facts.Taken) *value {
+func (u *unit) withIdentity(read *value, o operand, taken facts.Taken) *value {
 	if !taken.Names() {
 		return read
 	}
-	return u.Call("shallowMerge", u.Push(u.Array(2), read, u.identityOf(p, taken)))
+	return u.Call("shallowMerge", u.Push(u.Array(2), read, u.identityOf(o, taken)))
 }
 
 // identityOf returns an object with the parts of an identity that are taken.
-func (u *unit) identityOf(p pick, taken facts.Taken) *value {
+func (u *unit) identityOf(o operand, taken facts.Taken) *value {
 	identity := u.Object(len(taken.Identity))
 	for _, key := range taken.Identity {
-		u.Push(identity, u.Str(key), u.identityPart(p, key))
+		u.Push(identity, u.Str(key), u.identityPart(o, key))
 	}
 	return identity
 }
 
-func (u *unit) identityPart(p pick, name string) *value {
-	switch name {
-	case "id":
-		return u.id(p)
-	case "name":
-		return u.name(p)
-	case "type":
-		return u.Str(typeOf(p.symbol).Type)
+func (u *unit) identityPart(o operand, name string) *value {
+	switch {
+	case o.given != nil:
+		return u.givenProperty(o, name, false)
+	case name == "id":
+		return u.id(o.pick)
+	case name == "name":
+		return u.name(o.pick)
+	case name == "type":
+		return u.Str(typeOf(o.symbol).Type)
 	}
-	return u.Str(typeOf(p.symbol).Version)
+	return u.Str(typeOf(o.symbol).Version)
 }
 
 // pickedName returns the name or type of what ternaries pick, so that it is known at the start even if the
@@ -118,7 +123,7 @@ func (f frame) pickedName(v *value, key string, safe bool) *value {
 	p, isWhole := f.wholes[v]
 	switch {
 	case isWhole && !p.isWholeLoop():
-		return f.guard(p, safe, f.identityPart(p, key))
+		return f.guard(p, safe, f.identityPart(operand{pick: p}, key))
 	case isWhole || !v.IsCall("if"):
 		return nil
 	}

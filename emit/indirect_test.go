@@ -2,10 +2,12 @@ package emit_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/bicepx/bicepx/internal/arm/eval/evaltest"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
@@ -125,3 +127,16 @@ output got array = %s`
 }
 
 func TestOutputsAndResourcesStayThemselves(t *testing.T) { evaluateAll(t, indirections(t)) }
+
+func TestAResourceParameterStaysItself(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "main.bicep")
+	const main = "resource a " + account + " = { name: 'aaa' }\nmodule m 'part.bicep' = { name: 'm', params: { p: a } }\noutput got array = m.outputs.got"
+	template := evaltest.Compile(t, path, map[string]string{
+		path: main,
+		filepath.Join(folder, "bicepconfig.json"): `{"experimentalFeaturesEnabled": {"resourceTypedParamsAndOutputs": true}}`,
+		filepath.Join(folder, "part.bicep"): "param p resource " + account + "\nresource b " + account + " = { name: 'bbb' }\n" +
+			"output got array = [map([p, b], r => r.name), [p, b][0].listKeys() == p.listKeys()]",
+	})
+	evaluateAll(t, []trial{{source: main, template: template, want: ojson.Array{ojson.Array{ojson.String("aaa"), ojson.String("bbb")}, ojson.Bool(true)}}})
+}

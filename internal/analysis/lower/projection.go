@@ -21,8 +21,7 @@ type projection struct {
 
 func (c *caller) project(x ast.Expr) (p projection) {
 	takesMore := false
-	var replace func(ast.Node) (ast.Node, bool)
-	replace = func(n ast.Node) (ast.Node, bool) {
+	replace := func(n ast.Node) (ast.Node, bool) {
 		part, isExpr := n.(ast.Expr)
 		if !isExpr {
 			return nil, false

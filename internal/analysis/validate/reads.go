@@ -107,10 +107,21 @@ func (v *validator) checkAccess(access, base, key ast.Expr) {
 	}
 	v.checkWholeOutputs(access, key)
 	if module := v.file.ModuleOf(base); module != nil && v.instance(module) == nil {
-		if _, secure := v.secrets.Path(v.file.TypeOf(access)); secure {
+		if v.isSecureOutput(access, module, v.file.KeyOf(access)) {
 			v.file.Report(messages.SecureOutputIndirect, key)
 		}
 	}
+}
+
+// isSecureOutput reports whether an access may give a secure output of a module: the one with a name, or for "" any.
+func (v *validator) isSecureOutput(access, module ast.Expr, name string) bool {
+	isSecure := func(t types.Type) bool { _, secure := v.secrets.Path(t); return secure }
+	if types.IsAll[*types.Module](v.file.TypeOf(module)) {
+		return isSecure(v.file.TypeOf(access))
+	}
+	return slices.ContainsFunc(v.file.DeclaredOutputs(module), func(output types.Property) bool {
+		return (name == "" || name == output.Name) && isSecure(output.Type.Resolve())
+	})
 }
 
 // checkWholeOutputs refuses all outputs of a module that has become a value, if some are secure and so left out.
@@ -119,7 +130,7 @@ func (v *validator) checkWholeOutputs(access, key ast.Expr) {
 	if parent, child := v.holder(access); module == nil || model.BaseOf(parent) == child || len(v.file.RefOf(module).Symbols) > 0 {
 		return
 	}
-	if _, secure := v.secrets.Path(v.file.TypeOf(access)); secure {
+	if v.isSecureOutput(access, module, "") {
 		v.file.Report(messages.SecureOutputIndirect, key)
 	}
 }
