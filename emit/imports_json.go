@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/arm/looptext"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 	"github.com/bicepx/bicepx/internal/lang/messages"
 	"github.com/bicepx/bicepx/internal/lang/model"
@@ -68,7 +69,7 @@ func (s armSource) variable(o *origin) *value {
 	for _, loop := range ojson.ArrayAt(s.file.Document.Outline, "variables", "copy") {
 		if strings.EqualFold(ojson.StringAt(loop, "name"), o.key) {
 			count := s.Call("range", s.Int(0), s.value(ojson.At(loop, "count"), nil))
-			return s.Node(armexpr.Loop, "", count, s.value(ojson.At(loop, "input"), o))
+			return s.Node(armexpr.Loop, "", count, s.value(looptext.Unquoted(ojson.At(loop, "input")), o))
 		}
 	}
 	return nil

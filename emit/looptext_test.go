@@ -34,6 +34,7 @@ func TestLoopsThatARMGetsRightKeepTheirJSON(t *testing.T) {
 		// Text that passes the loop by.
 		"var v = [{ a: 1, b: '[b]' }]\noutput o array = [for item in v: item.a]",
 		"var v = [{ a: 1, b: '[b]' }]\noutput o array = [for item in map(v, x => x.a): item]",
+		"param p array\noutput o array = [for item in concat(p, [1]): [item, concat([1], p)]]",
 		"output o array = [for item in ['[b]']: 'in ${item}']",
 		fmt.Sprintf(passing, "[{ a: 1, b: '[b]' }]"),
 	} {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
+	"github.com/bicepx/bicepx/internal/arm/looptext"
 	"github.com/bicepx/bicepx/internal/arm/ojson"
 )
 
@@ -97,7 +98,7 @@ func (r reader) loop(loop ojson.Value) *expr {
 	}
 	times := r.value(count)
 	r.loops = append(slices.Clip(r.loops), strings.ToLower(name))
-	return armexpr.Heap.Node(armexpr.Loop, strings.ToLower(name), times, r.value(input))
+	return armexpr.Heap.Node(armexpr.Loop, strings.ToLower(name), times, r.value(looptext.Unquoted(input)))
 }
 
 func (r reader) text(text string) *expr {

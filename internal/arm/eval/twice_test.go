@@ -47,7 +47,7 @@ func TestAReadThatNothingHoldsBackIsMade(t *testing.T) {
 			assert.Contains(t, strings.Join(byID.Gaps, ""), "ReadOfSkippedResource", value)
 		}
 		_, err := deploy("('a' | 'b')", value)
-		assert.ErrorContains(t, err, "is false", value)
+		require.ErrorContains(t, err, "is false", value)
 	}
 	for _, value := range []string{"given ?? { a: off.?properties }", "given ?? { a: bare.missing, b: empty(given) ? OFF : 'b' }", "ON == 'a' ? off.?properties : 'b'"} {
 		guarded, err := deploy("string", value)

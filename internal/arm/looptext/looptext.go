@@ -110,27 +110,3 @@ func isFragile(e *expr) bool {
 }
 
 func isIndex(e *expr) bool { return e.IsCall("copyIndex") }
-
-// quoted returns what gives the text of an expression in the first round, so that the second evaluates it.
-func quoted(b *armexpr.Builder, e *expr) *expr {
-	if e.Kind == armexpr.String {
-		return b.Str(armexpr.Escape(e.Text))
-	}
-	var indexes []*expr
-	pattern := armexpr.Printer{Text: []byte{'['}, Limit: 4 * armexpr.MaxLength}
-	pattern.Print(b.Substitute(e, func(part *expr) *expr {
-		switch {
-		case part.Kind == armexpr.String:
-			return b.Str(string(armexpr.AppendFormatText(nil, part.Text)))
-		case isIndex(part):
-			placeholder := b.Leaf(armexpr.Int, string(armexpr.AppendPlaceholder(nil, len(indexes))))
-			indexes, placeholder.Verbatim = append(indexes, part), true
-			return placeholder
-		}
-		return nil
-	}))
-	if pattern.Refused != nil {
-		return e // which ARM cannot take in any form
-	}
-	return b.Extend(b.Call("format", b.Str(string(pattern.Text)+"]")), indexes...)
-}

@@ -34,6 +34,13 @@ func TestOnlyExpressionsThatGiveTheCallersTextAreQuoted(t *testing.T) {
 	got := ojson.ArrayAt(mended(t, "", input, `{"plain": "a", "text": "[a]"}`).JSON, "variables", "copy")[0]
 	want := object(t, input).With("text", ojson.String(`[format('[createArray(''{{'', parameters(''p'').text, {0})]', copyIndex('v', 1))]`))
 	assert.Equal(t, want, ojson.ObjectAt(got, "input"))
+	assert.Equal(t, object(t, input), Unquoted(want))
+}
+
+func TestOnlyAQuotedExpressionIsUnquoted(t *testing.T) {
+	for _, text := range []ojson.String{"[format('[a {0}]', copyIndex())]", "[format('[f(''{0}'')]', copyIndex())]", "[format('[f({0})]', parameters('p'))]", "[format('[{1}]')]"} {
+		assert.Equal(t, text, Unquoted(text))
+	}
 }
 
 func TestATemplateIsNotReadWithoutText(t *testing.T) {

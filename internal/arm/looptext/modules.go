@@ -136,23 +136,7 @@ func (m *mender) loop(loop ojson.Value) ojson.Value {
 		return loop
 	}
 	m.changed, m.Doubled = true, cmp.Or(m.Doubled, verdict.Doubled)
-	return ojson.ObjectAt(loop).With("input", m.input(input))
-}
-
-func (m *mender) input(data ojson.Value) ojson.Value {
-	switch data := data.(type) {
-	case ojson.String:
-		return ojson.String(m.expression(string(data)))
-	case ojson.Array:
-		return ojson.ArrayOf(data, m.input)
-	case ojson.Object:
-		object := make(ojson.Object, len(data))
-		for i, member := range data {
-			object[i] = ojson.Member{Key: m.expression(member.Key), Value: m.input(member.Value)}
-		}
-		return object
-	}
-	return data
+	return ojson.ObjectAt(loop).With("input", eachString(input, m.expression))
 }
 
 func (m *mender) expression(text string) string {

@@ -67,3 +67,20 @@ func parsedString(text string) *expr {
 	}
 	return e
 }
+
+// eachString returns a copy of some JSON with other keys and strings.
+func eachString(data ojson.Value, change func(string) string) ojson.Value {
+	switch data := data.(type) {
+	case ojson.String:
+		return ojson.String(change(string(data)))
+	case ojson.Array:
+		return ojson.ArrayOf(data, func(item ojson.Value) ojson.Value { return eachString(item, change) })
+	case ojson.Object:
+		object := make(ojson.Object, len(data))
+		for i, member := range data {
+			object[i] = ojson.Member{Key: change(member.Key), Value: eachString(member.Value, change)}
+		}
+		return object
+	}
+	return data
+}

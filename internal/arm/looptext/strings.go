@@ -15,7 +15,7 @@ func (f *Finder) ofText(call *expr) *Shape {
 	case "string":
 		return f.spelled(args[0])
 	case "concat":
-		if s := f.either(args); s != nil && (s.vague || s.rest != nil) {
+		if s := f.either(args); s != nil && (s.vague || s.rest != nil) || f.isArray(args[0]) || f.isArray(args[len(args)-1]) {
 			return s
 		}
 		return f.between(args[0], args[len(args)-1], "")
