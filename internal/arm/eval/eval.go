@@ -153,6 +153,7 @@ type run struct {
 	readCount int
 	// ranges has the results of range(), since each use of an item of such a loop makes the call again.
 	ranges map[[2]ojson.Int]ojson.Value
+	keys   keyIndexes
 	// textDiscount is how many times the cost of strings is halved.
 	textDiscount uint
 	groups       map[string]*Resource       // the resource groups written so far, by key

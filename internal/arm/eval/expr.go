@@ -123,6 +123,9 @@ func (r *run) index(base, key ojson.Value) (ojson.Value, error) {
 		if read := r.notGiven(o, key); read != nil {
 			return read, nil
 		}
+		if v := r.keys.find(o, key); v != nil {
+			return v, nil
+		}
 	}
 	return r.apply(accessName, []ojson.Value{base, key}, func(a ...ojson.Value) (ojson.Value, error) { return armfn.Index(a[0], a[1]) })
 }

@@ -112,7 +112,7 @@ func TestAConditionThatIsReadTwiceIsExplainedOnce(t *testing.T) {
 func TestAnAssertionPastTheLimitFailsAlone(t *testing.T) {
 	sourcetest.WorkIn(t, `-- a.test.bicep --
 var long = reduce(range(0, 22), 'x', (text, _) => '${text}${text}')
-var endless = map(range(0, 9000), i => length('${long}${i}'))
+var endless = map(range(0, 9000), i => empty(long))
 assert first = !empty(endless)
 assert second = !empty(long)
 assert third = !empty(endless)
