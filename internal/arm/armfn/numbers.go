@@ -12,25 +12,45 @@ import (
 
 const maxRange = 10000
 
-func add(a args) (ojson.Value, error) { return arithmetic(a, (*big.Int).Add) }
-func sub(a args) (ojson.Value, error) { return arithmetic(a, (*big.Int).Sub) }
-func mul(a args) (ojson.Value, error) { return arithmetic(a, (*big.Int).Mul) }
-func div(a args) (ojson.Value, error) { return division(a, (*big.Int).Quo) }
-func mod(a args) (ojson.Value, error) { return division(a, (*big.Int).Rem) }
-
-func division(a args, op func(z, x, y *big.Int) *big.Int) (ojson.Value, error) {
-	if a.int(1) == 0 {
-		return nil, errors.New("cannot divide by zero")
-	}
-	return arithmetic(a, op)
+func add(a args) (ojson.Value, error) {
+	x, y := a.int(0), a.int(1)
+	return fitting(x+y, (x+y > x) == (y > 0))
 }
 
-func arithmetic(a args, op func(z, x, y *big.Int) *big.Int) (ojson.Value, error) {
-	x := big.NewInt(a.int(0))
-	if op(x, x, big.NewInt(a.int(1))); !x.IsInt64() {
+func sub(a args) (ojson.Value, error) {
+	x, y := a.int(0), a.int(1)
+	return fitting(x-y, (x-y < x) == (y > 0))
+}
+
+func mul(a args) (ojson.Value, error) {
+	x, y := a.int(0), a.int(1)
+	return fitting(x*y, y == 0 || quotientFits(x, y) && x*y/y == x)
+}
+
+func div(a args) (ojson.Value, error) {
+	x, y := a.int(0), a.int(1)
+	if y == 0 {
+		return nil, errZeroDivisor
+	}
+	return fitting(x/y, quotientFits(x, y))
+}
+
+func mod(a args) (ojson.Value, error) {
+	if a.int(1) == 0 {
+		return nil, errZeroDivisor
+	}
+	return ojson.Int(a.int(0) % a.int(1)), nil
+}
+
+var errZeroDivisor = errors.New("cannot divide by zero")
+
+func quotientFits(x, y int64) bool { return x != math.MinInt64 || y != -1 }
+
+func fitting(n int64, fits bool) (ojson.Value, error) {
+	if !fits {
 		return nil, errors.New("the result does not fit 64 bits")
 	}
-	return ojson.Int(x.Int64()), nil
+	return ojson.Int(n), nil
 }
 
 // asFloat takes a mode, because ARM cuts off an integer's last bits in some functions and rounds them in others.

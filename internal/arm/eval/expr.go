@@ -358,7 +358,11 @@ func (r *run) callCost(function string, args []ojson.Value) int {
 	for _, arg := range args {
 		switch arg := actual(arg).(type) {
 		case ojson.String:
-			cost += len(arg) / 8 >> r.textDiscount
+			if function == "format" || function == "concat" { // these only copy it
+				cost += len(arg) / 8 >> r.textDiscount
+			} else {
+				cost += len(arg) / 8
+			}
 		case ojson.Array, ojson.Object:
 			switch function {
 			case "equals", "contains", "indexOf", "lastIndexOf", "union", "intersection", "distinct", "min", "max", "flatten", "shallowMerge":
