@@ -34,6 +34,7 @@ func (c *Cache) Resource(published *types.Resource, form Form) *types.Resource {
 
 // Unknown does the same for an Azure type that no catalog has.
 func (c *Cache) Unknown(name types.ResourceName, form Form) *types.Resource {
+	name = name.Clone()
 	return c.once(key{name: name, form: form}, func() *types.Resource {
 		body := genericBody(name, func(string) bool { return true })
 		return declared(&types.Resource{Name: name, Match: types.Unknown, Scopes: types.AzureScopes, Body: body}, form)

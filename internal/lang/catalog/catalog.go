@@ -158,6 +158,7 @@ func (c *Catalog) Resource(name types.ResourceName) *types.Resource {
 	key := folded(name)
 	known, found := c.resources.Load(key)
 	if !found {
+		key = key.Clone()
 		resource := c.find(key)
 		if resource == nil { // not kept, since an editor asks for every name on the way to a right one
 			return nil

@@ -38,6 +38,11 @@ func (s Scope) String() string {
 // ResourceName is a resource type such as Microsoft.Network/virtualNetworks/subnets, and its API version.
 type ResourceName struct{ Type, Version string }
 
+// Clone is for a name that outlives the file it was cut from, whose whole text it would keep in memory.
+func (n ResourceName) Clone() ResourceName {
+	return ResourceName{Type: strings.Clone(n.Type), Version: strings.Clone(n.Version)}
+}
+
 // The types of resource that stand, as a scope, for what lies in them.
 const (
 	ResourceGroupType   = "Microsoft.Resources/resourceGroups"
