@@ -18,8 +18,8 @@ type sections struct {
 
 	namespaces map[string]*value // the members of each group in functions
 	// outputLoops get their form last, once it is known what the variables hold.
-	outputLoops     []outputLoop
-	variablesByName map[string]*value
+	outputLoops                       []outputLoop
+	variablesByName, parametersByName map[string]*value
 }
 
 type outputLoop struct {

@@ -93,11 +93,16 @@ func (b *builder) present(v *value) *value {
 // indexVariables notes the value of each variable as it was declared, before it gets its final form.
 func (s *sections) indexVariables() {
 	if s.variablesByName == nil {
-		s.variablesByName = make(map[string]*value, len(s.variables.Items)/2)
-		for member := range slices.Chunk(s.variables.Items, 2) {
-			s.variablesByName[member[0].Text] = member[1]
-		}
+		s.variablesByName = byName(s.variables)
 	}
+}
+
+func byName(section *value) map[string]*value {
+	members := make(map[string]*value, len(section.Items)/2)
+	for member := range slices.Chunk(section.Items, 2) {
+		members[member[0].Text] = member[1]
+	}
+	return members
 }
 
 // Variable implements looptext.Declarations.
@@ -107,7 +112,12 @@ func (s *sections) Variable(name string) *value {
 }
 
 // Parameter implements looptext.Declarations.
-func (s *sections) Parameter(name string) *value { return s.parameters.Get(name) }
+func (s *sections) Parameter(name string) *value {
+	if len(s.parametersByName) != len(s.parameters.Items)/2 {
+		s.parametersByName = byName(s.parameters)
+	}
+	return s.parametersByName[name]
+}
 
 // Function implements looptext.Declarations.
 func (s *sections) Function(name string) *value {

@@ -9,13 +9,13 @@ import (
 
 // The limits of one parameters file.
 const (
-	mostSteps     = 10_000_000
+	mostSteps     = 20_000_000
 	largestOutput = armfn.MaxSize
 )
 
 var (
 	errReported = errors.New("it depends on a declaration that has an error")
-	errTooLong  = errors.New("the file takes more than the limit of 10 million steps")
+	errTooLong  = errors.New("the file takes more than the limit of 20 million steps")
 	errTooLarge = errors.New("the parameters are larger than the limit of 16 MiB")
 )
 

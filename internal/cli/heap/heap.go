@@ -19,7 +19,7 @@ const (
 var (
 	delayed atomic.Bool
 	// ballast counts as alive, and so puts collections further apart. It is never touched, and so takes no memory.
-	ballast []byte
+	ballast [][]byte
 )
 
 // DelayCollection lets the heap reach 80 MB before the first garbage collection, so that most runs need none. After
@@ -41,9 +41,21 @@ func Expect(files int) {
 	go func() {
 		// Go cannot be asked for huge pages, but it allocates from the lowest free addresses, and these keep the advice.
 		debug.SetGCPercent(-1)
-		adviseHugePages(make([]byte, 128<<20))
-		ballast = make([]byte, 48<<20)
+		for _, piece := range untouched(128) {
+			adviseHugePages(piece)
+		}
+		ballast = untouched(48)
 		runtime.GC()
 		debug.SetGCPercent(usualGrowth)
 	}()
+}
+
+// untouched allocates megabytes in pieces, since Go clears, and so touches, the whole of one that borders on used memory.
+func untouched(megabytes int) [][]byte {
+	const each = 4
+	pieces := make([][]byte, megabytes/each)
+	for i := range pieces {
+		pieces[i] = make([]byte, each<<20)
+	}
+	return pieces
 }
