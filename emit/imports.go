@@ -26,6 +26,7 @@ type origin struct {
 	unit   *unit         // of a Bicep file
 	symbol *model.Symbol // in it, unless this is the variable of a load function
 	load   *ast.Call
+	copied *value // a type of an ARM template, if it names no other
 }
 
 type originKey struct {
@@ -40,6 +41,8 @@ type closure struct {
 	all   []*origin
 	byKey map[originKey]*origin
 	units map[*model.File]*unit
+
+	namesAsked int // by declarations of ARM templates
 }
 
 func (c *closure) find(file *model.File, kind model.SymbolKind, key string) *origin {
@@ -100,8 +103,11 @@ func (b *builder) findImports() {
 		case o.symbol != nil:
 			b.includeUses(o)
 		case o.unit == nil:
-			// Translating it meets each name that it uses, and the result is thrown away.
-			armSource{b, o.file}.declaration(o)
+			// Translating it meets each name that it uses. With any, it is translated again once they are chosen.
+			before := c.namesAsked
+			if copied := (armSource{b, o.file}).declaration(o); o.kind == model.TypeAlias && c.namesAsked == before {
+				o.copied = copied
+			}
 		}
 	}
 

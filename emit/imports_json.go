@@ -32,6 +32,7 @@ func shortName(kind model.SymbolKind, key string) string {
 
 // nameOf returns the name here of a declaration there. It is empty while the closure is being gathered.
 func (s armSource) nameOf(kind model.SymbolKind, key string) string {
+	s.imports.namesAsked++
 	return s.include(s.file, kind, key).name
 }
 
@@ -46,6 +47,9 @@ func (s armSource) refuse(cause string) {
 }
 
 func (s armSource) declaration(o *origin) (copied *value) {
+	if o.copied != nil {
+		return o.copied
+	}
 	switch o.kind {
 	case model.TypeAlias:
 		if definition := definitionAt(s.file.Document.Outline, o.key); definition != nil {

@@ -132,6 +132,13 @@ func misplacedDecorator(where site) *messages.Message {
 }
 
 func (c *checker) checkDecoratorArguments(rule *decoratorRule, call *ast.Call) bool {
+	if len(call.Args) == 1 && len(rule.params) == 1 && rule.params[0] == types.AnyString && !c.damaged(call) {
+		if _, literal := ast.Literal(call.Args[0]); literal { // as nearly every description is
+			c.expr(call.Args[0])
+			c.Expect(call.Args[0], types.AnyString)
+			return true
+		}
+	}
 	outer := c.phase
 	c.phase = atStart
 	valid := c.checkArguments(call, rule.params, rule.optional)

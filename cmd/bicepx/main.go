@@ -9,8 +9,9 @@ import (
 	"syscall"
 	"time"
 
+	_ "github.com/bicepx/bicepx/internal/cli/headstart/prefault"
+	_ "github.com/bicepx/bicepx/internal/cli/headstart/settings"
 	"github.com/bicepx/bicepx/internal/cli/heap"
-	_ "github.com/bicepx/bicepx/internal/cli/heap/prefault"
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 )
 

@@ -44,7 +44,7 @@ func Expect(files int) {
 		for _, piece := range untouched(128) {
 			adviseHugePages(piece)
 		}
-		ballast = untouched(48)
+		ballast = untouched(64)
 		runtime.GC()
 		debug.SetGCPercent(usualGrowth)
 	}()

@@ -34,6 +34,14 @@ func load(files source.Files, path, text string, readErr error) *Config {
 	return c
 }
 
+// Prepare does what takes longest in reading the first configuration: it compiles the schema of the commonest settings,
+// and has encoding/json learn the types.
+func Prepare() {
+	settings := map[string]any{"analyzers": map[string]any{}}
+	_ = validate(settings)
+	_, _ = decode(settings)
+}
+
 // Standalone returns the configuration as a file that needs no other: its own text, unless it extends one.
 func (c *Config) Standalone(files source.Files) ([]byte, error) {
 	if c.Path == "" {
