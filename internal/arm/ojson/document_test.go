@@ -40,7 +40,7 @@ func TestTheBulkOfALaidOutDocumentWaits(t *testing.T) {
 	require.Equal(t, ojson.Object{}, document.Outline.Get("resources"))
 	require.Equal(t, document.Whole().Get("parameters"), document.Outline.Get("parameters"))
 	require.Len(t, document.Whole().Get("resources"), 1)
-	require.Equal(t, laidOut, document.Indented())
+	require.Equal(t, strings.Split(laidOut, "\n"), strings.Split(document.Indented(), "\n"))
 }
 
 // requireSameAsParse holds for any text.

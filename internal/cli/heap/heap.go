@@ -19,7 +19,7 @@ const (
 var (
 	delayed atomic.Bool
 	// ballast counts as alive, and so puts collections further apart. It is never touched, and so takes no memory.
-	ballast [][]byte
+	ballast atomic.Pointer[[][]byte]
 )
 
 // DelayCollection lets the heap reach 80 MB before the first garbage collection, so that most runs need none. After
@@ -44,7 +44,7 @@ func Expect(files int) {
 		for _, piece := range untouched(128) {
 			adviseHugePages(piece)
 		}
-		ballast = untouched(64)
+		ballast.Store(new(untouched(64)))
 		runtime.GC()
 		debug.SetGCPercent(usualGrowth)
 	}()

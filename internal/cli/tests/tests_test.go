@@ -118,7 +118,7 @@ assert second = !empty(long)
 assert third = !empty(endless)
 `)
 	report := run(t, tests.Options{Format: "text"})
-	assert.Equal(t, 2, strings.Count(report, "the limit of 10 million steps"), report)
+	assert.Equal(t, 2, strings.Count(report, "the limit of 20 million steps"), report)
 	assert.Contains(t, report, "1 passed, 2 failed.")
 }
 
