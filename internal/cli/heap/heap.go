@@ -10,14 +10,15 @@ import (
 )
 
 const (
-	// usualGrowth is by how many percent the heap may outgrow what is alive.
-	usualGrowth = 100
+	// By how many percent the heap may outgrow what is alive: as a rule, and with the ballast of a batch.
+	usualGrowth, batchGrowth = 150, 100
 	// manyFiles is where preparing for a batch starts to pay.
 	manyFiles = 16
 )
 
 var (
-	delayed atomic.Bool
+	// endOfDelay runs after the first collection. It is nil unless that was delayed.
+	endOfDelay atomic.Pointer[runtime.Cleanup]
 	// ballast counts as alive, and so puts collections further apart. It is never touched, and so takes no memory.
 	ballast atomic.Pointer[[][]byte]
 )
@@ -29,15 +30,19 @@ func DelayCollection() {
 		return
 	}
 	debug.SetGCPercent(2000) // the first goal is that share of 4 MB
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usualGrowth)
-	delayed.Store(true)
+	endOfDelay.Store(new(runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usualGrowth)))
 }
 
 // Expect prepares, in the background, for compiling a number of files. It does nothing unless DelayCollection came first.
 func Expect(files int) {
-	if files < manyFiles || !delayed.Swap(false) {
+	if files < manyFiles {
 		return
 	}
+	cleanup := endOfDelay.Swap(nil)
+	if cleanup == nil {
+		return
+	}
+	cleanup.Stop()
 	go func() {
 		// Go cannot be asked for huge pages, but it allocates from the lowest free addresses, and these keep the advice.
 		debug.SetGCPercent(-1)
@@ -46,7 +51,7 @@ func Expect(files int) {
 		}
 		ballast.Store(new(untouched(64)))
 		runtime.GC()
-		debug.SetGCPercent(usualGrowth)
+		debug.SetGCPercent(batchGrowth)
 	}()
 }
 

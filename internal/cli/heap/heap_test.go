@@ -20,7 +20,7 @@ func TestTheUsersOwnSettingIsLeftAlone(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(50))
 	DelayCollection()
 	require.EqualValues(t, 50, growth())
-	require.False(t, delayed.Load())
+	require.Nil(t, endOfDelay.Load())
 }
 
 func TestCollectionGoesOnAfterPreparingForABatch(t *testing.T) {
@@ -28,5 +28,5 @@ func TestCollectionGoesOnAfterPreparingForABatch(t *testing.T) {
 	DelayCollection()
 	require.Greater(t, growth(), uint64(usualGrowth))
 	Expect(manyFiles)
-	require.Eventually(t, func() bool { return growth() == usualGrowth }, time.Minute, time.Millisecond)
+	require.Eventually(t, func() bool { return growth() == batchGrowth }, time.Minute, time.Millisecond)
 }
