@@ -22,8 +22,8 @@ type Workspace struct {
 	setup Setup
 
 	mutex      sync.Mutex
-	unsaved    map[string]string // replaced and never changed, since loads share it
-	generation int64             // of the saved files; see Refresh
+	unsaved    *unsavedTexts
+	generation int64 // of the saved files; see Refresh
 	azure      *catalog.Catalog
 	azureAt    int64
 	entries    map[string]bool
@@ -33,15 +33,21 @@ type Workspace struct {
 	notRestored map[string]*registry.Problem
 }
 
+// unsavedTexts are the texts by path. While loads read them, a change goes to a copy.
+type unsavedTexts struct {
+	byPath map[string]string
+	loads  int
+}
+
 // New returns a workspace that has read nothing yet.
 func New(setup Setup) *Workspace {
 	w := &Workspace{
-		setup: setup, generation: 1, unsaved: map[string]string{}, entries: map[string]bool{},
+		setup: setup, generation: 1, unsaved: &unsavedTexts{byPath: map[string]string{}}, entries: map[string]bool{},
 		records: map[string]*record{}, notRestored: map[string]*registry.Problem{},
 	}
 	if overlay, ok := setup.Host.(host.Overlay); ok {
 		w.setup.Host = overlay.Host
-		maps.Copy(w.unsaved, overlay.Texts)
+		maps.Copy(w.unsaved.byPath, overlay.Texts)
 	}
 	return w
 }
@@ -53,16 +59,21 @@ func (w *Workspace) Setup() Setup { return w.setup }
 func (w *Workspace) SetText(path, text string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.unsaved = maps.Clone(w.unsaved)
-	w.unsaved[path] = text
+	w.textsToChange()[path] = text
+}
+
+func (w *Workspace) textsToChange() map[string]string {
+	if w.unsaved.loads > 0 {
+		w.unsaved = &unsavedTexts{byPath: maps.Clone(w.unsaved.byPath)}
+	}
+	return w.unsaved.byPath
 }
 
 // Close drops a file's unsaved text, and in time what was kept only because the file had been loaded.
 func (w *Workspace) Close(path string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.unsaved = maps.Clone(w.unsaved)
-	delete(w.unsaved, path)
+	delete(w.textsToChange(), path)
 	delete(w.entries, path)
 	w.generation++ // it may have been saved meanwhile
 }
@@ -84,7 +95,8 @@ func (w *Workspace) Load(ctx context.Context, path string) (loaded *model.Progra
 
 // LoadAll is Load for many files, and calls ready as Setup.LoadAll does. What it finished before ctx was done is kept.
 func (w *Workspace) LoadAll(ctx context.Context, paths []string, ready func(int, *model.Program)) error {
-	l := w.begin(paths)
+	l, end := w.begin(paths)
+	defer end()
 	defer w.sweep()
 	var err error
 	if l.azure, err = w.catalog(l.generation); err != nil {
@@ -103,7 +115,8 @@ func (w *Workspace) Restore(ctx context.Context, paths ...string) (bool, error) 
 	if w.setup.Restore == nil {
 		return false, nil
 	}
-	l := w.begin(paths)
+	l, end := w.begin(paths)
+	defer end()
 	clear(l.notRestored)
 	l.start(paths)
 	if l.drain(ctx); ctx.Err() == nil {
@@ -151,17 +164,23 @@ func (r *record) reads(own, path string) bool {
 		slices.ContainsFunc(last.inputs, func(in *input) bool { return in.file == path || in.folder == filepath.Dir(path) }))
 }
 
-func (w *Workspace) begin(paths []string) *loader {
+// begin returns a loader that sees the unsaved text as it is now, until end is called.
+func (w *Workspace) begin(paths []string) (l *loader, end func()) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	for _, path := range paths {
 		w.entries[w.setup.Host.Abs(path)] = true
 	}
-	setup := w.setup
-	setup.Host = host.Overlay{Host: setup.Host, Texts: w.unsaved}
-	l := newLoader(setup)
+	setup, texts := w.setup, w.unsaved
+	texts.loads++
+	setup.Host = host.Overlay{Host: setup.Host, Texts: texts.byPath}
+	l = newLoader(setup)
 	l.workspace, l.generation, l.notRestored = w, w.generation, maps.Clone(w.notRestored)
-	return l
+	return l, func() {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		texts.loads--
+	}
 }
 
 // catalog returns Azure's types, which "bicepx types update" may replace at any time.
