@@ -91,9 +91,9 @@ type refused struct{ *diag.Diagnostic }
 func build(file *model.File) (result *template) {
 	switch file.Kind {
 	case model.TemplateFile:
-		return newTemplate(file.Document.Indented(), nil)
+		return newTemplate(file.Document.Indented())
 	case model.TemplateSpecFile:
-		return newTemplate(ojson.MarshalIndent(ojson.Object{ojson.Text("id", file.SpecID)}), nil)
+		return newTemplate(ojson.MarshalIndent(ojson.Object{ojson.Text("id", file.SpecID)}))
 	}
 	plain := file
 	if file.Lowered != nil {

@@ -65,7 +65,7 @@ func (s *search) from(reader pick) {
 	for i := range mentions {
 		m := s.shortcut(&mentions[i])
 		target := pick{symbol: m.To}
-		key := visit{symbol: m.To, ends: m.Waits && (!isExisting(m.To) || s.hasEntry(m.To))}
+		key := visit{symbol: m.To, ends: m.Waits && (!m.To.StartsExisting() || s.hasEntry(m.To))}
 		// ARM evaluates dependsOn whatever guards the index, so one that may not fit gives way to the whole loop.
 		if m.Item != nil && f.canHoist(m.Item.Key) && !s.facts.MayBeMissing(m.Item, m.To, s.symbolic) {
 			s.spend()

@@ -39,7 +39,7 @@ func (b *builder) checkLimits() {
 		if loop := e.value.Get("copy"); loop != nil && e.symbol.Block.Loop != nil {
 			count = max(0, b.number(loop.Get("count")))
 		}
-		if !isExisting(e.symbol) {
+		if !e.symbol.StartsExisting() {
 			total += count
 		} else if count > maxCopies && b.enforces("max-resources") {
 			b.at = e.symbol

@@ -96,7 +96,7 @@ func (b *builder) widen(schema *value, key string) {
 	b.widened = true
 }
 
-func isBracketed(v *value) bool { return v.Kind == armexpr.String && armexpr.Escape(v.Text) != v.Text }
+func isBracketed(v *value) bool { return v.Kind == armexpr.String && armexpr.IsBracketed(v.Text) }
 
 // isEscaped reports whether a value is text that is written in another way, at least as a key.
 func isEscaped(v *value) bool {

@@ -67,7 +67,7 @@ func (b *builder) mendModules() {
 			b.warnOfDoubled(module.Doubled, b.at)
 		}
 		if module.JSON != nil {
-			b.nested[b.at.Name] = newTemplate(ojson.MarshalIndent(module.JSON), nil)
+			b.nested[b.at.Name] = newTemplate(ojson.MarshalIndent(module.JSON))
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/bicepx/bicepx/ast"
 	"github.com/bicepx/bicepx/internal/analysis/translate"
 	"github.com/bicepx/bicepx/internal/arm/armexpr"
 	"github.com/bicepx/bicepx/internal/lang/messages"
@@ -13,8 +12,6 @@ import (
 )
 
 func armOf(symbol *model.Symbol) *model.Arm { return symbol.Block.Arms[0] }
-
-func isExisting(symbol *model.Symbol) bool { return armOf(symbol).Mode == ast.Existing }
 
 func (o operand) isResource() bool {
 	return o.given != nil || o.symbol != nil && o.symbol.Kind == model.Resource

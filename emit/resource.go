@@ -25,7 +25,7 @@ func (u *unit) resources() *value {
 	}
 	u.shortcuts = map[*model.Symbol]*facts.Mention{}
 	for _, symbol := range slices.Concat(nestedFirst(u.file), u.file.Modules) {
-		if isExisting(symbol) && !u.hasEntry(symbol) {
+		if symbol.StartsExisting() && !u.hasEntry(symbol) {
 			continue
 		}
 		u.at = symbol
@@ -88,7 +88,7 @@ func (u *unit) entry(symbol *model.Symbol) *value {
 
 func (f frame) addResource(entry *value, self pick) {
 	resource := self.symbol
-	if isExisting(resource) {
+	if resource.StartsExisting() {
 		f.add(entry, "existing", armexpr.True)
 	}
 	if alias := f.extensionAlias(resource); alias != "" {

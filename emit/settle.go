@@ -42,7 +42,7 @@ func (s *sections) followed(schema *value) *value {
 		if link == nil {
 			break
 		}
-		schema = s.definitions.Get(strings.TrimPrefix(link.Text, "#/definitions/"))
+		schema = s.definitions.Get(strings.TrimPrefix(link.Text, definitionsPointer))
 	}
 	return schema
 }

@@ -51,24 +51,19 @@ type hole struct {
 // size returns how many bytes fill the hole.
 func (h hole) size() int64 { return h.nested.size + h.nested.lineEnds*int64(2*h.depth) }
 
-func newTemplate(text string, holes []hole) *template {
-	return measured(text, holes, hashOf(xxhash.Sum64String(text), holes))
-}
+// newTemplate returns the template of a finished text, which has no holes.
+func newTemplate(text string) *template { return measured(text, nil, xxhash.Sum64String(text)) }
 
 // freeze returns what has been rendered as a template, with its hash filled in. Nothing of the user's comes before that.
 func (r *renderer) freeze() *template {
 	const lowest = 1e18
 	text := r.out.Bytes()
-	hash, at := hashOf(xxhash.Sum64(text), r.holes), bytes.Index(text, []byte(blankHash))
+	hash, at := xxhash.Sum64(text), bytes.Index(text, []byte(blankHash))
+	for _, h := range r.holes {
+		hash = hash*0x9E3779B97F4A7C15 + h.nested.hash
+	}
 	strconv.AppendUint(text[at:at], lowest+hash%(9*lowest), 10)
 	return measured(string(text), r.holes, hash)
-}
-
-func hashOf(ofText uint64, holes []hole) uint64 {
-	for _, h := range holes {
-		ofText = ofText*0x9E3779B97F4A7C15 + h.nested.hash
-	}
-	return ofText
 }
 
 func measured(text string, holes []hole, hash uint64) *template {

@@ -86,3 +86,12 @@ func Below(folder, path string) (string, bool) {
 	relative, err := filepath.Rel(folder, path)
 	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }
+
+// Shortened returns a path from the working directory if it lies there, and else as it is.
+func Shortened(path string) string {
+	cwd, _ := os.Getwd()
+	if relative, inside := Below(cwd, path); inside {
+		return relative
+	}
+	return path
+}

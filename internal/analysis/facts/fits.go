@@ -55,7 +55,7 @@ func (p *proof) holds(x ast.Expr, path []string) bool {
 	case *ast.Array:
 		return picksItem && p.all(path[1:], x.Items...)
 	case *ast.Object:
-		return len(path) > 0 && !slices.ContainsFunc(x.Members, isSpread) && p.holds(x.Value(path[0]), path[1:])
+		return len(path) > 0 && !slices.ContainsFunc(x.Members, model.IsSpread) && p.holds(x.Value(path[0]), path[1:])
 	case *ast.Call:
 		return p.holdsForCall(x, path)
 	}
@@ -92,11 +92,6 @@ func (p *proof) all(path []string, values ...ast.Expr) bool {
 }
 
 func after(step string, path []string) []string { return append([]string{step}, path...) }
-
-func isSpread[N ast.Node](part N) bool {
-	_, is := ast.Node(part).(*ast.Spread)
-	return is
-}
 
 // runsOver returns the array whose item or index a local variable is, or nil.
 func (f *File) runsOver(local *model.Symbol) (array ast.Expr, isIndex bool) {

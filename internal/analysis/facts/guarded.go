@@ -31,7 +31,7 @@ func (s *skipping) skips(node ast.Node) bool {
 		case *ast.Var, *ast.Resource:
 			// These are evaluated where they are used.
 			symbol := s.SymbolOf(parent)
-			if isCopied := s.IsInline(symbol) || isExisting(symbol); isCopied && !s.seen[symbol] {
+			if isCopied := s.IsInline(symbol) || symbol.StartsExisting(); isCopied && !s.seen[symbol] {
 				if s.seen == nil {
 					s.seen = map[*model.Symbol]bool{}
 				}
@@ -42,10 +42,6 @@ func (s *skipping) skips(node ast.Node) bool {
 		}
 	}
 	return false
-}
-
-func isExisting(symbol *model.Symbol) bool {
-	return symbol.Block != nil && symbol.Block.Arms[0].Mode == ast.Existing
 }
 
 // guards reports whether a node may be evaluated without one of its children.
@@ -64,7 +60,7 @@ func (s *skipping) guards(parent, child ast.Node) bool {
 			s.FreeLocal(s.key, func(local *model.Symbol) bool { return local.Decl == parent }) == nil
 	case *ast.If:
 		// Without symbolic names, ARM ignores the dependsOn of what it does not deploy.
-		return s.symbolic || isExisting(s.Locate(parent).Reader)
+		return s.symbolic || s.Locate(parent).Reader.StartsExisting()
 	}
 	return false
 }

@@ -91,13 +91,13 @@ func isPlainDescription(decorator *ast.Decorator) bool {
 func (v *validator) enter(node ast.Node) bool {
 	switch n := node.(type) {
 	case *ast.Object:
-		v.at.inExpression = v.at.inExpression || slices.ContainsFunc(n.Members, isSpread)
+		v.at.inExpression = v.at.inExpression || slices.ContainsFunc(n.Members, model.IsSpread)
 		return true
 	case *ast.Property:
 		v.enterProperty(n)
 		return true
 	case *ast.Array:
-		v.at.inExpression = v.at.inExpression || slices.ContainsFunc(n.Items, isSpread)
+		v.at.inExpression = v.at.inExpression || slices.ContainsFunc(n.Items, model.IsSpread)
 		return true
 	case *ast.For:
 		v.enterLoop(n)

@@ -77,14 +77,15 @@ func Embed(e *Expr) string {
 	return "[" + Print(e) + "]"
 }
 
-func bracketed(s string) bool { return len(s) >= 2 && s[0] == '[' && s[len(s)-1] == ']' }
+// IsBracketed reports whether a text starts and ends with square brackets, and so needs Escape.
+func IsBracketed(s string) bool { return len(s) >= 2 && s[0] == '[' && s[len(s)-1] == ']' }
 
 // IsExpression reports whether a JSON string of a template is an expression.
-func IsExpression(s string) bool { return bracketed(s) && s[1] != '[' }
+func IsExpression(s string) bool { return IsBracketed(s) && s[1] != '[' }
 
 // Escape returns the JSON string of a template that stands for the text s.
 func Escape(s string) string {
-	if bracketed(s) {
+	if IsBracketed(s) {
 		return "[" + s
 	}
 	return s
@@ -92,7 +93,7 @@ func Escape(s string) string {
 
 // Unescape returns the text that a JSON string stands for, given that it is no expression.
 func Unescape(s string) string {
-	if bracketed(s) && s[1] == '[' {
+	if IsBracketed(s) && s[1] == '[' {
 		return s[1:]
 	}
 	return s

@@ -106,7 +106,7 @@ func isMisprinted(e *expr) bool {
 }
 
 func isFragile(e *expr) bool {
-	return e.Kind == armexpr.String && (isBracketed(e.Text) || strings.Contains(e.Text, "'"))
+	return e.Kind == armexpr.String && (armexpr.IsBracketed(e.Text) || strings.Contains(e.Text, "'"))
 }
 
 func isIndex(e *expr) bool { return e.IsCall("copyIndex") }

@@ -35,8 +35,6 @@ type texts struct {
 	doubled string
 }
 
-func isBracketed(text string) bool { return armexpr.Escape(text) != text }
-
 func openings(text string) int { return len(text) - len(strings.TrimLeft(text, "[")) }
 
 func isDoubled(text string) bool {
@@ -81,7 +79,7 @@ func (t texts) unescaped() texts {
 
 // textShape returns the shape of a string.
 func textShape(text string) *Shape {
-	if !isBracketed(text) {
+	if !armexpr.IsBracketed(text) {
 		return nil
 	}
 	return newShape(textsOf(text), nil, nil)

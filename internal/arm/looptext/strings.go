@@ -60,7 +60,7 @@ func (f *Finder) between(first, last *expr, pattern string) *Shape {
 		return start
 	case f.onlyGiven && end == nil:
 		return nil
-	case isBracketed(pattern):
+	case armexpr.IsBracketed(pattern):
 		return textShape(pattern)
 	}
 	return textShape(f.literal(first) + "]")

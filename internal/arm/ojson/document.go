@@ -25,12 +25,10 @@ func ParseDocument(text, key string) (*Document, error) {
 	trimmed := strings.TrimRight(text, "\r\n")
 	s := layoutScanner{text: trimmed, bulkKey: key}
 	if strings.HasPrefix(text, "{") && s.value(0, 0) == len(trimmed) {
-		outline, err := (&parser{text: trimmed, skipped: s.bulk}).whole()
-		if err != nil {
-			return nil, err
-		}
+		// What is laid out rightly is JSON, so parsing it cannot fail.
+		outline, _ := (&parser{text: trimmed, skipped: s.bulk}).whole()
 		return &Document{Outline: outline.(Object), text: trimmed, Whole: sync.OnceValue(func() Object {
-			whole, _ := Parse(trimmed) // what is laid out rightly is JSON
+			whole, _ := Parse(trimmed)
 			return whole.(Object)
 		})}, nil
 	}

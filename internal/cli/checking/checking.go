@@ -154,7 +154,7 @@ func settle(f check.Finding) (d diag.Diagnostic, kept bool) {
 		}
 		at := f.Diagnostic
 		at.Start.Offset, at.End.Offset = int(c.Span.Start), int(c.Span.End)
-		settled := workspace.Settle(c.File, at)
+		settled := workspace.Settled(c.File, []diag.Diagnostic{at})
 		if len(settled) == 0 {
 			return d, false
 		}
@@ -166,7 +166,7 @@ func settle(f check.Finding) (d diag.Diagnostic, kept bool) {
 		d.End = d.Start
 		return d, d.Severity != config.Off
 	}
-	settled := workspace.Settle(f.File, f.Diagnostic)
+	settled := workspace.Settled(f.File, []diag.Diagnostic{f.Diagnostic})
 	if len(settled) == 0 {
 		return d, false
 	}

@@ -3,7 +3,6 @@ package checking
 import (
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -31,23 +30,15 @@ func (v verdict) print(stdout, stderr io.Writer, name string) error {
 	reporter := report.New(stdout, as)
 	for _, f := range v.findings {
 		d := f.Diagnostic
-		d.Message += " Deploy " + shortened(f.entry) + f.way() + " with " + ojson.Marshal(f.witness) + "."
+		d.Message += " Deploy " + cli.Shortened(f.entry) + f.way() + " with " + ojson.Marshal(f.witness) + "."
 		reporter.Add([]diag.Diagnostic{d})
 	}
 	fmt.Fprintln(stderr, v.summary())
 	return reporter.Close()
 }
 
-func shortened(path string) string {
-	cwd, _ := os.Getwd()
-	if relative, inside := cli.Below(cwd, path); inside {
-		return relative
-	}
-	return path
-}
-
 func (p position) String() string {
-	return fmt.Sprintf("%s(%d,%d)", shortened(p.path), p.line, p.column)
+	return fmt.Sprintf("%s(%d,%d)", cli.Shortened(p.path), p.line, p.column)
 }
 
 // way names the modules that lead to a finding.
@@ -79,7 +70,7 @@ func (v verdict) text(color bool) string {
 		if f.masked {
 			with = "once its other faults are mended, " + with
 		}
-		line("  ", "", shortened(f.entry)+" fails here "+with)
+		line("  ", "", cli.Shortened(f.entry)+" fails here "+with)
 		for _, m := range f.witness {
 			line("    ", "36", "param "+m.Key+" = "+format.Line(builder.Value(m.Value)))
 		}

@@ -6,7 +6,8 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/bicepx/bicepx/internal/host/atomicfile"
 	"github.com/bicepx/bicepx/semantic"
@@ -48,17 +49,16 @@ func (o *Outputs) close(complete bool) []error {
 			}
 		}
 	}
-	var renaming sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), len(paths))
-	for first := range workers {
-		renaming.Go(func() {
-			for i := first; i < len(paths); i += workers {
-				if failures[i] == nil {
-					failures[i] = o.waiting[paths[i]].Commit()
-				}
-			}
-		})
+	var renaming errgroup.Group
+	renaming.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		if failures[i] == nil {
+			renaming.Go(func() error {
+				failures[i] = o.waiting[path].Commit()
+				return nil
+			})
+		}
 	}
-	renaming.Wait()
+	_ = renaming.Wait() // each failure is kept, not only the first
 	return slices.DeleteFunc(failures, func(err error) bool { return err == nil })
 }

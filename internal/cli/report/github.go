@@ -13,7 +13,7 @@ import (
 func Annotation(d diag.Diagnostic) string {
 	path, inside := cli.Below(os.Getenv("GITHUB_WORKSPACE"), d.Path)
 	if !inside {
-		path = fromWorkingDirectory(d.Path)
+		path = cli.Shortened(d.Path)
 	}
 	place := fmt.Sprintf("line=%d,endLine=%d", d.Start.Line, d.End.Line)
 	if d.Start.Line == d.End.Line { // GitHub takes columns on one line only

@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/bicepx/bicepx/diag"
@@ -94,15 +93,6 @@ func (r *Reporter) Close() error {
 		}
 	}
 	return r.out.Flush()
-}
-
-// fromWorkingDirectory shortens a path that lies in the working directory.
-func fromWorkingDirectory(path string) string {
-	cwd, _ := os.Getwd()
-	if relative, inside := cli.Below(cwd, path); inside {
-		return relative
-	}
-	return path
 }
 
 func textOf(d diag.Diagnostic) string { return strings.TrimSpace(d.Message + " " + d.Hint) }

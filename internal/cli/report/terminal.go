@@ -25,7 +25,7 @@ func (t *terminal) paint(style, text string) string { return cli.Paint(t.color, 
 
 func (t *terminal) print(out io.Writer, d diag.Diagnostic) {
 	style := [...]string{diag.Info: "1;36", diag.Warning: "1;33", diag.Error: "1;31"}[d.Severity]
-	place := fmt.Sprintf("%s(%d,%d)", cli.Line(fromWorkingDirectory(d.Path)), d.Start.Line, d.Start.Column)
+	place := fmt.Sprintf("%s(%d,%d)", cli.Line(cli.Shortened(d.Path)), d.Start.Line, d.Start.Column)
 	fmt.Fprintf(out, "%s : %s: %s\n", t.paint(bold, place), t.paint(style, d.Severity.String()+" "+d.Code), cli.Line(d.Message))
 
 	if t.path != d.Path {

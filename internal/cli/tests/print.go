@@ -4,7 +4,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/bicepx/bicepx/diag"
@@ -45,15 +44,9 @@ func (t tally) String() string {
 	return text + "."
 }
 
-func shortened(path string) string {
-	cwd, _ := os.Getwd()
-	if relative, inside := cli.Below(cwd, path); inside {
-		return relative
-	}
-	return path
+func where(p test.Place) string {
+	return fmt.Sprintf("%s(%d,%d)", cli.Shortened(p.Path), p.Line, p.Column)
 }
-
-func where(p test.Place) string { return fmt.Sprintf("%s(%d,%d)", shortened(p.Path), p.Line, p.Column) }
 
 func title(r test.Result) string {
 	if r.IsAssertion {
@@ -194,7 +187,7 @@ func (t tally) junit() junitCounts {
 func (o outcome) junit() junitReport {
 	all := junitReport{junitCounts: count(o.suites...).junit()}
 	for _, s := range o.suites {
-		name := shortened(s.path)
+		name := cli.Shortened(s.path)
 		one := junitSuite{Name: name, junitCounts: count(s).junit()}
 		if !s.ran {
 			one.Cases = []junitCase{{Name: name, Class: name, File: name, Line: 1, Error: &junitProblem{Message: notRun}}}

@@ -144,6 +144,9 @@ func (s *Symbol) Value() ast.Expr {
 // HasAdditions reports whether a resource or module has arms, an update or an id, or is declared in several arms.
 func (s *Symbol) HasAdditions() bool { return s.Block.HasAdditions() || len(s.Block.Twins) > 1 }
 
+// StartsExisting reports whether the symbol is a resource whose first arm, in plain Bicep its only one, is existing.
+func (s *Symbol) StartsExisting() bool { return s.Block != nil && s.Block.Arms[0].Mode == ast.Existing }
+
 // Loop returns the loop of a resource, module or variable, or nil.
 func (s *Symbol) Loop() *ast.For {
 	if s.Block != nil {

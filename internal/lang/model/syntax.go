@@ -106,3 +106,9 @@ func ComputedParts(x ast.Expr) (parts []ast.Expr) {
 	})
 	return parts
 }
+
+// IsSpread reports whether an item or a member is one.
+func IsSpread[N ast.Node](part N) bool {
+	_, is := ast.Node(part).(*ast.Spread)
+	return is
+}
