@@ -74,6 +74,10 @@ func (b *builder) mendModules() {
 
 // outputsShape says where the outputs of the template have text in brackets, for its callers.
 func (b *builder) outputsShape() *looptext.Shape {
+	// Variables mostly follow those that they use, so taking them in order keeps a long chain from growing the stack.
+	for variable := range slices.Chunk(b.declared.variables.Items, 2) {
+		b.text.ShapeOf(b.Call("variables", variable[0]))
+	}
 	outputs, loops := b.Object(len(b.declared.outputs.Items)/2), b.declared.outputLoops
 	for output := range slices.Chunk(b.declared.outputs.Items, 2) {
 		v := output[1].Get("value")
